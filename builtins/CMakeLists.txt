@@ -1,0 +1,1 @@
+weft_library(weft_builtins HEADERS ir USES LLVMCore LLVMTargetParser)

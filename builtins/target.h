@@ -1,0 +1,58 @@
+// The x86-64 targets: an instruction set, a gang width and a mask size.
+#pragma once
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Error.h>
+
+#include <cstdint>
+#include <string>
+
+namespace weft {
+
+constexpr llvm::StringLiteral kTriple = "x86_64-unknown-linux-gnu";
+
+/// In order of preference.
+enum class Isa : std::uint8_t {
+    Sse2,
+    Sse41,
+    Sse42,
+    Avx,
+    Avx2,
+    Avx2Vnni,
+    Avx512Skx,
+    Avx512Icl,
+    Avx512Spr,
+    Avx512Gnr,
+    Avx102Nvl,
+    Avx102Dmr,
+};
+
+struct Target {
+    /// The canonical name, such as "avx2-i32x8".
+    std::string name;
+    Isa isa = Isa::Sse2;
+    /// `programCount`.
+    unsigned width = 4;
+    /// Bits in each lane of a mask that crosses a call: 1 on AVX-512, otherwise 8 to 64.
+    unsigned maskBits = 32;
+    /// LLVM's name for the processor.
+    std::string cpu;
+    /// LLVM's features, with all that they imply.
+    llvm::StringMap<bool> features;
+
+    /// Whether the target has an LLVM feature, such as "avx512vnni" or "amx-int8".
+    bool has(llvm::StringRef feature) const { return features.lookup(feature); }
+    /// The width of the widest vector register that code should use.
+    unsigned vectorBits() const;
+    /// The suffix of files and symbols in a build for several targets, such as "avx2".
+    llvm::StringRef suffix() const;
+    /// `features` in the form "+a,-b", sorted.
+    std::string featureString() const;
+};
+
+/// The target called `name`, which may be an alias or "host", adjusted by a list such as "+avxvnni,-fma".
+llvm::Expected<Target> findTarget(llvm::StringRef name, llvm::StringRef featureChanges = "");
+
+} // namespace weft

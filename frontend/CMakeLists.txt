@@ -1,0 +1,1 @@
+weft_library(weft_frontend HEADERS support USES weft_builtins weft_diagnostics)

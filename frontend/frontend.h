@@ -1,0 +1,37 @@
+// From a source file to a typed tree.
+#pragma once
+
+#include "builtins/settings.h"
+#include "builtins/target.h"
+#include "diagnostics/diagnostics.h"
+#include "frontend/tree/program.h"
+
+#include <llvm/Support/MemoryBufferRef.h>
+
+namespace weft {
+
+struct Source {
+    /// The main file's text, and its path as the user gave it. It outlives the compilation.
+    llvm::MemoryBufferRef file;
+    std::vector<std::string> includeDirectories;
+    /// As after `-D`: "NAME" or "NAME=value".
+    std::vector<std::string> definitions;
+};
+
+struct Analysis {
+    /// Null if there were errors.
+    std::unique_ptr<Program> program;
+    /// The files that were included, each once and in order, without the built-in headers.
+    std::vector<std::string> includedFiles;
+};
+
+/// Preprocesses, parses and checks.
+Analysis analyse(const Source &source, const Target &target, const Settings &settings, Diagnostics &diagnostics);
+
+enum class PreprocessedOutput : std::uint8_t { Text, TextAndMacros, Macros };
+
+/// Only preprocesses, as for `-E`, `-dD` and `-dM`. Returns the included files.
+std::vector<std::string> preprocess(const Source &source, const Target &target, const Settings &settings,
+                                    PreprocessedOutput output, llvm::raw_ostream &out, Diagnostics &diagnostics);
+
+} // namespace weft

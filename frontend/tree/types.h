@@ -1,0 +1,154 @@
+// The types of the language. They are interned: equal types are one pointer.
+#pragma once
+
+#include <clang/Basic/SourceLocation.h>
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/Support/FormatVariadic.h>
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace weft {
+
+struct Target;
+struct Type;
+
+/// How many values a gang holds. `Unbound` stands only in typedefs and struct members, and `Soa` only in memory.
+enum class Rate : std::uint8_t { Unbound, Uniform, Varying, Soa };
+
+/// From the least general to the most, as arithmetic promotes them; `BFloat16` computes as `Float`.
+enum class Scalar : std::uint8_t {
+    Bool,
+    Int8,
+    UInt8,
+    Int16,
+    UInt16,
+    Float16,
+    BFloat16,
+    Int32,
+    UInt32,
+    Float,
+    Int64,
+    UInt64,
+    Double,
+};
+
+/// The size of one value in memory; a bool takes one byte.
+unsigned bytesOf(Scalar scalar);
+bool isFloating(Scalar scalar);
+bool isSignedInteger(Scalar scalar);
+
+struct Field {
+    std::string name;
+    /// As declared, so its rate may be unbound. TypeTable::fieldType() binds it.
+    const Type *type = nullptr;
+    clang::SourceLocation location;
+};
+
+struct StructDecl {
+    /// Empty for an anonymous struct that no typedef has named.
+    std::string name;
+    std::vector<Field> fields;
+    bool isComplete = false;
+    /// From `__attribute__((aligned(N)))`, or 0.
+    unsigned alignment = 0;
+    clang::SourceLocation location;
+};
+
+struct Enumerator {
+    std::string name;
+    std::uint32_t value = 0;
+    clang::SourceLocation location;
+};
+
+struct EnumDecl {
+    std::string name;
+    std::vector<Enumerator> enumerators;
+    clang::SourceLocation location;
+};
+
+enum class MatrixUse : std::uint8_t { A, B, Accumulator };
+
+struct Type {
+    enum Kind : std::uint8_t { Error, Void, Number, Enum, Pointer, Reference, Array, Vector, Struct, Function, Matrix };
+    Kind kind = Error;
+    /// An array or a short vector has the rate and constness of its elements. A reference or a matrix is uniform.
+    Rate rate = Rate::Uniform;
+    bool isConst = false;
+    /// The N of `soa<N>`.
+    unsigned soaWidth = 0;
+    /// Of a number, or of the elements of a short vector or a matrix. An enum is a `UInt32`.
+    Scalar scalar = Scalar::Int32;
+    /// What a pointer or a reference points to, an array or a short vector holds, or a function returns.
+    const Type *element = nullptr;
+    /// The length of a short vector or an array; 0 for an array of unknown length.
+    std::uint64_t count = 0;
+    const StructDecl *structDecl = nullptr;
+    const EnumDecl *enumDecl = nullptr;
+
+    /// Of a function. Array parameters have become uniform pointers.
+    std::vector<const Type *> parameters;
+    bool isUnmasked = false;
+    bool isTask = false;
+    /// `extern "C"`: no mask, and structs travel by the System V ABI.
+    bool usesCAbi = false;
+
+    /// Of a matrix.
+    unsigned rows = 0;
+    unsigned columns = 0;
+    MatrixUse use = MatrixUse::A;
+
+    bool isUniform() const { return rate == Rate::Uniform; }
+    bool isVarying() const { return rate == Rate::Varying; }
+    bool isSoa() const { return rate == Rate::Soa; }
+    bool isBool() const { return kind == Number && scalar == Scalar::Bool; }
+    /// Whether each lane has one machine value: a number, an enum, a pointer or a reference.
+    bool isSimple() const { return kind == Number || kind == Enum || kind == Pointer || kind == Reference; }
+
+    /// As a user would write it, such as "const uniform float *varying".
+    std::string str() const;
+};
+
+/// Makes types, and knows their layout on one target.
+class TypeTable {
+public:
+    explicit TypeTable(const Target &target);
+    ~TypeTable();
+
+    /// The one pointer for types equal to `type`.
+    const Type *intern(const Type &type);
+
+    const Type *error();
+    const Type *voidType();
+    const Type *number(Scalar scalar, Rate rate);
+    const Type *pointerTo(const Type *pointee, Rate rate);
+    const Type *referenceTo(const Type *referent);
+    const Type *arrayOf(const Type *element, std::uint64_t count);
+    const Type *vectorOf(const Type *element, std::uint64_t count);
+
+    /// Changes the outermost rate: that of a pointer and not its pointee, and that of the elements of an array.
+    const Type *withRate(const Type *type, Rate rate, unsigned soaWidth = 0);
+    const Type *withConst(const Type *type, bool isConst);
+
+    /// The type of a member of `structType`. An unbound member takes the struct's rate, `Soa` included: a number of
+    /// that rate is laid out as `soaWidth` consecutive values.
+    const Type *fieldType(const Type *structType, unsigned index);
+
+    /// In bytes. The size of an `soa<N>` type is that of one block of N.
+    std::uint64_t sizeOf(const Type *type);
+    std::uint64_t alignmentOf(const Type *type);
+    std::uint64_t offsetOf(const Type *structType, unsigned index);
+
+private:
+    struct State;
+    std::unique_ptr<State> state;
+};
+
+} // namespace weft
+
+/// Lets a diagnostic take a type as an argument.
+template <> struct llvm::format_provider<const weft::Type *> {
+    static void format(const weft::Type *type, raw_ostream &out, StringRef /*style*/) { out << type->str(); }
+};

@@ -1,0 +1,1 @@
+weft_library(weft_opt HEADERS ir USES weft_builtins weft_diagnostics LLVMPasses LLVMX86CodeGen LLVMX86AsmParser)
