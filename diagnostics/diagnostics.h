@@ -2,10 +2,12 @@
 #pragma once
 
 #include <clang/Basic/SourceLocation.h>
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/FormatVariadic.h>
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <type_traits>
@@ -43,27 +45,57 @@ struct DiagnosticOptions {
     bool colour = false;
 };
 
+/// Where a message points: a caret, which is invalid for a message that has no place, and what to draw around it.
+struct Caret {
+    Caret(SourceLocation location = {}, SourceRange underlined = {}, llvm::StringRef replacement = {})
+        : location(location), underlined(underlined), replacement(replacement) {}
+
+    SourceLocation location;
+    /// From the first token to the last.
+    SourceRange underlined;
+    /// Suggested text, shown under the caret: it replaces `underlined`, or is inserted if that is invalid.
+    llvm::StringRef replacement;
+};
+
 /// Owns the source text of one compilation and reports on it.
 class Diagnostics {
 public:
     Diagnostics(const DiagnosticOptions &options, llvm::raw_ostream &out);
     ~Diagnostics();
 
-    /// Reports with a caret at `where`, which is invalid for a message that has no place.
+    /// `where` is a location, `{location, range}` or `{location, range, "replacement"}`. A message that has been given
+    /// at that place before is dropped.
     template <typename... Args>
-    void report(SourceLocation where, const Diagnostic<Args...> &kind, const std::type_identity_t<Args> &...args) {
+    void report(const Caret &where, const Diagnostic<Args...> &kind, const std::type_identity_t<Args> &...args) {
         emit(where, kind.severity, kind.name, llvm::formatv(kind.format, args...).str());
     }
+
+    /// While it lives, `addNotes` runs for each error or warning, after that message's own notes. Innermost first.
+    class NoteScope {
+    public:
+        NoteScope(Diagnostics &diagnostics, std::function<void()> addNotes);
+        NoteScope(const NoteScope &) = delete;
+        NoteScope &operator=(const NoteScope &) = delete;
+        ~NoteScope();
+
+    private:
+        Diagnostics &diagnostics;
+    };
+
+    /// Drops the warnings, or only those on performance, for the line of `where`.
+    void ignoreWarnings(SourceLocation where, bool onlyPerformance);
 
     /// The place that debug information calls `file:line:column`, for stages that only have IR.
     SourceLocation locate(llvm::StringRef file, unsigned line, unsigned column) const;
 
     bool hasErrors() const;
+    /// Whether a fatal error or too many errors have been reported. Nothing more is shown, so stop working.
+    bool hasGivenUp() const;
     clang::SourceManager &sources() const;
     clang::DiagnosticsEngine &engine() const;
 
 private:
-    void emit(SourceLocation where, Severity severity, llvm::StringRef name, llvm::StringRef message);
+    void emit(const Caret &where, Severity severity, llvm::StringRef name, llvm::StringRef message);
 
     struct State;
     std::unique_ptr<State> state;
