@@ -39,6 +39,8 @@ enum class Scalar : std::uint8_t {
 unsigned bytesOf(Scalar scalar);
 bool isFloating(Scalar scalar);
 bool isSignedInteger(Scalar scalar);
+/// Such as "uint8".
+llvm::StringRef nameOf(Scalar scalar);
 
 struct Field {
     std::string name;
