@@ -8,6 +8,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace weft {
 
@@ -29,6 +30,24 @@ enum class Isa : std::uint8_t {
     Avx102Dmr,
 };
 
+/// One row of the table of targets.
+struct InstructionSet {
+    Isa isa;
+    /// How the names of its targets begin, such as "avx2".
+    llvm::StringLiteral name;
+    /// The suffix of files and symbols in a build for several targets.
+    llvm::StringLiteral suffix;
+    /// LLVM's name for the first processor that had it.
+    llvm::StringLiteral cpu;
+    /// The LLVM features, with commas between, that show that a processor has it.
+    llvm::StringLiteral keyFeatures;
+    /// How the names of its targets end, such as "i32x8,i32x16". The first is the usual one.
+    llvm::StringLiteral shapes;
+};
+
+/// In the order of `Isa`.
+llvm::ArrayRef<InstructionSet> instructionSets();
+
 struct Target {
     /// The canonical name, such as "avx2-i32x8".
     std::string name;
@@ -41,6 +60,8 @@ struct Target {
     std::string cpu;
     /// LLVM's features, with all that they imply.
     llvm::StringMap<bool> features;
+    /// False where the user chose to keep out of the 512-bit registers, by a narrow gang or `--opt=disable-zmm`.
+    bool allowsZmm = false;
 
     /// Whether the target has an LLVM feature, such as "avx512vnni" or "amx-int8".
     bool has(llvm::StringRef feature) const { return features.lookup(feature); }
@@ -53,6 +74,13 @@ struct Target {
 };
 
 /// The target called `name`, which may be an alias or "host", adjusted by a list such as "+avxvnni,-fma".
-llvm::Expected<Target> findTarget(llvm::StringRef name, llvm::StringRef featureChanges = "");
+/// A `cpu` replaces the processor that the name implies, and stands in for the host.
+llvm::Expected<Target> findTarget(llvm::StringRef name, llvm::StringRef featureChanges = "", llvm::StringRef cpu = "");
+
+/// The canonical name of every target.
+std::vector<std::string> targetNames();
+
+/// "; did you mean 'x'?" for the candidate nearest to `written`, or nothing if none is near.
+std::string suggestion(llvm::StringRef written, llvm::ArrayRef<std::string> candidates);
 
 } // namespace weft
