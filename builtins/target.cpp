@@ -113,7 +113,8 @@ void setFeature(Features &features, StringRef feature, bool isOn) {
 }
 
 Features featuresOf(StringRef cpu) {
-    llvm::SmallVector<StringRef> names;
+    // LLVM leaves SSE2 out of its answer.
+    llvm::SmallVector<StringRef> names = {"sse2"};
     llvm::X86::getFeaturesForCPU(cpu, names);
     Features features;
     for (StringRef name : names)
@@ -245,6 +246,9 @@ llvm::Expected<Target> findTarget(StringRef name, StringRef featureChanges, Stri
         return target;
     if (llvm::Error error = changeFeatures(target->features, featureChanges))
         return error;
+    // The passes choose between a gather and scalar loads. Without this, LLVM would undo each gather on AVX2.
+    if (target->has("avx2"))
+        target->features["fast-gather"] = true;
     return target;
 }
 
