@@ -28,14 +28,13 @@ enum class Severity : std::uint8_t { Note, Remark, Performance, Warning, Error }
 /// A kind of message. `format` has a `{0}`, `{1}`, ... for each of `Args`.
 template <typename... Args> struct Diagnostic {
     Severity severity;
-    const char *name;
     const char *format;
 };
 
 /// Defines a kind of message, in the file that reports it.
 #define WEFT_DIAGNOSTIC(Name, severity, format, ...)                                                                   \
     constexpr ::weft::Diagnostic<__VA_ARGS__> Name {                                                                   \
-        ::weft::Severity::severity, #Name, format                                                                      \
+        ::weft::Severity::severity, format                                                                             \
     }
 
 struct DiagnosticOptions {
@@ -67,7 +66,7 @@ public:
     /// at that place before is dropped.
     template <typename... Args>
     void report(const Caret &where, const Diagnostic<Args...> &kind, const std::type_identity_t<Args> &...args) {
-        emit(where, kind.severity, kind.name, llvm::formatv(kind.format, args...).str());
+        emit(where, kind.severity, llvm::formatv(kind.format, args...).str());
     }
 
     /// While it lives, `addNotes` runs for each error or warning, after that message's own notes. Innermost first.
@@ -91,11 +90,13 @@ public:
     bool hasErrors() const;
     /// Whether a fatal error or too many errors have been reported. Nothing more is shown, so stop working.
     bool hasGivenUp() const;
+    /// Makes the error that was just reported the last.
+    void giveUp();
     clang::SourceManager &sources() const;
     clang::DiagnosticsEngine &engine() const;
 
 private:
-    void emit(const Caret &where, Severity severity, llvm::StringRef name, llvm::StringRef message);
+    void emit(const Caret &where, Severity severity, llvm::StringRef message);
 
     struct State;
     std::unique_ptr<State> state;

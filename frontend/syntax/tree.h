@@ -171,7 +171,7 @@ struct TemplateParameter {
 };
 
 /// Declares variables, functions, typedefs, or only a struct or an enum. `extern "C" {...}` leaves no node: each
-/// declaration in it has `ExternC` storage.
+/// function in it has `ExternC` storage.
 struct Declaration {
     enum Kind : std::uint8_t {
         Plain,
@@ -222,8 +222,6 @@ enum class ExprKind : std::uint8_t {
 
 struct Expr {
     ExprKind kind = ExprKind::Null;
-    /// The length of the longest path to a leaf.
-    unsigned depth = 1;
     /// Where a caret belongs: the operator, a member's name, or otherwise the first token.
     SourceLocation location;
     /// The first and last tokens.
@@ -428,8 +426,6 @@ enum class StmtKind : std::uint8_t {
 
 struct Stmt {
     StmtKind kind = StmtKind::Empty;
-    /// The length of the longest path to a statement that holds no other.
-    unsigned depth = 1;
     /// Of the first token.
     SourceLocation location;
 };
