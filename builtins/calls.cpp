@@ -50,7 +50,10 @@ MemoryEffects memoryEffectsOf(Effects effects) {
     llvm_unreachable("unknown effects");
 }
 
-void describe(llvm::Function &declaration, Effects effects) {
+} // namespace
+
+void describeBuiltin(llvm::Function &declaration, Builtin builtin) {
+    const Effects effects = infoOf(builtin).effects;
     declaration.setDoesNotThrow();
     if (effects == Effects::Unknown)
         return;
@@ -70,8 +73,6 @@ void describe(llvm::Function &declaration, Effects effects) {
             argument.addAttr(llvm::Attribute::getWithCaptureInfo(declaration.getContext(), llvm::CaptureInfo::none()));
 }
 
-} // namespace
-
 llvm::CallInst *callBuiltin(llvm::IRBuilderBase &builder, Builtin builtin, llvm::Type *result,
                             llvm::ArrayRef<llvm::Value *> arguments) {
     const BuiltinInfo &info = infoOf(builtin);
@@ -90,7 +91,7 @@ llvm::CallInst *callBuiltin(llvm::IRBuilderBase &builder, Builtin builtin, llvm:
     if (!declaration) {
         declaration = llvm::Function::Create(llvm::FunctionType::get(result, parameters, /*isVarArg=*/false),
                                              llvm::Function::ExternalLinkage, name, module);
-        describe(*declaration, info.effects);
+        describeBuiltin(*declaration, builtin);
     }
     return builder.CreateCall(declaration, arguments);
 }

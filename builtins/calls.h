@@ -10,6 +10,15 @@ namespace weft {
 /// Marks, in its loop metadata, the loop over the whole gangs of a `foreach`.
 constexpr llvm::StringLiteral kForeachLoop = "weft.foreach";
 
+/// Marks the parameter that is a function's execution mask, which always has a lane on.
+constexpr llvm::StringLiteral kMaskParameter = "weft.mask";
+
+/// Marks the wrapper that lets other ISPC files call an `export` function under a mask. It is seldom used.
+constexpr llvm::StringLiteral kMaskedTwin = "weft.twin";
+
+/// Gives the declaration of a builtin the attributes that say what it may do.
+void describeBuiltin(llvm::Function &declaration, Builtin builtin);
+
 /// Calls a builtin. Each set of types has a declaration of its own, such as `__ispc_gather.v8f32.v8p.v8i1`.
 llvm::CallInst *callBuiltin(llvm::IRBuilderBase &builder, Builtin builtin, llvm::Type *result,
                             llvm::ArrayRef<llvm::Value *> arguments);

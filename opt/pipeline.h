@@ -8,13 +8,28 @@
 
 namespace weft {
 
+/// Aids for working on the compiler.
+struct Inspection {
+    /// Where to print the module after each pass, if anywhere.
+    llvm::raw_ostream *printAfterEach = nullptr;
+    /// Whether to run LLVM's verifier after each pass.
+    bool verifyEach = false;
+};
+
 /// LLVM's description of `target`. A module takes its triple and data layout from it.
 std::unique_ptr<llvm::TargetMachine> createMachine(const Target &target, const Settings &settings);
 
 /// Optimises `module` and lowers every builtin. It stops early if a pass reports an error.
-void optimise(llvm::Module &module, llvm::TargetMachine &machine, const PassContext &context);
+///
+/// From here on, LLVM's errors about `module` go to the context's diagnostics, and its warnings are dropped.
+void optimise(llvm::Module &module, llvm::TargetMachine &machine, const PassContext &context,
+              const Inspection &inspection = {});
 
-/// Writes an object file or assembly.
+/// Runs passes of weft's and of LLVM's, given in the syntax of LLVM's `opt -passes`. Fails if one is unknown.
+llvm::Error runPasses(llvm::ArrayRef<llvm::StringRef> passes, llvm::Module &module, llvm::TargetMachine &machine,
+                      const PassContext &context, const Inspection &inspection);
+
+/// Writes an object file or assembly. The back end can still report errors.
 void emitMachineCode(llvm::Module &module, llvm::TargetMachine &machine, llvm::CodeGenFileType kind,
                      llvm::raw_pwrite_stream &out);
 

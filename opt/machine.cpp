@@ -1,0 +1,48 @@
+// LLVM's X86 back end.
+#include "opt/pipeline.h"
+
+#include <llvm-c/Target.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/TimeProfiler.h>
+
+namespace weft {
+namespace {
+
+const llvm::Target &registerBackEnd() {
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeX86Target();
+    LLVMInitializeX86TargetMC();
+    LLVMInitializeX86AsmPrinter();
+    LLVMInitializeX86AsmParser();
+    std::string error;
+    return *llvm::TargetRegistry::lookupTarget(llvm::Triple(kTriple), error);
+}
+
+} // namespace
+
+std::unique_ptr<llvm::TargetMachine> createMachine(const Target &target, const Settings &settings) {
+    static const llvm::Target &backEnd = registerBackEnd();
+
+    llvm::TargetOptions options;
+    options.AllowFPOpFusion = settings.fusedMultiplyAdd ? llvm::FPOpFusion::Standard : llvm::FPOpFusion::Strict;
+    options.FunctionSections = settings.functionSections;
+    options.UseInitArray = true;
+    options.MCOptions.AsmVerbose = true;
+    const auto relocation = settings.relocation == Relocation::Static ? llvm::Reloc::Static : llvm::Reloc::PIC_;
+    const auto level = settings.optLevel == 0 ? llvm::CodeGenOptLevel::None : llvm::CodeGenOptLevel::Default;
+    return std::unique_ptr<llvm::TargetMachine>(backEnd.createTargetMachine(
+        llvm::Triple(kTriple), target.cpu, target.featureString(), options, relocation, std::nullopt, level));
+}
+
+void emitMachineCode(llvm::Module &module, llvm::TargetMachine &machine, llvm::CodeGenFileType kind,
+                     llvm::raw_pwrite_stream &out) {
+    const llvm::TimeTraceScope scope("Back end");
+    llvm::legacy::PassManager passes;
+    passes.add(new llvm::TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
+    machine.addPassesToEmitFile(passes, out, /*DwoOut=*/nullptr, kind);
+    passes.run(module);
+}
+
+} // namespace weft

@@ -1,0 +1,134 @@
+// Recognises and makes the forms that masks take in IR.
+#include "opt/masks/mask_ir.h"
+
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/IntrinsicsX86.h>
+#include <llvm/IR/PatternMatch.h>
+
+namespace weft {
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace {
+
+constexpr unsigned kWidestGang = 64;
+
+unsigned lanesOf(const Type *type) {
+    const auto *vector = dyn_cast<FixedVectorType>(type);
+    return vector ? vector->getNumElements() : 0;
+}
+
+bool isLaneWiseIntrinsic(Intrinsic::ID id) {
+    switch (id) {
+    case Intrinsic::x86_sse_min_ps:
+    case Intrinsic::x86_sse_max_ps:
+    case Intrinsic::x86_sse_rcp_ps:
+    case Intrinsic::x86_sse_rsqrt_ps:
+    case Intrinsic::x86_sse2_cvtps2dq:
+    case Intrinsic::x86_sse2_cvttps2dq:
+    case Intrinsic::x86_avx_min_ps_256:
+    case Intrinsic::x86_avx_max_ps_256:
+    case Intrinsic::x86_avx_rcp_ps_256:
+    case Intrinsic::x86_avx_rsqrt_ps_256:
+    case Intrinsic::x86_avx_cvt_ps2dq_256:
+    case Intrinsic::x86_avx_cvtt_ps2dq_256:
+    case Intrinsic::x86_avx512_min_ps_512:
+    case Intrinsic::x86_avx512_max_ps_512:
+    case Intrinsic::x86_avx512_rcp14_ps_512:
+    case Intrinsic::x86_avx512_rsqrt14_ps_512:
+    case Intrinsic::x86_avx512_mask_scalef_ps_512:
+    case Intrinsic::x86_avx512_mask_getexp_ps_512:
+    case Intrinsic::x86_avx512_mask_getmant_ps_512:
+        return true;
+    default:
+        return isTriviallyVectorizable(id);
+    }
+}
+
+} // namespace
+
+bool isMaskType(const Type *type) {
+    return type->isVectorTy() && type->isIntOrIntVectorTy(1) && lanesOf(type) <= kWidestGang;
+}
+
+bool isExecutionMask(const Argument &argument) {
+    return argument.getParent()->getAttributes().hasParamAttr(argument.getArgNo(), kMaskParameter);
+}
+
+std::optional<Blend> matchBlend(Value *value) {
+    auto *user = dyn_cast<Instruction>(value);
+    if (!user || !(isa<SelectInst>(user) || asBuiltinCall(user, Builtin::Blend)) ||
+        !isMaskType(user->getOperand(0)->getType()))
+        return std::nullopt;
+    return Blend{user->getOperand(0), user->getOperand(1), user->getOperand(2)};
+}
+
+Value *matchMaskBits(Value *value) {
+    if (!value->getType()->isIntegerTy())
+        return nullptr;
+    if (const CallInst *call = asBuiltinCall(value, Builtin::Movmsk))
+        return call->getArgOperand(0);
+    Value *source = nullptr;
+    if (match(value, m_ZExt(m_Value(source))))
+        return matchMaskBits(source);
+    if (match(value, m_Trunc(m_Value(source)))) {
+        Value *mask = matchMaskBits(source);
+        return mask && lanesOf(mask->getType()) <= value->getType()->getIntegerBitWidth() ? mask : nullptr;
+    }
+    return match(value, m_BitCast(m_Value(source))) && isMaskType(source->getType()) ? source : nullptr;
+}
+
+std::optional<MaskTest> matchMaskTest(Value *condition) {
+    CmpPredicate predicate;
+    Value *bits = nullptr;
+    const APInt *expected = nullptr;
+    if (!match(condition, m_ICmp(predicate, m_Value(bits), m_APInt(expected))) || !ICmpInst::isEquality(predicate))
+        return std::nullopt;
+    Value *mask = matchMaskBits(bits);
+    if (!mask || !(expected->isZero() || expected->isMask(lanesOf(mask->getType()))))
+        return std::nullopt;
+    return MaskTest{mask, !expected->isZero(), predicate == ICmpInst::ICMP_NE};
+}
+
+std::optional<AnyBranch> matchAnyBranch(Instruction *terminator) {
+    auto *branch = dyn_cast<BranchInst>(terminator);
+    if (!branch || !branch->isConditional() || branch->getSuccessor(0) == branch->getSuccessor(1))
+        return std::nullopt;
+    const std::optional<MaskTest> test = matchMaskTest(branch->getCondition());
+    if (!test || test->lanes)
+        return std::nullopt;
+    return AnyBranch{branch, test->mask, branch->getSuccessor(test->negated ? 0 : 1),
+                     branch->getSuccessor(test->negated ? 1 : 0)};
+}
+
+Value *createAnyTest(IRBuilderBase &builder, Value *mask) {
+    return builder.CreateIsNotNull(builder.CreateBitCast(mask, builder.getIntNTy(lanesOf(mask->getType()))));
+}
+
+Value *accessMask(Value *value) {
+    const auto *call = dyn_cast<CallInst>(value);
+    const std::optional<Builtin> builtin = call ? builtinOf(call) : std::nullopt;
+    if (builtin == Builtin::MaskedLoad || builtin == Builtin::Gather)
+        return call->getArgOperand(1);
+    if (builtin == Builtin::MaskedStore || builtin == Builtin::Scatter)
+        return call->getArgOperand(2);
+    return nullptr;
+}
+
+bool isLaneWise(const Instruction &instruction) {
+    const unsigned lanes = lanesOf(instruction.getType());
+    const bool lanesAgree = all_of(instruction.operand_values(), [&](const Value *operand) {
+        return lanesOf(operand->getType()) == lanes || !operand->getType()->isVectorTy();
+    });
+    if (lanes == 0 || !lanesAgree)
+        return false;
+    if (isa<CastInst>(instruction))
+        return instruction.getOperand(0)->getType()->isVectorTy();
+    if (const auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction))
+        return isLaneWiseIntrinsic(intrinsic->getIntrinsicID());
+    return isa<BinaryOperator, UnaryOperator, CmpInst, SelectInst, GetElementPtrInst, FreezeInst>(instruction) ||
+           builtinOf(&instruction) == Builtin::Blend;
+}
+
+} // namespace weft

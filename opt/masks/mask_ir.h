@@ -1,0 +1,57 @@
+// The forms that masks take in IR, both as builtins and as the instructions that those become.
+#pragma once
+
+#include "builtins/calls.h"
+
+#include <llvm/IR/Instructions.h>
+
+namespace weft {
+
+/// Whether `type` is `<N x i1>` with no more lanes than the widest gang.
+bool isMaskType(const llvm::Type *type);
+
+/// Whether `argument` is its function's execution mask.
+bool isExecutionMask(const llvm::Argument &argument);
+
+struct Blend {
+    llvm::Value *mask;
+    llvm::Value *on;
+    llvm::Value *off;
+};
+
+/// `value` as `__ispc_blend` or as a `select` on a mask. In both, the operands come in this order.
+std::optional<Blend> matchBlend(llvm::Value *value);
+
+/// The mask whose lanes are the bits of the integer `value`, or null.
+llvm::Value *matchMaskBits(llvm::Value *value);
+
+/// A condition that holds when all the lanes of `mask` equal `lanes`; if `negated`, when they do not.
+struct MaskTest {
+    llvm::Value *mask;
+    bool lanes;
+    bool negated;
+};
+
+std::optional<MaskTest> matchMaskTest(llvm::Value *condition);
+
+/// A branch on whether a mask has a lane on.
+struct AnyBranch {
+    llvm::BranchInst *branch;
+    llvm::Value *mask;
+    llvm::BasicBlock *ifAny;
+    llvm::BasicBlock *ifNone;
+};
+
+std::optional<AnyBranch> matchAnyBranch(llvm::Instruction *terminator);
+
+/// Whether `mask` has a lane on, in instructions alone.
+llvm::Value *createAnyTest(llvm::IRBuilderBase &builder, llvm::Value *mask);
+
+/// The mask of a masked load or store, a gather or a scatter; null for anything else.
+llvm::Value *accessMask(llvm::Value *value);
+
+/// Whether each lane of `instruction` is computed from that lane alone of its vector operands, with no access to
+/// memory.
+bool isLaneWise(const llvm::Instruction &instruction);
+
+} // namespace weft

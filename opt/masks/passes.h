@@ -1,0 +1,14 @@
+// The passes that simplify masks and then give them their machine form. Each is described at the head of its file.
+#pragma once
+
+#include "opt/context.h"
+
+#include <llvm/IR/PassManager.h>
+
+namespace weft {
+
+bool promoteUnwatched(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
+bool foldMasks(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
+bool lowerMasks(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
+
+} // namespace weft

@@ -1,0 +1,29 @@
+// promote-unwatched: at -O0, moves variables to registers unless a debugger is to watch them.
+//
+// A function that uses tiles is promoted even then, because its tile numbers must turn out to be constants.
+#include "builtins/calls.h"
+#include "opt/masks/passes.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Scalar/SROA.h>
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+bool usesTiles(const Instruction &instruction) {
+    const std::optional<Builtin> builtin = builtinOf(&instruction);
+    return builtin && infoOf(*builtin).spelling.starts_with("amx_");
+}
+
+} // namespace
+
+bool promoteUnwatched(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
+    if (context.settings.debugInfo && none_of(instructions(function), usesTiles))
+        return false;
+    return !SROAPass(SROAOptions::PreserveCFG).run(function, analyses).areAllPreserved();
+}
+
+} // namespace weft

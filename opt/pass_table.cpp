@@ -1,0 +1,98 @@
+// The pipeline. It takes the place of LLVM's own, which spends most of its time on what this language does not need.
+#include "opt/pass_table.h"
+
+#include "opt/masks/passes.h"
+
+namespace weft {
+namespace {
+
+using enum When;
+
+constexpr PassRow kPasses[] = {
+    // Inline, and promote variables to registers.
+    {"always-inline", Unoptimised},
+    {"promote-unwatched", Unoptimised, promoteUnwatched},
+    {"sroa", Optimised},
+    {"fold-masks", Optimised, foldMasks},
+    {"simplifycfg", Optimised},
+    {"cgscc(inline,function(sroa,early-cse,fold-masks,simplifycfg),function-attrs)", Optimised},
+    {"globalopt", Optimised},
+    {"globaldce", Always},
+
+    // Resolve matrices.
+
+    // Simplify masks, and unroll the loops that have a small constant count.
+    {"loop-mssa(loop-rotate,licm)", Optimised},
+    {"loop(loop-unroll-full)", Unrolling},
+    {"sroa", Optimised},
+    {"early-cse<memssa>", Optimised},
+    {"fold-masks", Optimised, foldMasks},
+
+    // Shape memory accesses.
+
+    // Expand the high-level builtins.
+
+    // LLVM's optimisation.
+    {"lower-masks", Optimised, lowerMasks},
+    {"instcombine<no-verify-fixpoint>", Optimised},
+    {"simplifycfg", Optimised},
+    {"reassociate", Optimised},
+    {"loop-mssa(loop-rotate,licm,simple-loop-unswitch)", Optimised},
+    {"loop(indvars,loop-deletion)", Optimised},
+    {"gvn", Optimised},
+    {"memcpyopt", Optimised},
+    {"dse", Optimised},
+    {"fold-masks", Optimised, foldMasks},
+    {"instcombine<no-verify-fixpoint>", Optimised},
+    {"adce", Optimised},
+    {"simplifycfg", Optimised},
+
+    // Check and lower tiles.
+
+    // Lower the remaining builtins.
+    {"lower-masks", Always, lowerMasks},
+    {"asan", Sanitized},
+    {"strip-dead-prototypes", Always},
+};
+
+constexpr PassOrder kOrder[] = {
+    {"sroa", "fold-masks", "masks are followed through registers, not through memory"},
+};
+
+bool applies(When when, const Settings &settings) {
+    switch (when) {
+    case Always:
+        return true;
+    case Unoptimised:
+        return settings.optLevel == 0;
+    case Optimised:
+        return settings.optLevel >= 1;
+    case ForSpeed:
+        return settings.optLevel >= 2;
+    case Unrolling:
+        return settings.optLevel >= 2 && settings.loopUnrolling;
+    case Sanitized:
+        return settings.sanitizeAddress;
+    }
+    llvm_unreachable("unknown condition");
+}
+
+} // namespace
+
+llvm::ArrayRef<PassRow> passTable() {
+    return kPasses;
+}
+
+llvm::ArrayRef<PassOrder> passOrder() {
+    return kOrder;
+}
+
+llvm::SmallVector<llvm::StringRef, 0> passesFor(const Settings &settings) {
+    llvm::SmallVector<llvm::StringRef, 0> names;
+    for (const PassRow &row : kPasses)
+        if (applies(row.when, settings))
+            names.push_back(row.name);
+    return names;
+}
+
+} // namespace weft

@@ -1,0 +1,136 @@
+// Runs the rows of the pass table under LLVM's pass managers.
+#include "opt/pipeline.h"
+
+#include "builtins/calls.h"
+#include "opt/pass_table.h"
+
+#include <llvm/IR/DiagnosticHandler.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/TimeProfiler.h>
+
+namespace weft {
+namespace {
+
+WEFT_DIAGNOSTIC(CannotGenerateCode, Error, "cannot generate code for this target: {0}", std::string);
+WEFT_DIAGNOSTIC(InvalidIr, Error, "internal error: the IR is invalid after '{0}': {1}", llvm::StringRef, std::string);
+
+/// Turns LLVM's errors into weft's. Its warnings and remarks speak of IR that the user never wrote.
+class LlvmMessages : public llvm::DiagnosticHandler {
+public:
+    explicit LlvmMessages(Diagnostics &diagnostics) : diagnostics(diagnostics) {}
+
+    bool handleDiagnostics(const llvm::DiagnosticInfo &info) override {
+        if (info.getSeverity() != llvm::DS_Error)
+            return true;
+        std::string text;
+        llvm::raw_string_ostream out(text);
+        llvm::DiagnosticPrinterRawOStream printer(out);
+        info.print(printer);
+        diagnostics.report(SourceLocation(), CannotGenerateCode, llvm::StringRef(text).trim().str());
+        return true;
+    }
+
+private:
+    Diagnostics &diagnostics;
+};
+
+/// One of weft's passes in the form that LLVM's pass managers take.
+template <typename Unit> struct WeftPass : llvm::PassInfoMixin<WeftPass<Unit>> {
+    using Function = bool (*)(Unit &, llvm::AnalysisManager<Unit> &, const PassContext &);
+
+    WeftPass(Function function, const PassContext &context) : function(function), context(&context) {}
+
+    llvm::PreservedAnalyses run(Unit &unit, llvm::AnalysisManager<Unit> &analyses) {
+        return function(unit, analyses, *context) ? llvm::PreservedAnalyses::none() : llvm::PreservedAnalyses::all();
+    }
+
+    Function function;
+    const PassContext *context;
+};
+
+/// Teaches `builder` the names of weft's passes on a function or on a module.
+template <typename Unit> void registerPasses(llvm::PassBuilder &builder, const PassContext &context) {
+    builder.registerPipelineParsingCallback([&context](llvm::StringRef name, llvm::PassManager<Unit> &passes,
+                                                       llvm::ArrayRef<llvm::PassBuilder::PipelineElement>) {
+        for (const PassRow &row : passTable()) {
+            const auto *function = std::get_if<typename WeftPass<Unit>::Function>(&row.run);
+            if (function && row.name == name) {
+                passes.addPass(WeftPass<Unit>(*function, context));
+                return true;
+            }
+        }
+        return false;
+    });
+}
+
+/// Tells LLVM how wide a vector register to use, in place of the processor's own preference.
+void setVectorWidth(llvm::Module &module, const Target &target) {
+    const std::string bits = std::to_string(target.vectorBits());
+    for (llvm::Function &function : module) {
+        if (function.isDeclaration())
+            continue;
+        function.addFnAttr("prefer-vector-width", bits);
+        function.addFnAttr("min-legal-vector-width", bits);
+    }
+}
+
+void inspect(const llvm::Module &module, llvm::StringRef pass, const PassContext &context,
+             const Inspection &inspection) {
+    if (inspection.printAfterEach)
+        *inspection.printAfterEach << "; *** After " << pass << " ***\n" << module;
+    std::string faults;
+    llvm::raw_string_ostream out(faults);
+    if (inspection.verifyEach && llvm::verifyModule(module, &out))
+        context.diagnostics.report(SourceLocation(), InvalidIr, pass, faults);
+}
+
+} // namespace
+
+llvm::Error runPasses(llvm::ArrayRef<llvm::StringRef> passes, llvm::Module &module, llvm::TargetMachine &machine,
+                      const PassContext &context, const Inspection &inspection) {
+    module.getContext().setDiagnosticHandler(std::make_unique<LlvmMessages>(context.diagnostics));
+
+    llvm::LoopAnalysisManager loopAnalyses;
+    llvm::FunctionAnalysisManager functionAnalyses;
+    llvm::CGSCCAnalysisManager callGraphAnalyses;
+    llvm::ModuleAnalysisManager moduleAnalyses;
+    llvm::PassBuilder builder(&machine);
+    builder.registerLoopAnalyses(loopAnalyses);
+    builder.registerFunctionAnalyses(functionAnalyses);
+    builder.registerCGSCCAnalyses(callGraphAnalyses);
+    builder.registerModuleAnalyses(moduleAnalyses);
+    builder.crossRegisterProxies(loopAnalyses, functionAnalyses, callGraphAnalyses, moduleAnalyses);
+    registerPasses<llvm::Function>(builder, context);
+    registerPasses<llvm::Module>(builder, context);
+
+    inspect(module, "codegen", context, inspection);
+    for (const llvm::StringRef name : passes) {
+        if (context.diagnostics.hasErrors())
+            break;
+        const llvm::TimeTraceScope scope(name);
+        llvm::ModulePassManager manager;
+        if (llvm::Error error = builder.parsePassPipeline(manager, name))
+            return error;
+        manager.run(module, moduleAnalyses);
+        inspect(module, name, context, inspection);
+    }
+    return llvm::Error::success();
+}
+
+void optimise(llvm::Module &module, llvm::TargetMachine &machine, const PassContext &context,
+              const Inspection &inspection) {
+    const llvm::TimeTraceScope scope("Optimise");
+    setVectorWidth(module, context.target);
+    llvm::cantFail(runPasses(passesFor(context.settings), module, machine, context, inspection));
+    if (context.diagnostics.hasErrors())
+        return;
+    for (const llvm::Function &function : module)
+        if (builtinOf(&function) && !function.use_empty())
+            context.diagnostics.report(SourceLocation(), InvalidIr, "lowering",
+                                       (function.getName() + " is still called").str());
+}
+
+} // namespace weft
