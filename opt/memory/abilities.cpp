@@ -1,0 +1,35 @@
+#include "opt/memory/abilities.h"
+
+namespace weft {
+namespace {
+
+constexpr unsigned kNever = 1000;
+
+struct Row {
+    llvm::StringLiteral feature;
+    MemoryAbilities abilities;
+};
+
+// The first row whose feature the target has applies. On Zen 5 a gather or scatter of eight or more lanes costs what
+// the scalar accesses do, about 0.35 ns a lane, so the instruction is chosen: it is smaller, it takes a mask for
+// nothing, and Intel's is faster.
+constexpr Row kRows[] = {
+    {"avx512bw", {1, 8, 4, 16, 4, true}},
+    {"avx2", {4, 8, 4, kNever, kNever, false}},
+    {"avx", {4, kNever, kNever, kNever, kNever, false}},
+};
+constexpr MemoryAbilities kSse = {kNever, kNever, kNever, kNever, kNever, false};
+
+} // namespace
+
+MemoryAbilities memoryAbilities(const PassContext &context) {
+    const Row *row = llvm::find_if(kRows, [&](const Row &candidate) { return context.target.has(candidate.feature); });
+    MemoryAbilities abilities = row == std::end(kRows) ? kSse : row->abilities;
+    if (!context.settings.gatherInstructions)
+        abilities.gatherLanes = abilities.maskedGatherLanes = kNever;
+    if (!context.settings.scatterInstructions)
+        abilities.scatterLanes = abilities.maskedScatterLanes = kNever;
+    return abilities;
+}
+
+} // namespace weft

@@ -1,0 +1,23 @@
+// What each target's memory instructions can do, and when they beat scalar code.
+#pragma once
+
+#include "opt/context.h"
+
+namespace weft {
+
+struct MemoryAbilities {
+    /// The smallest element that a masked load or store takes; more than 8 if there is none.
+    unsigned maskedElementBytes;
+    /// The fewest lanes for which the gather instruction is no slower than scalar loads, all on and under a mask.
+    unsigned gatherLanes;
+    unsigned maskedGatherLanes;
+    /// The same for the scatter instruction.
+    unsigned scatterLanes;
+    unsigned maskedScatterLanes;
+    /// Whether one instruction can move elements of 32 bits or more anywhere among two registers.
+    bool permutesTwoRegisters;
+};
+
+MemoryAbilities memoryAbilities(const PassContext &context);
+
+} // namespace weft

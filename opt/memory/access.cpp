@@ -1,0 +1,96 @@
+#include "opt/memory/access.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/CFG.h>
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+constexpr StringLiteral kRare = "weft-rare";
+constexpr unsigned kPageBytes = 4096;
+
+} // namespace
+
+std::optional<Access> Access::of(Value *value) {
+    auto *call = dyn_cast<CallInst>(value);
+    const std::optional<Builtin> builtin = call ? builtinOf(call) : std::nullopt;
+    if (builtin == Builtin::MaskedLoad || builtin == Builtin::MaskedStore || builtin == Builtin::Gather ||
+        builtin == Builtin::Scatter)
+        return Access{call};
+    return std::nullopt;
+}
+
+bool Access::isAllOn() const {
+    return weft::isAllOn(mask());
+}
+
+FixedVectorType *Access::type() const {
+    return cast<FixedVectorType>(isStore() ? stored()->getType() : call->getType());
+}
+
+unsigned Access::elementBytes() const {
+    return call->getDataLayout().getTypeStoreSize(type()->getElementType());
+}
+
+bool Access::isRare() const {
+    return call->hasFnAttr(kRare);
+}
+
+void Access::markRare() const {
+    call->addFnAttr(Attribute::get(call->getContext(), kRare));
+}
+
+void Access::replace(Value *result) const {
+    if (!isStore())
+        call->replaceAllUsesWith(result);
+    call->eraseFromParent();
+}
+
+SmallVector<Access> accessesOf(Function &function) {
+    SmallVector<Access> accesses;
+    for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&function))
+        for (Instruction &instruction : *block)
+            if (const std::optional<Access> access = Access::of(&instruction))
+                accesses.push_back(*access);
+    return accesses;
+}
+
+bool isAllOn(const Value *mask) {
+    const auto *constant = dyn_cast<Constant>(mask);
+    return constant && constant->isAllOnesValue();
+}
+
+unsigned lanesOf(const Value *vector) {
+    return cast<FixedVectorType>(vector->getType())->getNumElements();
+}
+
+Value *maskBits(IRBuilderBase &builder, Value *mask) {
+    return builder.CreateBitCast(mask, builder.getIntNTy(lanesOf(mask)));
+}
+
+Value *offsetBy(IRBuilderBase &builder, Value *pointer, std::int64_t bytes) {
+    return bytes == 0 ? pointer : builder.CreatePtrAdd(pointer, builder.getInt64(bytes));
+}
+
+Value *loadLanes(IRBuilderBase &builder, FixedVectorType *type, Value *first, Value *mask, Align alignment) {
+    if (isAllOn(mask))
+        return builder.CreateAlignedLoad(type, first, alignment);
+    return callBuiltin(builder, Builtin::MaskedLoad, type, {first, mask});
+}
+
+void storeLanes(IRBuilderBase &builder, Value *value, Value *first, Value *mask, Align alignment) {
+    if (isAllOn(mask))
+        builder.CreateAlignedStore(value, first, alignment);
+    else
+        callBuiltin(builder, Builtin::MaskedStore, builder.getVoidTy(), {first, value, mask});
+}
+
+Value *isWithinPage(IRBuilderBase &builder, Value *first, unsigned bytes) {
+    Value *inPage = builder.CreateAnd(builder.CreatePtrToInt(first, builder.getInt32Ty()), kPageBytes - 1);
+    return builder.CreateICmpULE(inPage, builder.getInt32(kPageBytes - bytes));
+}
+
+} // namespace weft

@@ -1,0 +1,57 @@
+// One view of the four memory builtins, and the means to make new ones.
+#pragma once
+
+#include "builtins/calls.h"
+
+#include <llvm/IR/IRBuilder.h>
+
+#include <optional>
+
+namespace weft {
+
+/// A call of `__ispc_masked_load`, `__ispc_masked_store`, `__ispc_gather` or `__ispc_scatter`.
+struct Access {
+    llvm::CallInst *call;
+
+    static std::optional<Access> of(llvm::Value *value);
+
+    bool isStore() const { return call->getType()->isVoidTy(); }
+    /// Whether each lane has an address of its own: a gather or a scatter.
+    bool isIndexed() const { return address()->getType()->isVectorTy(); }
+    llvm::Value *address() const { return call->getArgOperand(0); }
+    llvm::Value *stored() const { return call->getArgOperand(1); }
+    llvm::Value *mask() const { return call->getArgOperand(call->arg_size() - 1); }
+    bool isAllOn() const;
+
+    llvm::FixedVectorType *type() const;
+    unsigned lanes() const { return type()->getNumElements(); }
+    unsigned elementBytes() const;
+
+    /// A rare access is the fallback of a faster one. It should be small, and is worth no warning.
+    bool isRare() const;
+    void markRare() const;
+
+    /// Removes the call. `result` stands in for a load.
+    void replace(llvm::Value *result) const;
+};
+
+/// The accesses in `function`, with definitions before uses.
+llvm::SmallVector<Access> accessesOf(llvm::Function &function);
+
+bool isAllOn(const llvm::Value *mask);
+unsigned lanesOf(const llvm::Value *vector);
+
+/// The mask as an integer in which bit i is lane i.
+llvm::Value *maskBits(llvm::IRBuilderBase &builder, llvm::Value *mask);
+llvm::Value *offsetBy(llvm::IRBuilderBase &builder, llvm::Value *pointer, std::int64_t bytes);
+
+/// Reads or writes consecutive elements, with a plain instruction if `mask` is all on.
+llvm::Value *loadLanes(llvm::IRBuilderBase &builder, llvm::FixedVectorType *type, llvm::Value *first, llvm::Value *mask,
+                       llvm::Align alignment = llvm::Align(1));
+void storeLanes(llvm::IRBuilderBase &builder, llvm::Value *value, llvm::Value *first, llvm::Value *mask,
+                llvm::Align alignment = llvm::Align(1));
+
+/// Whether `bytes` bytes from `first` lie in one page, so that all can be read if any can.
+llvm::Value *isWithinPage(llvm::IRBuilderBase &builder, llvm::Value *first, unsigned bytes);
+
+} // namespace weft

@@ -1,0 +1,169 @@
+#include "opt/memory/indexing.h"
+
+#include "opt/memory/access.h"
+
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/GetElementPtrTypeIterator.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/PatternMatch.h>
+
+#include <numeric>
+
+namespace weft {
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace {
+
+struct ScaledIndex {
+    /// Its sign extension is what counts.
+    Value *index;
+    std::int64_t scale;
+};
+
+/// Sorts the parts of a chain of `getelementptr`s into those that all lanes share and those that differ.
+class AddressParts {
+public:
+    AddressParts(IRBuilderBase &builder, Value *addresses) : builder(builder) { base = addPointer(addresses); }
+
+    Value *emitBase() {
+        for (const auto &[index, scale] : shared) {
+            Value *wide = builder.CreateSExt(index, builder.getInt64Ty());
+            base = builder.CreatePtrAdd(base, scale == 1 ? wide : builder.CreateMul(wide, builder.getInt64(scale)));
+        }
+        return base;
+    }
+
+    SmallVector<ScaledIndex, 2> varying;
+
+private:
+    Value *addPointer(Value *pointer) {
+        if (!pointer->getType()->isVectorTy())
+            return pointer;
+        if (Value *scalar = getSplatValue(pointer))
+            return scalar;
+        auto *step = dyn_cast<GEPOperator>(pointer);
+        if (!step || step->getNumIndices() != 1) {
+            varying.push_back(
+                {builder.CreatePtrToInt(pointer, pointer->getType()->getWithNewType(builder.getInt64Ty())), 1});
+            return ConstantPointerNull::get(builder.getPtrTy());
+        }
+        const DataLayout &layout = builder.GetInsertBlock()->getDataLayout();
+        addIndex(step->getOperand(1), layout.getTypeAllocSize(step->getSourceElementType()));
+        return addPointer(step->getPointerOperand());
+    }
+
+    void addIndex(Value *index, std::int64_t scale) {
+        if (Value *scalar = index->getType()->isVectorTy() ? getSplatValue(index) : index) {
+            shared.push_back({scalar, scale});
+            return;
+        }
+        const bool isWide = index->getType()->getScalarSizeInBits() == 64;
+        Value *left = nullptr;
+        Value *right = nullptr;
+        const APInt *constant = nullptr;
+        if (match(index, m_SExtLike(m_Value(left))))
+            return addIndex(left, scale);
+        if (isWide && match(index, m_Shl(m_Value(left), m_APInt(constant))) && constant->ult(16) && isInt<32>(scale))
+            return addIndex(left, scale << constant->getZExtValue());
+        if (isWide && match(index, m_Mul(m_Value(left), m_APInt(constant))) && constant->isIntN(16) && isInt<32>(scale))
+            return addIndex(left, scale * constant->getSExtValue());
+        const bool isSum = isWide ? match(index, m_AddLike(m_Value(left), m_Value(right)))
+                                  : match(index, m_NSWAddLike(m_Value(left), m_Value(right)));
+        if (isSum && (getSplatValue(left) || getSplatValue(right))) {
+            addIndex(left, scale);
+            return addIndex(right, scale);
+        }
+        varying.push_back({index, scale});
+    }
+
+    IRBuilderBase &builder;
+    Value *base;
+    SmallVector<ScaledIndex, 2> shared;
+};
+
+bool fits32Bits(ArrayRef<ScaledIndex> parts, std::int64_t scale, Ranges &ranges) {
+    ConstantRange sum(APInt(64, 0));
+    for (const ScaledIndex &part : parts)
+        sum = sum.add(ranges.of(part.index).sextOrTrunc(64).multiply(APInt(64, part.scale / scale, true)));
+    return sum.getMinSignedBits() <= 32;
+}
+
+Value *emitSum(IRBuilderBase &builder, ArrayRef<ScaledIndex> parts, std::int64_t scale, Type *type) {
+    Value *sum = nullptr;
+    for (const ScaledIndex &part : parts) {
+        Value *term = builder.CreateSExtOrTrunc(part.index, type);
+        if (part.scale != scale)
+            term = builder.CreateMul(term, ConstantInt::getSigned(type, part.scale / scale, /*ImplicitTrunc=*/true));
+        sum = sum ? builder.CreateAdd(sum, term) : term;
+    }
+    return sum ? sum : Constant::getNullValue(type);
+}
+
+/// Takes two 32-bit lanes from the vector at a time, since that move is what limits scalar gathers.
+SmallVector<Value *> emitScalarIndices(IRBuilderBase &builder, Value *index) {
+    const unsigned lanes = lanesOf(index);
+    Type *wide = builder.getInt64Ty();
+    SmallVector<Value *> scalars;
+    if (isa<Constant>(index) || index->getType()->getScalarSizeInBits() == 64 || lanes % 2 != 0) {
+        for (unsigned lane = 0; lane < lanes; ++lane)
+            scalars.push_back(builder.CreateSExt(builder.CreateExtractElement(index, lane), wide));
+        return scalars;
+    }
+    Value *pairs = builder.CreateBitCast(builder.CreateFreeze(index), FixedVectorType::get(wide, lanes / 2));
+    for (unsigned position = 0; position < lanes / 2; ++position) {
+        Value *pair = builder.CreateExtractElement(pairs, position);
+        scalars.push_back(builder.CreateSExt(builder.CreateTrunc(pair, builder.getInt32Ty()), wide));
+        scalars.push_back(builder.CreateAShr(pair, 32));
+    }
+    return scalars;
+}
+
+} // namespace
+
+Indexing emitIndexing(IRBuilderBase &builder, Value *addresses, Ranges &ranges, IndexingRules rules) {
+    AddressParts parts(builder, addresses);
+    Value *base = parts.emitBase();
+    std::int64_t scale = rules.machineScale ? 8 : 0;
+    for (const ScaledIndex &part : parts.varying)
+        scale = std::gcd(scale, part.scale);
+    scale = std::max<std::int64_t>(scale, 1);
+
+    Type *narrow = addresses->getType()->getWithNewType(builder.getInt32Ty());
+    const bool hasBase = !isa<ConstantPointerNull>(getUnderlyingObject(base, 0));
+    if ((rules.addressing32 && hasBase) || fits32Bits(parts.varying, scale, ranges))
+        return {base, emitSum(builder, parts.varying, scale, narrow), scale};
+
+    // An unsigned index becomes a signed one that counts from the middle of its range.
+    if (parts.varying.size() == 1 && parts.varying[0].scale == scale &&
+        ranges.of(parts.varying[0].index).sextOrTrunc(64).getActiveBits() <= 32) {
+        constexpr std::int64_t kMiddle = std::int64_t{1} << 31;
+        Value *index = builder.CreateXor(emitSum(builder, parts.varying, scale, narrow), kMiddle);
+        return {builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), scale), base, builder.getInt64(kMiddle)), index,
+                scale};
+    }
+    return {base, emitSum(builder, parts.varying, scale, narrow->getWithNewBitWidth(64)), scale};
+}
+
+SmallVector<Value *> emitLaneAddresses(IRBuilderBase &builder, const Indexing &indexing, Value *mask, Value *spare) {
+    SmallVector<Value *> addresses = emitScalarIndices(builder, indexing.index);
+    for (Value *&address : addresses)
+        address = builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), indexing.scale), indexing.base, address);
+    if (isAllOn(mask))
+        return addresses;
+
+    Value *bits = maskBits(builder, mask);
+    MDNode *unpredictable = MDBuilder(builder.getContext()).createUnpredictable();
+    for (auto [lane, address] : enumerate(addresses)) {
+        Value *isOn = isa<Constant>(mask)
+                          ? builder.CreateExtractElement(mask, lane)
+                          : builder.CreateIsNotNull(builder.CreateAnd(bits, APInt::getOneBitSet(lanesOf(mask), lane)));
+        address = builder.CreateSelect(isOn, address, spare);
+        if (auto *select = dyn_cast<SelectInst>(address))
+            select->setMetadata(LLVMContext::MD_unpredictable, unpredictable);
+    }
+    return addresses;
+}
+
+} // namespace weft

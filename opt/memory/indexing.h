@@ -1,0 +1,31 @@
+// The addresses of a gather or scatter in the form that x86 takes: one base, and an index with a scale.
+#pragma once
+
+#include "opt/memory/ranges.h"
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace weft {
+
+/// Lane i is at `base + scale * index[i]`. The index is signed, and has 32 bits wherever that is known to be enough.
+struct Indexing {
+    llvm::Value *base;
+    llvm::Value *index;
+    std::int64_t scale;
+};
+
+struct IndexingRules {
+    /// Only a scale of 1, 2, 4 or 8 will do.
+    bool machineScale;
+    /// Every offset is promised to fit 32 bits.
+    bool addressing32;
+};
+
+/// Emits the indexing of a vector of pointers.
+Indexing emitIndexing(llvm::IRBuilderBase &builder, llvm::Value *addresses, Ranges &ranges, IndexingRules rules);
+
+/// The address of each lane as a scalar. Lanes that `mask` has off get `spare`.
+llvm::SmallVector<llvm::Value *> emitLaneAddresses(llvm::IRBuilderBase &builder, const Indexing &indexing,
+                                                   llvm::Value *mask, llvm::Value *spare);
+
+} // namespace weft

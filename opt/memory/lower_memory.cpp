@@ -1,0 +1,239 @@
+// Replaces the memory builtins by code for the target. Where it has the instruction, that is an `llvm.masked.*` call.
+// Where it has not, LLVM would branch on every lane, so the lanes are handled here:
+//
+//   masked load       one plain load if it stays within a page that an active lane reads, otherwise a loop
+//   masked store      one plain store if all lanes are on, otherwise as a scatter
+//   gather, scatter   a scalar access for each lane, with those that are off sent to a spare stack slot; or, for
+//                     many lanes, a loop over the bits of the mask
+#include "opt/memory/abilities.h"
+#include "opt/memory/access.h"
+#include "opt/memory/indexing.h"
+#include "opt/memory/passes.h"
+
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+/// Up to this many lanes, masked scalar accesses are written out and not looped over.
+constexpr unsigned kUnrolledIndexedLanes = 16;
+constexpr unsigned kUnrolledConsecutiveLanes = 4;
+
+enum class Slot : std::uint8_t { Values, Indices, Spare };
+
+class Lowering {
+public:
+    Lowering(Function &function, const PassContext &context)
+        : function(function), settings(context.settings), abilities(memoryAbilities(context)),
+          builder(function.getContext()) {}
+
+    void lower(const Access &access) {
+        builder.SetInsertPoint(access.call);
+        type = machineType(access);
+        mask = access.mask();
+        Value *stored = access.isStore() ? builder.CreateBitOrPointerCast(access.stored(), type) : nullptr;
+        Value *result = access.isIndexed() ? lowerIndexed(access, stored) : lowerConsecutive(access, stored);
+        leftovers.push_back(access.address());
+        if (!stored)
+            access.call->replaceAllUsesWith(builder.CreateBitOrPointerCast(result, access.type()));
+    }
+
+    void finish(ArrayRef<Access> accesses) {
+        for (const Access &access : accesses)
+            access.call->eraseFromParent();
+        RecursivelyDeleteTriviallyDeadInstructionsPermissive(leftovers);
+    }
+
+private:
+    /// Pointers and 16-bit floats move as integers.
+    FixedVectorType *machineType(const Access &access) {
+        Type *element = access.type()->getElementType();
+        if (element->isFloatTy() || element->isDoubleTy())
+            return access.type();
+        return FixedVectorType::get(builder.getIntNTy(8 * access.elementBytes()), access.lanes());
+    }
+
+    unsigned elementBytes() const { return type->getScalarSizeInBits() / 8; }
+    unsigned vectorBytes() const { return elementBytes() * type->getNumElements(); }
+    Constant *zero() const { return Constant::getNullValue(type); }
+
+    Value *slot(Slot role, unsigned bytes) {
+        AllocaInst *&found = slots[{role, bytes}];
+        if (!found)
+            found = new AllocaInst(ArrayType::get(builder.getInt8Ty(), bytes), 0, nullptr, Align(16), "lanes",
+                                   function.getEntryBlock().begin());
+        return found;
+    }
+
+    Value *spill(Slot role, Value *vector) {
+        Value *place = slot(role, vector->getType()->getPrimitiveSizeInBits() / 8);
+        builder.CreateAlignedStore(vector, place, Align(1));
+        return place;
+    }
+
+    Value *lowerConsecutive(const Access &access, Value *stored) {
+        Value *first = access.address();
+        const Align alignment(elementBytes());
+        if (isAllOn(mask))
+            return stored ? static_cast<Value *>(builder.CreateAlignedStore(stored, first, alignment))
+                          : builder.CreateAlignedLoad(type, first, alignment);
+        if (elementBytes() >= abilities.maskedElementBytes || isa<Constant>(mask) || settings.sanitizeAddress)
+            return stored ? builder.CreateMaskedStore(stored, first, alignment, mask)
+                          : builder.CreateMaskedLoad(type, first, alignment, mask, zero());
+        if (!stored)
+            return loadWithinPage(builder.CreateFreeze(first));
+        storeByLanes(first, stored);
+        return nullptr;
+    }
+
+    Value *loadWithinPage(Value *first) {
+        Value *bits = maskBits(builder, mask);
+        Value *isSafe = builder.CreateAnd(builder.CreateIsNotNull(bits), isWithinPage(builder, first, vectorBytes()));
+        Instruction *after = &*builder.GetInsertPoint();
+        BasicBlock *head = builder.GetInsertBlock();
+        Instruction *slowEnd = SplitBlockAndInsertIfThen(builder.CreateNot(isSafe), after, /*Unreachable=*/false,
+                                                         MDBuilder(builder.getContext()).createUnlikelyBranchWeights());
+        builder.SetInsertPoint(slowEnd);
+        Value *copy = slot(Slot::Values, vectorBytes());
+        forEachActiveLane(bits, [&](Value *lane) { copyElement(elementAt(copy, lane), elementAt(first, lane)); });
+
+        builder.SetInsertPoint(after);
+        PHINode *source = builder.CreatePHI(first->getType(), 2);
+        source->addIncoming(first, head);
+        source->addIncoming(copy, slowEnd->getParent());
+        // Volatile, so that LLVM concludes nothing from a load that reaches past its object.
+        return builder.CreateFreeze(builder.CreateAlignedLoad(type, source, Align(1), /*isVolatile=*/true));
+    }
+
+    void storeByLanes(Value *first, Value *stored) {
+        Value *bits = maskBits(builder, mask);
+        Instruction *after = &*builder.GetInsertPoint();
+        Instruction *wholeEnd = nullptr;
+        Instruction *partEnd = nullptr;
+        SplitBlockAndInsertIfThenElse(builder.CreateICmpEQ(bits, Constant::getAllOnesValue(bits->getType())), after,
+                                      &wholeEnd, &partEnd);
+        builder.SetInsertPoint(wholeEnd);
+        builder.CreateAlignedStore(stored, first, Align(1));
+
+        builder.SetInsertPoint(partEnd);
+        if (type->getNumElements() <= kUnrolledConsecutiveLanes) {
+            Value *index = builder.CreateStepVector(type->getWithNewType(builder.getInt32Ty()));
+            accessEachLane({first, index, elementBytes()}, stored);
+        } else {
+            Value *copy = spill(Slot::Values, stored);
+            forEachActiveLane(bits, [&](Value *lane) { copyElement(elementAt(first, lane), elementAt(copy, lane)); });
+        }
+        builder.SetInsertPoint(after);
+    }
+
+    bool usesInstruction(const Access &access) const {
+        const unsigned gatherLanes = access.isAllOn() ? abilities.gatherLanes : abilities.maskedGatherLanes;
+        const unsigned scatterLanes = access.isAllOn() ? abilities.scatterLanes : abilities.maskedScatterLanes;
+        return elementBytes() >= 4 && access.lanes() >= (access.isStore() ? scatterLanes : gatherLanes);
+    }
+
+    Value *lowerIndexed(const Access &access, Value *stored) {
+        const bool isInstruction = usesInstruction(access) || settings.sanitizeAddress;
+        const Indexing indexing = emitIndexing(builder, access.address(), ranges,
+                                               {.machineScale = isInstruction, .addressing32 = settings.addressing32});
+        if (isInstruction) {
+            Value *addresses =
+                builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), indexing.scale), indexing.base, indexing.index);
+            const Align alignment(elementBytes());
+            return stored ? builder.CreateMaskedScatter(stored, addresses, alignment, mask)
+                          : builder.CreateMaskedGather(type, addresses, alignment, mask, zero());
+        }
+        const bool isCompact = access.isRare() || settings.optLevel == 0;
+        if (isCompact || (!access.isAllOn() && access.lanes() > kUnrolledIndexedLanes))
+            return loopOverLanes(indexing, stored);
+        return accessEachLane(indexing, stored);
+    }
+
+    Value *accessEachLane(const Indexing &indexing, Value *stored) {
+        Value *spare = isAllOn(mask) ? nullptr : slot(Slot::Spare, 16);
+        Value *result = PoisonValue::get(type);
+        for (auto [lane, address] : enumerate(emitLaneAddresses(builder, indexing, mask, spare))) {
+            if (stored)
+                builder.CreateAlignedStore(builder.CreateExtractElement(stored, lane), address, Align(1));
+            else
+                result = builder.CreateInsertElement(
+                    result, builder.CreateAlignedLoad(type->getElementType(), address, Align(1)), lane);
+        }
+        return stored || isAllOn(mask) ? result : builder.CreateFreeze(result);
+    }
+
+    Value *loopOverLanes(const Indexing &indexing, Value *stored) {
+        Value *values = spill(Slot::Values, stored ? stored : zero());
+        Value *indices = spill(Slot::Indices, indexing.index);
+        Type *indexType = indexing.index->getType()->getScalarType();
+        forEachActiveLane(maskBits(builder, mask), [&](Value *lane) {
+            Value *index = builder.CreateAlignedLoad(indexType, builder.CreateGEP(indexType, indices, lane), Align(1));
+            Value *address =
+                builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), indexing.scale), indexing.base, index);
+            if (stored)
+                copyElement(address, elementAt(values, lane));
+            else
+                copyElement(elementAt(values, lane), address);
+        });
+        return stored ? nullptr : builder.CreateAlignedLoad(type, values, Align(1));
+    }
+
+    Value *elementAt(Value *first, Value *lane) { return builder.CreateGEP(type->getElementType(), first, lane); }
+
+    void copyElement(Value *to, Value *from) {
+        builder.CreateAlignedStore(builder.CreateAlignedLoad(builder.getIntNTy(8 * elementBytes()), from, Align(1)), to,
+                                   Align(1));
+    }
+
+    /// Emits a loop over the set bits of `bits`, lowest first, and leaves the builder after it.
+    void forEachActiveLane(Value *bits, function_ref<void(Value *)> emitBody) {
+        Instruction *after = &*builder.GetInsertPoint();
+        bits = builder.CreateZExt(bits, builder.getInt64Ty());
+        Value *isAnyOn = builder.CreateIsNotNull(bits);
+        BasicBlock *head = builder.GetInsertBlock();
+        Instruction *bodyEnd = SplitBlockAndInsertIfThen(isAnyOn, after, /*Unreachable=*/false);
+        BasicBlock *body = bodyEnd->getParent();
+
+        builder.SetInsertPoint(bodyEnd);
+        PHINode *left = builder.CreatePHI(bits->getType(), 2);
+        emitBody(builder.CreateBinaryIntrinsic(Intrinsic::cttz, left, builder.getTrue()));
+        Value *rest = builder.CreateAnd(left, builder.CreateSub(left, builder.getInt64(1)));
+        left->addIncoming(bits, head);
+        left->addIncoming(rest, body);
+        builder.CreateCondBr(builder.CreateIsNotNull(rest), body, after->getParent());
+        bodyEnd->eraseFromParent();
+        builder.SetInsertPoint(after);
+    }
+
+    Function &function;
+    const Settings &settings;
+    const MemoryAbilities abilities;
+    IRBuilder<> builder;
+    Ranges ranges;
+    std::map<std::pair<Slot, unsigned>, AllocaInst *> slots;
+    SmallVector<WeakTrackingVH> leftovers;
+
+    /// Those of the access being lowered.
+    FixedVectorType *type = nullptr;
+    Value *mask = nullptr;
+};
+
+} // namespace
+
+bool lowerMemory(Function &function, FunctionAnalysisManager &, const PassContext &context) {
+    const bool pruned = EliminateUnreachableBlocks(function);
+    const SmallVector<Access> accesses = accessesOf(function);
+    Lowering lowering(function, context);
+    // Last first: splitting a block then moves only the instructions up to the previous split.
+    for (const Access &access : reverse(accesses))
+        lowering.lower(access);
+    lowering.finish(accesses);
+    return pruned || !accesses.empty();
+}
+
+} // namespace weft
