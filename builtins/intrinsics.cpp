@@ -1,0 +1,167 @@
+#include "builtins/intrinsics.h"
+
+#include <llvm/IR/Attributes.h>
+#include <llvm/IR/DerivedTypes.h>
+#include <llvm/IR/Intrinsics.h>
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/Support/FormatVariadic.h>
+
+namespace weft {
+namespace {
+
+/// What the x86 intrinsics need, by the start of their name after "llvm.x86."; the first match counts. Tile
+/// instructions are absent because they have a lowering for every target.
+constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> kRequiredFeatures[] = {
+    {"avx512fp16.", "avx512fp16"},
+    {"avx512bf16.", "avx512bf16"},
+    {"avx512.vpdp", "avx512vnni"},
+    {"avx512.vpmadd52", "avx512ifma"},
+    {"avx512.vp2intersect", "avx512vp2intersect"},
+    {"avx512.permvar.qi", "avx512vbmi"},
+    {"avx512.vpermi2var.qi", "avx512vbmi"},
+    {"avx512.pmultishift", "avx512vbmi"},
+    {"avx512.vpshufbitqmb", "avx512bitalg"},
+    {"avx512.", "avx512f"},
+    {"avx10.", "avx10.2"},
+    {"avx2.vpdpb", "avxvnniint8"},
+    {"avx2.vpdpw", "avxvnniint16"},
+    {"avx2.", "avx2"},
+    {"avx.", "avx"},
+    {"sse42.", "sse4.2"},
+    {"sse41.", "sse4.1"},
+    {"sse4a.", "sse4a"},
+    {"ssse3.", "ssse3"},
+    {"sse3.", "sse3"},
+    {"fma.", "fma"},
+    {"xop.", "xop"},
+    {"vcvtps2ph.", "f16c"},
+    {"bmi.bextr", "bmi"},
+    {"bmi.", "bmi2"},
+    {"aesni.", "aes"},
+    {"pclmulqdq", "pclmul"},
+    {"vgf2p8", "gfni"},
+    {"sha", "sha"},
+};
+
+template <typename... Args> llvm::Error refusal(const char *format, const Args &...args) {
+    return llvm::createStringError(llvm::formatv(format, args...).str());
+}
+
+llvm::Type *toLlvm(MachineType type, llvm::LLVMContext &context) {
+    llvm::Type *element = nullptr;
+    switch (type.kind) {
+    case MachineType::Void:
+        return llvm::Type::getVoidTy(context);
+    case MachineType::Integer:
+        element = llvm::IntegerType::get(context, type.bits);
+        break;
+    case MachineType::Float:
+        element = type.bits == 16   ? llvm::Type::getHalfTy(context)
+                  : type.bits == 32 ? llvm::Type::getFloatTy(context)
+                                    : llvm::Type::getDoubleTy(context);
+        break;
+    case MachineType::Pointer:
+        element = llvm::PointerType::getUnqual(context);
+        break;
+    }
+    return type.lanes ? llvm::FixedVectorType::get(element, type.lanes) : element;
+}
+
+bool isIntegerSize(unsigned bits) {
+    return llvm::is_contained({1U, 8U, 16U, 32U, 64U}, bits);
+}
+
+std::optional<MachineType> fromLlvm(llvm::Type *type) {
+    if (type->isVoidTy())
+        return MachineType{};
+    auto *vector = llvm::dyn_cast<llvm::FixedVectorType>(type);
+    const unsigned lanes = vector ? vector->getNumElements() : 0;
+    llvm::Type *element = vector ? vector->getElementType() : type;
+    if (element->isPointerTy())
+        return MachineType{MachineType::Pointer, 64, lanes};
+    if (element->isIntegerTy() && isIntegerSize(element->getIntegerBitWidth()))
+        return MachineType{MachineType::Integer, element->getIntegerBitWidth(), lanes};
+    if (element->isHalfTy() || element->isFloatTy() || element->isDoubleTy())
+        return MachineType{MachineType::Float, element->getScalarSizeInBits(), lanes};
+    return std::nullopt;
+}
+
+/// Reads one part of a mangled name, such as "v8f32" or "i64".
+std::optional<MachineType> parseSuffix(llvm::StringRef text) {
+    MachineType type;
+    if (text.consume_front("v") && (text.consumeInteger(10, type.lanes) || type.lanes > 1024))
+        return std::nullopt;
+    type.kind = text.starts_with("i") ? MachineType::Integer : MachineType::Float;
+    if (!(text.consume_front("i") || text.consume_front("f")) || text.getAsInteger(10, type.bits))
+        return std::nullopt;
+    const bool exists = isIntegerSize(type.bits) && (type.kind == MachineType::Integer || type.bits >= 16);
+    return exists ? std::optional(type) : std::nullopt;
+}
+
+/// An overloaded intrinsic may overload its result too, so try those that its name and its arguments suggest.
+llvm::FunctionType *deduceType(llvm::Intrinsic::ID id, llvm::StringRef name, llvm::ArrayRef<MachineType> arguments,
+                               llvm::LLVMContext &context) {
+    llvm::SmallVector<MachineType> results;
+    const llvm::StringRef suffixes = name.drop_front(llvm::Intrinsic::getBaseName(id).size() + 1);
+    if (name != llvm::Intrinsic::getBaseName(id))
+        if (const std::optional<MachineType> named = parseSuffix(suffixes.split('.').first))
+            results.push_back(*named);
+    llvm::SmallVector<llvm::Type *> parameters;
+    for (const MachineType &argument : arguments) {
+        parameters.push_back(toLlvm(argument, context));
+        results.append({argument, {argument.kind, argument.bits, 0}, {MachineType::Integer, 1, argument.lanes}});
+    }
+    results.append({{}, {MachineType::Integer, 32, 0}, {MachineType::Integer, 64, 0}, {MachineType::Pointer, 64, 0}});
+
+    for (const MachineType &result : results) {
+        auto *type = llvm::FunctionType::get(toLlvm(result, context), parameters, /*isVarArg=*/false);
+        llvm::SmallVector<llvm::Type *> overloads;
+        if (llvm::Intrinsic::getIntrinsicSignature(id, type, overloads))
+            return type;
+    }
+    return nullptr;
+}
+
+llvm::Error checkAvailable(llvm::Intrinsic::ID id, llvm::StringRef name, const Target &target) {
+    if (!llvm::Intrinsic::isTargetIntrinsic(id))
+        return llvm::Error::success();
+    llvm::StringRef rest = name;
+    if (!rest.consume_front("llvm.x86."))
+        return refusal("'@{0}' is not an x86 intrinsic", name);
+    const auto *row = llvm::find_if(kRequiredFeatures, [&](const auto &row) { return rest.starts_with(row.first); });
+    if (row == std::end(kRequiredFeatures) || target.has(row->second))
+        return llvm::Error::success();
+    if (row->second == "avx512vnni" && target.has("avxvnni") && !rest.ends_with(".512"))
+        return llvm::Error::success();
+    return refusal("'@{0}' needs {1}, which target {2} does not have", name, row->second, target.name);
+}
+
+} // namespace
+
+llvm::Expected<IntrinsicSignature> resolveIntrinsic(llvm::StringRef name, llvm::ArrayRef<MachineType> arguments,
+                                                    const Target &target) {
+    const llvm::Intrinsic::ID id =
+        name.starts_with("llvm.") ? llvm::Intrinsic::lookupIntrinsicID(name) : llvm::Intrinsic::not_intrinsic;
+    if (id == llvm::Intrinsic::not_intrinsic)
+        return refusal("there is no intrinsic named '@{0}'", name);
+    if (llvm::Error error = checkAvailable(id, name, target))
+        return error;
+
+    llvm::LLVMContext context;
+    llvm::FunctionType *type = llvm::Intrinsic::isOverloaded(id) ? deduceType(id, name, arguments, context)
+                                                                 : llvm::Intrinsic::getType(context, id);
+    if (!type)
+        return refusal("no form of '@{0}' takes these arguments", name);
+    if (type->getNumParams() != arguments.size())
+        return refusal("'@{0}' takes {1} arguments, not {2}", name, type->getNumParams(), arguments.size());
+    if (type->isVarArg() || !llvm::all_of(type->subtypes(), [](llvm::Type *part) { return fromLlvm(part); }))
+        return refusal("'@{0}' uses a type that the language does not have", name);
+
+    const llvm::AttributeList attributes = llvm::Intrinsic::getAttributes(context, id, type);
+    IntrinsicSignature signature{*fromLlvm(type->getReturnType()), {}};
+    for (auto [index, parameter] : llvm::enumerate(type->params()))
+        signature.parameters.push_back({*fromLlvm(parameter), attributes.hasParamAttr(index, llvm::Attribute::ImmArg)});
+    return signature;
+}
+
+} // namespace weft

@@ -1,0 +1,184 @@
+// Loads, stores, copies and initialisation, under the mask where lanes that are off could tell.
+
+#include "builtins/calls.h"
+#include "codegen/body/function_emitter.h"
+
+#include <llvm/Analysis/VectorUtils.h>
+
+namespace weft {
+namespace {
+
+/// Longer arrays are copied in a loop.
+constexpr std::uint64_t kLongestUnrolledCopy = 16;
+
+/// Pads a vector with poison, or drops its last elements.
+llvm::Value *resize(llvm::IRBuilderBase &builder, llvm::Value *vector, unsigned from, unsigned to) {
+    if (from == to)
+        return vector;
+    return builder.CreateShuffleVector(vector,
+                                       llvm::createSequentialMask(0, std::min(from, to), to - std::min(from, to)));
+}
+
+} // namespace
+
+llvm::Value *FunctionEmitter::load(const Address &address, const Type *valueType) {
+    if (valueType->kind == Type::Vector)
+        return loadShortVector(address, valueType);
+    if (!livesInMemory(valueType))
+        return loadSimple(address);
+    if (!address.isVarying() && address.type->rate == valueType->rate)
+        return address.pointer;
+    const Address gathered = allocate(valueType, "gathered");
+    copy(gathered, address);
+    return gathered.pointer;
+}
+
+void FunctionEmitter::store(const Address &address, llvm::Value *value, const Type *valueType) {
+    if (livesInMemory(valueType))
+        copy(address, {.pointer = value, .type = valueType, .isLocal = true});
+    else if (valueType->kind == Type::Vector)
+        storeShortVector(address, value);
+    else
+        storeSimple(address, value);
+}
+
+bool FunctionEmitter::keepsInactiveLanes(const Address &address) const {
+    return mask != representation.allOn() && !(address.isLocal && address.declaredUnder == mask);
+}
+
+/// A lane that reaches a varying object through an address of its own uses its own lane of that object.
+llvm::Value *FunctionEmitter::lanePointers(const Address &address) {
+    if (!address.type->isVarying())
+        return address.pointer;
+    return offsetBy(address.pointer, representation.laneNumbers(builder.getInt64Ty()),
+                    types.sizeOf(address.type) / module.target.width);
+}
+
+/// Programs cast pointers to arrays into pointers to varying values, so only one lane's alignment is certain.
+llvm::Align FunctionEmitter::accessAlignment(const Address &address) {
+    const Type *type = address.type;
+    if (settings.forceAlignedMemory || llvm::isa<llvm::AllocaInst>(address.pointer))
+        return llvm::Align(types.alignmentOf(type));
+    return llvm::Align(
+        types.alignmentOf(types.withRate(type->kind == Type::Vector ? type->element : type, Rate::Uniform)));
+}
+
+llvm::Value *FunctionEmitter::loadSimple(const Address &address) {
+    llvm::Type *lane = Representation::storedType(representation.laneType(address.type));
+    llvm::Value *value = nullptr;
+    if (address.isVarying())
+        value = callBuiltin(builder, Builtin::Gather, representation.varying(lane), {lanePointers(address), mask});
+    else
+        value = builder.CreateAlignedLoad(address.type->isVarying() ? representation.varying(lane) : lane,
+                                          address.pointer, accessAlignment(address));
+    return address.type->isBool() ? builder.CreateIsNotNull(value) : value;
+}
+
+void FunctionEmitter::storeSimple(const Address &address, llvm::Value *value) {
+    if (address.isVarying() || address.type->isVarying())
+        value = splat(value);
+    const bool isMasked = address.type->isVarying() && keepsInactiveLanes(address);
+    if (isMasked && address.isLocal && !address.isVarying())
+        value = blend(mask, value, loadSimple(address));
+    value = builder.CreateZExt(value, Representation::storedType(value->getType()));
+
+    if (address.isVarying())
+        callBuiltin(builder, Builtin::Scatter, builder.getVoidTy(), {lanePointers(address), value, mask});
+    else if (isMasked && !address.isLocal)
+        callBuiltin(builder, Builtin::MaskedStore, builder.getVoidTy(), {address.pointer, value, mask});
+    else
+        builder.CreateAlignedStore(value, address.pointer, accessAlignment(address));
+}
+
+// A uniform short vector is padded to a power of two, and moves whole.
+llvm::Value *FunctionEmitter::loadShortVector(const Address &address, const Type *valueType) {
+    if (!address.type->isUniform() || !valueType->isUniform())
+        return makeShortVector(valueType,
+                               [&](unsigned index) { return loadSimple(elementOf(address, builder.getInt64(index))); });
+    const unsigned padded = types.sizeOf(valueType) / bytesOf(valueType->scalar);
+    auto *type = llvm::FixedVectorType::get(Representation::storedType(representation.laneType(valueType)), padded);
+    llvm::Value *value = builder.CreateAlignedLoad(type, address.pointer, accessAlignment(address));
+    value = resize(builder, value, padded, valueType->count);
+    return valueType->scalar == Scalar::Bool ? builder.CreateIsNotNull(value) : value;
+}
+
+void FunctionEmitter::storeShortVector(const Address &address, llvm::Value *value) {
+    const Type *type = address.type;
+    if (!type->isUniform() || address.isVarying()) {
+        for (unsigned index = 0; index < type->count; ++index)
+            storeSimple(elementOf(address, builder.getInt64(index)), shortVectorElement(value, index));
+        return;
+    }
+    value = builder.CreateZExt(value, Representation::storedType(value->getType()));
+    value = resize(builder, value, type->count, types.sizeOf(type) / bytesOf(type->scalar));
+    builder.CreateAlignedStore(value, address.pointer, accessAlignment(address));
+}
+
+/// The two types may differ in rate, and either address may be varying.
+void FunctionEmitter::copy(const Address &destination, const Address &source) {
+    const Type *type = destination.type;
+    if (type->isSimple()) {
+        storeSimple(destination, loadSimple(source));
+        return;
+    }
+    const bool hasSameLayout = !destination.isVarying() && !source.isVarying() && !destination.soaLane &&
+                               !source.soaLane && type->rate == source.type->rate;
+    const bool isMasked = keepsInactiveLanes(destination) && representation.hasVaryingPart(type);
+    if ((hasSameLayout && !isMasked) || type->kind == Type::Matrix) {
+        const auto alignment = [&](const Address &address) {
+            return llvm::Align(address.isLocal ? types.alignmentOf(type) : 1);
+        };
+        builder.CreateMemCpy(destination.pointer, alignment(destination), source.pointer, alignment(source),
+                             types.sizeOf(type));
+        return;
+    }
+    if (type->kind == Type::Struct) {
+        for (unsigned field = 0; field < type->structDecl->fields.size(); ++field)
+            copy(memberOf(destination, field), memberOf(source, field));
+        return;
+    }
+    const auto copyElement = [&](llvm::Value *index) { copy(elementOf(destination, index), elementOf(source, index)); };
+    const bool holdsAggregates = livesInMemory(type->element) && types.sizeOf(type) > 64 * 64;
+    if (type->count > kLongestUnrolledCopy || holdsAggregates) {
+        emitCountedLoop(builder.getInt64(0), builder.getInt64(type->count), 1, /*reachesEnd=*/true, copyElement);
+        return;
+    }
+    for (std::uint64_t index = 0; index < type->count; ++index)
+        copyElement(builder.getInt64(index));
+}
+
+void FunctionEmitter::initialise(const Address &object, const Expr &value) {
+    const bool hasLayoutOfValue = livesInMemory(value.type) && object.type->rate == value.type->rate && !object.soaLane;
+    if (const auto *list = llvm::dyn_cast<InitList>(&value); list && hasLayoutOfValue)
+        initialiseFromList(object, *list);
+    else if (const auto *call = llvm::dyn_cast<Call>(&value); call && hasLayoutOfValue)
+        emitCall(*call, object.pointer);
+    else if (const auto *read = llvm::dyn_cast<Load>(&value); read && hasLayoutOfValue) {
+        const Address source = emitPlace(*read->place);
+        setPosition(value.location);
+        copy(object, source);
+    } else {
+        store(object, emitValue(value), value.type);
+    }
+}
+
+void FunctionEmitter::initialiseFromList(const Address &object, const InitList &list) {
+    const Type *type = object.type;
+    const llvm::Align alignment(types.alignmentOf(type));
+    const std::uint64_t size = types.sizeOf(type);
+    const bool isStruct = type->kind == Type::Struct;
+    const bool isComplete = list.elements.size() == (isStruct ? type->structDecl->fields.size() : type->count);
+    // A large object that is mostly zero is better cleared than copied.
+    if (isComplete || size <= 4096)
+        if (llvm::Constant *constant = module.constantObject(list, type); constant && !constant->isNullValue()) {
+            builder.CreateMemCpy(object.pointer, alignment, module.privateConstant(constant, alignment), alignment,
+                                 size);
+            return;
+        }
+    if (!isComplete)
+        builder.CreateMemSet(object.pointer, builder.getInt8(0), size, alignment);
+    for (auto [index, element] : llvm::enumerate(list.elements))
+        initialise(isStruct ? memberOf(object, index) : elementOf(object, builder.getInt64(index)), *element);
+}
+
+} // namespace weft

@@ -1,0 +1,80 @@
+// Calls: to functions, through pointers, to builtins and to LLVM's intrinsics.
+
+#include "builtins/calls.h"
+#include "codegen/body/function_emitter.h"
+
+namespace weft {
+
+/// An argument that lives in memory is copied, since the callee may change it.
+FunctionEmitter::Values FunctionEmitter::emitArguments(llvm::ArrayRef<const Expr *> arguments) {
+    Values values;
+    for (const Expr *argument : arguments) {
+        if (livesInMemory(argument->type)) {
+            const Address object = allocate(argument->type, "argument");
+            initialise(object, *argument);
+            values.push_back(object.pointer);
+        } else {
+            values.push_back(emitValue(*argument));
+        }
+    }
+    return values;
+}
+
+llvm::Value *FunctionEmitter::emitCall(const Call &call, llvm::Value *resultObject) {
+    Values arguments = emitArguments(call.arguments);
+    setPosition(call.location);
+    if (call.callee->body)
+        return callBody(*call.callee, std::move(arguments), resultObject);
+    llvm::Value *value = callOutside(call.callee->type, module.symbolOf(*call.callee), arguments);
+    if (resultObject)
+        store({.pointer = resultObject, .type = call.type, .isLocal = true, .declaredUnder = mask}, value, call.type);
+    return value;
+}
+
+llvm::Value *FunctionEmitter::callBody(const Function &callee, Values arguments, llvm::Value *resultObject) {
+    const Type *resultType = callee.type->element;
+    if (livesInMemory(resultType)) {
+        if (!resultObject)
+            resultObject = allocate(resultType, "returned").pointer;
+        arguments.insert(arguments.begin(), resultObject);
+    }
+    if (takesMask(callee.type))
+        arguments.push_back(mask);
+    llvm::CallInst *call = builder.Insert(llvm::CallInst::Create(module.bodyOf(callee), arguments));
+    return call->getType()->isVoidTy() ? resultObject : call;
+}
+
+llvm::Value *FunctionEmitter::emitIndirectCall(const IndirectCall &call) {
+    llvm::Value *pointer = emitValue(*call.pointer);
+    const Values arguments = emitArguments(call.arguments);
+    const Type *functionType = call.pointer->type->element;
+    setPosition(call.location);
+    if (call.pointer->type->isUniform())
+        return callOutside(functionType, pointer, arguments);
+
+    const bool hasResult = call.type->kind != Type::Void;
+    const Address merged = hasResult ? allocate(call.type, "returned") : Address();
+    forEachDistinct(pointer, [&](llvm::Value *callee, llvm::Value *lanes) {
+        setMask(lanes);
+        if (llvm::Value *value = callOutside(functionType, callee, arguments))
+            store(merged, value, functionType->element);
+    });
+    return hasResult ? load(merged, call.type) : nullptr;
+}
+
+llvm::Value *FunctionEmitter::emitBuiltinCall(const BuiltinCall &call) {
+    const Values arguments = llvm::map_to_vector(call.arguments, [&](const Expr *value) { return emitValue(*value); });
+    setPosition(call.location);
+    llvm::CallInst *value = callBuiltin(builder, call.builtin, representation.valueType(call.type), arguments);
+    return value->getType()->isVoidTy() ? nullptr : value;
+}
+
+llvm::Value *FunctionEmitter::emitIntrinsicCall(const IntrinsicCall &call) {
+    const Values arguments = emitArguments(call.arguments);
+    setPosition(call.location);
+    llvm::CallInst *value = builder.CreateIntrinsic(representation.valueType(call.type),
+                                                    llvm::Intrinsic::lookupIntrinsicID(call.name), arguments);
+    return value->getType()->isVoidTy() ? nullptr : value;
+}
+
+} // namespace weft

@@ -1,0 +1,135 @@
+// `foreach`, `foreach_tiled`, `foreach_active` and `foreach_unique`.
+//
+// A gang covers a box of the range: one row for `foreach`, and as near a cube as can be for `foreach_tiled`. The body
+// is emitted twice, with every lane on for boxes that lie wholly inside the range, and under a mask for the others.
+
+#include "builtins/calls.h"
+#include "codegen/body/function_emitter.h"
+
+namespace weft {
+
+/// One dimension of the range.
+struct FunctionEmitter::Axis {
+    llvm::Value *begin = nullptr;
+    llvm::Value *end = nullptr;
+    /// The end of the last box that fits.
+    llvm::Value *wholeEnd = nullptr;
+    /// The size of a box, and each lane's place in it.
+    unsigned span = 1;
+    llvm::Constant *offsets = nullptr;
+    /// The start of the current box.
+    llvm::Value *position = nullptr;
+};
+
+void FunctionEmitter::emitForeach(const Foreach &loop) {
+    llvm::Value *before = mask;
+    const unsigned width = module.target.width;
+    llvm::SmallVector<Axis> axes(loop.dimensions.size());
+    for (unsigned doubling = 0; (1U << doubling) < width; ++doubling)
+        axes[axes.size() - 1 - (loop.isTiled ? doubling % axes.size() : 0)].span *= 2;
+
+    unsigned lanesPerStep = width;
+    for (auto [axis, dimension] : llvm::zip(axes, loop.dimensions)) {
+        axis.begin = emitValue(*dimension.begin);
+        axis.end = emitValue(*dimension.end);
+        lanesPerStep /= axis.span;
+        llvm::SmallVector<std::uint32_t, 16> offsets;
+        for (unsigned lane = 0; lane < width; ++lane)
+            offsets.push_back(lane / lanesPerStep % axis.span);
+        axis.offsets = llvm::ConstantDataVector::get(module.context, offsets);
+    }
+
+    setPosition(loop.location);
+    Axis &row = axes.back();
+    llvm::Value *isEmpty = builder.CreateICmpSGE(row.begin, row.end);
+    emitEither(isEmpty, [&](bool which) {
+        if (!which) {
+            llvm::Value *excess = builder.CreateAnd(builder.CreateSub(row.end, row.begin), row.span - 1);
+            row.wholeEnd = builder.CreateNSWSub(row.end, excess);
+            emitForeachAxis(loop, axes, 0, nullptr, nullptr);
+        }
+        return nullptr;
+    });
+    rejoin(before, /*lanesMayHaveLeft=*/false);
+}
+
+/// `lanes` are those inside the range in the outer dimensions, and `isWhole` says whether that is all of them. Both
+/// are null while boxes are one deep.
+void FunctionEmitter::emitForeachAxis(const Foreach &loop, llvm::MutableArrayRef<Axis> axes, unsigned depth,
+                                      llvm::Value *lanes, llvm::Value *isWhole) {
+    Axis &axis = axes[depth];
+    const auto lanesInside = [&](llvm::Value *room) {
+        llvm::Value *inside = builder.CreateICmpULT(axis.offsets, splat(room));
+        return lanes ? builder.CreateAnd(lanes, inside) : inside;
+    };
+    if (depth + 1 < axes.size()) {
+        emitCountedLoop(axis.begin, axis.end, axis.span, axis.span == 1, [&](llvm::Value *position) {
+            axis.position = position;
+            if (axis.span == 1)
+                return emitForeachAxis(loop, axes, depth + 1, lanes, isWhole);
+            llvm::Value *room = builder.CreateSub(axis.end, position);
+            llvm::Value *fits = builder.CreateICmpUGE(room, builder.getInt32(axis.span));
+            emitForeachAxis(loop, axes, depth + 1, lanesInside(room),
+                            isWhole ? builder.CreateAnd(isWhole, fits) : fits);
+        });
+        return;
+    }
+
+    llvm::Value *wholeEnd = isWhole ? builder.CreateSelect(isWhole, axis.wholeEnd, axis.begin) : axis.wholeEnd;
+    llvm::BranchInst *backEdge = emitCountedLoop(axis.begin, wholeEnd, axis.span, true, [&](llvm::Value *position) {
+        axis.position = position;
+        emitGang(loop, axes, representation.allOn());
+    });
+    annotateLoop(*backEdge, loop.unrolling, kForeachLoop);
+
+    const auto emitPartialGang = [&](llvm::Value *position) {
+        axis.position = position;
+        emitGang(loop, axes, lanesInside(builder.CreateSub(axis.end, position)));
+    };
+    if (isWhole) {
+        annotateLoop(*emitCountedLoop(wholeEnd, axis.end, axis.span, false, emitPartialGang), {Unrolling::Never}, "");
+        return;
+    }
+    emitEither(builder.CreateICmpSLT(wholeEnd, axis.end), [&](bool hasTail) {
+        if (hasTail)
+            emitPartialGang(wholeEnd);
+        return nullptr;
+    });
+}
+
+void FunctionEmitter::emitGang(const Foreach &loop, llvm::ArrayRef<Axis> axes, llvm::Value *lanes) {
+    inScope(loop.location, [&] {
+        setMask(lanes);
+        for (auto [axis, dimension] : llvm::zip(axes, loop.dimensions)) {
+            llvm::Value *index = splat(axis.position);
+            define(*dimension.index, axis.span == 1 ? index : builder.CreateNSWAdd(index, axis.offsets));
+        }
+        emitTurn(lanes, *loop.body);
+    });
+    setPosition(loop.location);
+}
+
+void FunctionEmitter::emitForeachActive(const ForeachActive &loop) {
+    llvm::Value *before = mask;
+    forEachLane([&](llvm::Value *lane) {
+        inScope(loop.location, [&] {
+            define(*loop.lane, lane);
+            llvm::Value *number = splat(builder.CreateTrunc(lane, builder.getInt32Ty()));
+            emitTurn(builder.CreateICmpEQ(representation.laneNumbers(builder.getInt32Ty()), number), *loop.body);
+        });
+        setPosition(loop.location);
+    });
+    rejoin(before, /*lanesMayHaveLeft=*/false);
+}
+
+void FunctionEmitter::emitForeachUnique(const ForeachUnique &loop) {
+    forEachDistinct(splat(emitValue(*loop.values)), [&](llvm::Value *value, llvm::Value *lanes) {
+        inScope(loop.location, [&] {
+            define(*loop.value, value);
+            emitTurn(lanes, *loop.body);
+        });
+        setPosition(loop.location);
+    });
+}
+
+} // namespace weft

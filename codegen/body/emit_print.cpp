@@ -1,0 +1,115 @@
+// `print` and `assert`, through the C library.
+
+#include "codegen/body/function_emitter.h"
+
+#include <clang/Basic/SourceManager.h>
+
+namespace weft {
+namespace {
+
+llvm::StringRef conversionOf(const Type *type) {
+    if (type->kind == Type::Pointer)
+        return "%p";
+    if (type->isBool())
+        return "%s";
+    return isFloating(type) ? "%f" : isSigned(type) ? "%lld" : "%llu";
+}
+
+} // namespace
+
+/// `value` as printf's conversion for `type` expects it.
+llvm::Value *FunctionEmitter::printable(llvm::Value *value, const Type *type) {
+    if (type->kind == Type::Pointer)
+        return value;
+    if (type->isBool())
+        return builder.CreateSelect(value, module.stringConstant("true"), module.stringConstant("false"));
+    return convertLanes(value, type, types.number(isFloating(type) ? Scalar::Double : Scalar::Int64, Rate::Uniform));
+}
+
+void FunctionEmitter::callPrintf(llvm::Value *format, llvm::ArrayRef<llvm::Value *> arguments) {
+    auto *type = llvm::FunctionType::get(builder.getInt32Ty(), builder.getPtrTy(), /*isVarArg=*/true);
+    Values operands{format};
+    operands.append(arguments.begin(), arguments.end());
+    builder.CreateCall(module.module.getOrInsertFunction("printf", type), operands);
+}
+
+/// Prints "1,2,((3)),((4))", with the lanes that are off in brackets, or for bools as a line.
+void FunctionEmitter::printLanes(llvm::Value *values, const Type *type) {
+    const std::string conversion = conversionOf(type).str();
+    llvm::Value *onFormat = module.stringConstant("%s" + conversion);
+    llvm::Value *offFormat = module.stringConstant(type->isBool() ? "%s_________" : "%s((" + conversion + "))");
+    llvm::Value *bits = laneBits(mask);
+    values = builder.CreateFreeze(values);
+    llvm::BranchInst *backEdge =
+        emitCountedLoop(builder.getInt64(0), builder.getInt64(module.target.width), 1, true, [&](llvm::Value *lane) {
+            llvm::Value *isOn = builder.CreateTrunc(builder.CreateLShr(bits, lane), builder.getInt1Ty());
+            llvm::Value *format = builder.CreateSelect(isOn, onFormat, offFormat);
+            llvm::Value *separator =
+                builder.CreateSelect(builder.CreateIsNull(lane), module.stringConstant(""), module.stringConstant(","));
+            callPrintf(format, {separator, printable(builder.CreateExtractElement(values, lane), type)});
+        });
+    annotateLoop(*backEdge, {Unrolling::Never}, "");
+}
+
+void FunctionEmitter::emitPrint(const Print &print) {
+    const Values values = emitArguments(print.arguments);
+    setPosition(print.location);
+    // The stream stays locked, so that the lines of different threads do not mix.
+    llvm::Value *stream =
+        builder.CreateLoad(builder.getPtrTy(), module.module.getOrInsertGlobal("stdout", builder.getPtrTy()));
+    callC("flockfile", builder.getVoidTy(), stream);
+
+    std::string format;
+    Values pending;
+    const auto flush = [&] {
+        callPrintf(module.stringConstant(std::exchange(format, {})), std::exchange(pending, {}));
+    };
+    unsigned next = 0;
+    for (const char character : print.format) {
+        if (character == '\0') {
+            format += "%c";
+            pending.push_back(builder.getInt32(0));
+        } else if (character != '%') {
+            format += character;
+        } else if (next == values.size()) {
+            format += "%%";
+        } else if (const Type *type = print.arguments[next]->type; type->isVarying()) {
+            format += '[';
+            flush();
+            printLanes(values[next++], type);
+            format += ']';
+        } else {
+            format += conversionOf(type);
+            pending.push_back(printable(values[next++], type));
+        }
+    }
+    flush();
+    callC("fflush", builder.getInt32Ty(), stream);
+    callC("funlockfile", builder.getVoidTy(), stream);
+}
+
+void FunctionEmitter::emitAssert(const Assert &check) {
+    if (!settings.assertions)
+        return;
+    llvm::Value *fails = builder.CreateNot(emitValue(*check.condition));
+    setPosition(check.location);
+    if (check.condition->type->isVarying())
+        fails = anyOn(lanesWhere(fails));
+    llvm::BasicBlock *failed = newBlock("assert.failed");
+    llvm::BasicBlock *held = newBlock("assert.held");
+    builder.CreateCondBr(fails, failed, held);
+
+    enter(failed);
+    const clang::SourceManager &sources = module.diagnostics.sources();
+    const clang::PresumedLoc place = sources.getPresumedLoc(check.location);
+    const std::string message = llvm::formatv("{0}:{1}:{2}: Assertion failed: {3}\n", place.getFilename(),
+                                              place.getLine(), place.getColumn(), check.text);
+    llvm::Value *stream =
+        builder.CreateLoad(builder.getPtrTy(), module.module.getOrInsertGlobal("stderr", builder.getPtrTy()));
+    callC("fputs", builder.getInt32Ty(), {module.stringConstant(message), stream});
+    llvm::cast<llvm::CallInst>(callC("abort", builder.getVoidTy(), {}))->setDoesNotReturn();
+    builder.CreateUnreachable();
+    enter(held);
+}
+
+} // namespace weft

@@ -1,0 +1,90 @@
+// `launch`, `sync` and the entry points of tasks, on ISPC's tasking interface.
+
+#include "codegen/body/function_emitter.h"
+
+namespace weft {
+namespace {
+
+/// What a launch hands to its tasks: the arguments, and then the mask.
+struct ArgumentBlock {
+    ArgumentBlock(const Type *task, TypeTable &types) : parts(task->parameters.begin(), task->parameters.end()) {
+        if (takesMask(task))
+            parts.push_back(types.number(Scalar::Bool, Rate::Varying));
+        for (const Type *part : parts) {
+            offsets.push_back(llvm::alignTo(size, types.alignmentOf(part)));
+            size = offsets.back() + types.sizeOf(part);
+            alignment = std::max(alignment, types.alignmentOf(part));
+        }
+        size = llvm::alignTo(std::max<std::uint64_t>(size, 1), alignment);
+    }
+
+    llvm::SmallVector<const Type *> parts;
+    llvm::SmallVector<std::uint64_t> offsets;
+    std::uint64_t size = 0;
+    std::uint64_t alignment = 16;
+};
+
+} // namespace
+
+llvm::Value *FunctionEmitter::taskHandle() {
+    if (!launchedTasks) {
+        launchedTasks = allocate(builder.getPtrTy(), "tasks");
+        llvm::IRBuilder<>(prologue->getTerminator())
+            .CreateStore(llvm::Constant::getNullValue(builder.getPtrTy()), launchedTasks);
+    }
+    return launchedTasks;
+}
+
+void FunctionEmitter::emitLaunch(const Launch &launch) {
+    Values counts = emitArguments(launch.counts);
+    counts.resize(3, builder.getInt32(1));
+    llvm::Value *task = emitValue(*launch.task);
+    Values arguments = emitArguments(launch.arguments);
+    arguments.push_back(mask);
+
+    setPosition(launch.location);
+    const ArgumentBlock block(launch.task->type->element, types);
+    llvm::Value *data = callC("ISPCAlloc", builder.getPtrTy(),
+                              {taskHandle(), builder.getInt64(block.size), builder.getInt32(block.alignment)});
+    for (auto [value, type, offset] : llvm::zip(arguments, block.parts, block.offsets)) {
+        llvm::Value *slot = builder.CreatePtrAdd(data, builder.getInt64(offset));
+        store({.pointer = slot, .type = type, .isLocal = true, .declaredUnder = mask}, value, type);
+    }
+    callC("ISPCLaunch", builder.getVoidTy(), {taskHandle(), task, data, counts[0], counts[1], counts[2]});
+}
+
+void FunctionEmitter::emitSync() {
+    llvm::Value *handle = builder.CreateLoad(builder.getPtrTy(), taskHandle());
+    emitEither(builder.CreateIsNotNull(handle), [&](bool hasLaunched) {
+        if (hasLaunched) {
+            callC("ISPCSync", builder.getVoidTy(), handle);
+            builder.CreateStore(llvm::Constant::getNullValue(builder.getPtrTy()), taskHandle());
+        }
+        return nullptr;
+    });
+}
+
+void FunctionEmitter::emitTaskEntry(const Function &source) {
+    beginFunction(source, /*isWrapper=*/true);
+    const ArgumentBlock block(source.type, types);
+    Values arguments;
+    for (auto [type, offset] : llvm::zip(block.parts, block.offsets)) {
+        llvm::Value *value = load({builder.CreatePtrAdd(function.getArg(0), builder.getInt64(offset)), type}, type);
+        // The tasks of one launch share the block, and each may change its parameters.
+        if (livesInMemory(type)) {
+            const Address own = allocate(type, "argument");
+            store(own, value, type);
+            value = own.pointer;
+        }
+        arguments.push_back(value);
+    }
+    if (takesMask(source.type))
+        mask = arguments.pop_back_val();
+    for (llvm::Argument &variable : llvm::drop_begin(function.args()))
+        arguments.push_back(&variable);
+    callBody(source, arguments, nullptr);
+    builder.CreateRetVoid();
+    finishFunction();
+}
+
+} // namespace weft

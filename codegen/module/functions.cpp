@@ -1,0 +1,201 @@
+// Which functions a module has, their names, signatures and attributes, and the order in which it is emitted.
+
+#include "builtins/calls.h"
+#include "codegen/body/function_emitter.h"
+#include "codegen/module/symbols.h"
+
+namespace weft {
+namespace {
+
+WEFT_DIAGNOSTIC(SymbolDefinedTwice, Error, "the object file would have two definitions of the symbol '{0}'",
+                llvm::StringRef);
+
+/// As in ISPC, other files cannot call an `inline` function.
+bool isVisibleToOtherFiles(const Function &function) {
+    if (function.linkage == Function::Static || function.isFromLibrary || function.isImplicitInstance)
+        return false;
+    return function.linkage != Function::Public || function.inlining != Function::Always;
+}
+
+} // namespace
+
+ModuleEmitter::ModuleEmitter(Program &program, const Target &target, const Settings &settings, Diagnostics &diagnostics,
+                             llvm::Module &module)
+    : program(program), types(program.types), target(target), settings(settings), diagnostics(diagnostics),
+      module(module), context(module.getContext()), representation(context, types, target),
+      debugInfo(module, types, target, settings, diagnostics.sources()) {}
+
+void ModuleEmitter::emit() {
+    if (settings.relocation != Relocation::Static)
+        module.setPICLevel(settings.relocation == Relocation::BigPic ? llvm::PICLevel::BigPIC
+                                                                     : llvm::PICLevel::SmallPIC);
+
+    for (const Variable *variable : program.globals)
+        if (variable->storage == Variable::Public || (settings.debugInfo && variable->storage == Variable::Internal &&
+                                                      !variable->owner && !variable->isFromLibrary))
+            globalOf(*variable);
+    for (const Function *function : program.functions) {
+        if (!function->body || !isVisibleToOtherFiles(*function))
+            continue;
+        const bool isExport = function->linkage == Function::Export;
+        if (isExport)
+            createEntry(*function, cSymbol(*function), /*hasMask=*/false, llvm::GlobalValue::ExternalLinkage);
+        if (!isExport || (settings.internalExportFunctions && !function->isExternalOnly))
+            symbolOf(*function);
+    }
+
+    while (!jobs.empty() || !uninitialised.empty()) {
+        if (jobs.empty()) {
+            for (const Variable *variable : std::exchange(uninitialised, {}))
+                initialise(*variable);
+            continue;
+        }
+        const Job job = jobs.front();
+        jobs.pop_front();
+        FunctionEmitter emitter(*this, *job.function);
+        if (job.kind == Job::Body)
+            emitter.emitBody(*job.source);
+        else if (job.kind == Job::Wrapper)
+            emitter.emitWrapper(*job.source, job.hasMask);
+        else
+            emitter.emitTaskEntry(*job.source);
+    }
+    if (settings.debugInfo)
+        describeGangConstants();
+    debugInfo.finish();
+}
+
+llvm::Function *ModuleEmitter::createFunction(llvm::FunctionType *type, llvm::GlobalValue::LinkageTypes linkage,
+                                              const llvm::Twine &name) {
+    llvm::AttrBuilder attributes(context);
+    attributes.addAttribute(llvm::Attribute::NoUnwind).addUWTableAttr(llvm::UWTableKind::Async);
+    if (settings.keepFramePointer || settings.sanitizeAddress || settings.optLevel == 0)
+        attributes.addAttribute("frame-pointer", "all");
+    if (settings.sanitizeAddress)
+        attributes.addAttribute(llvm::Attribute::SanitizeAddress);
+    if (settings.stackProtector != StackProtector::None)
+        attributes.addAttribute(settings.stackProtector == StackProtector::On ? llvm::Attribute::StackProtect
+                                : settings.stackProtector == StackProtector::Strong
+                                    ? llvm::Attribute::StackProtectStrong
+                                    : llvm::Attribute::StackProtectReq);
+    llvm::Function *function = llvm::Function::Create(type, linkage, name, module);
+    function->addFnAttrs(attributes);
+    return function;
+}
+
+/// The guide forbids pointers to alias. The promise is passed on only where it is not inlined away at once, and not
+/// for tasks, which share their data with other threads.
+void ModuleEmitter::promiseNoAliasing(const Function &source, unsigned index, llvm::Argument &argument) const {
+    const Variable &parameter = *source.parameters[index];
+    if (!argument.getType()->isPointerTy() || !parameter.type->isSimple())
+        return;
+    if (parameter.isNoEscape)
+        argument.addAttr(llvm::Attribute::getWithCaptureInfo(context, llvm::CaptureInfo::none()));
+    const bool isInlined = source.inlining == Function::Always && source.linkage != Function::Export;
+    if (!isInlined && !source.isFromLibrary && !source.type->isTask && parameter.type->element->kind != Type::Function)
+        argument.addAttr(llvm::Attribute::NoAlias);
+}
+
+llvm::Function *ModuleEmitter::bodyOf(const Function &function) {
+    if (llvm::Function *known = bodies.lookup(&function))
+        return known;
+
+    // The objects behind the addresses that stand for values belong to this call alone.
+    const Type *result = function.type->element;
+    llvm::SmallVector<const Type *> values(function.type->parameters.begin(), function.type->parameters.end());
+    if (livesInMemory(result))
+        values.insert(values.begin(), result);
+    llvm::SmallVector<llvm::Type *> parameters;
+    for (const Type *value : values)
+        parameters.push_back(representation.valueType(value));
+    if (function.type->isTask)
+        parameters.append(kTaskVariableCount, llvm::Type::getInt32Ty(context));
+    if (takesMask(function.type))
+        parameters.push_back(representation.maskType());
+
+    auto *type = llvm::FunctionType::get(representation.valueType(livesInMemory(result) ? types.voidType() : result),
+                                         parameters, /*isVarArg=*/false);
+    llvm::Function *body = createFunction(type, llvm::GlobalValue::InternalLinkage, function.name + ".body");
+    if (function.inlining != Function::Default)
+        body->addFnAttr(function.inlining == Function::Always ? llvm::Attribute::AlwaysInline
+                                                              : llvm::Attribute::NoInline);
+    // The library keeps its rare cases out of line.
+    if (function.isFromLibrary && function.inlining == Function::Never)
+        body->addFnAttr(llvm::Attribute::Cold);
+    if (takesMask(function.type))
+        body->addParamAttr(parameters.size() - 1, llvm::Attribute::get(context, kMaskParameter));
+    for (auto [index, value] : llvm::enumerate(values))
+        if (livesInMemory(value))
+            body->addParamAttrs(index, llvm::AttrBuilder(context)
+                                           .addDereferenceableAttr(types.sizeOf(value))
+                                           .addAlignmentAttr(types.alignmentOf(value)));
+    for (unsigned index = 0; index < function.parameters.size(); ++index)
+        promiseNoAliasing(function, index, *body->getArg(index + (livesInMemory(result) ? 1 : 0)));
+
+    bodies[&function] = body;
+    jobs.push_back({Job::Body, &function, body, takesMask(function.type)});
+    return body;
+}
+
+void ModuleEmitter::claimName(llvm::GlobalValue &definition, llvm::StringRef name, SourceLocation location) {
+    llvm::GlobalValue *other = module.getNamedValue(name);
+    if (other && !definition.hasLocalLinkage()) {
+        if (other->hasLocalLinkage()) {
+            other->setName(name + ".local");
+        } else if (other->isDeclaration() &&
+                   llvm::none_of(jobs, [&](const Job &job) { return job.function == other; })) {
+            other->replaceAllUsesWith(&definition);
+            other->setName("");
+        } else {
+            diagnostics.report(location, SymbolDefinedTwice, name);
+        }
+    }
+    definition.setName(name);
+}
+
+llvm::Function *ModuleEmitter::createEntry(const Function &function, const std::string &name, bool hasMask,
+                                           llvm::GlobalValue::LinkageTypes linkage) {
+    OutsideSignature signature;
+    if (function.type->isTask) {
+        llvm::SmallVector<llvm::Type *> parameters{llvm::PointerType::getUnqual(context)};
+        parameters.append(kTaskVariableCount, llvm::Type::getInt32Ty(context));
+        signature.type = llvm::FunctionType::get(llvm::Type::getVoidTy(context), parameters, /*isVarArg=*/false);
+    } else {
+        signature = outsideSignature(function.type, hasMask, representation, types);
+    }
+
+    // A C function that is only declared is the application's, and has one form for all targets.
+    const std::string symbol =
+        function.body || function.linkage != Function::ExternC ? name + settings.symbolSuffix : name;
+    llvm::Function *entry = nullptr;
+    if (function.body) {
+        entry = createFunction(signature.type, linkage, "");
+        claimName(*entry, symbol, function.location);
+        jobs.push_back({function.type->isTask ? Job::TaskEntry : Job::Wrapper, &function, entry, hasMask});
+    } else if (llvm::Function *known = module.getFunction(symbol)) {
+        return known;
+    } else {
+        entry = llvm::Function::Create(signature.type, llvm::GlobalValue::ExternalLinkage, "", module);
+        claimName(*entry, symbol, function.location);
+    }
+    entry->setAttributes(llvm::AttributeList::get(context, {entry->getAttributes(), signature.attributes}));
+    if (function.body && function.linkage == Function::Export && name != cSymbol(function))
+        entry->addFnAttr(kMaskedTwin);
+    if (function.isRegcall)
+        entry->setCallingConv(llvm::CallingConv::X86_RegCall);
+    return entry;
+}
+
+llvm::Function *ModuleEmitter::symbolOf(const Function &function) {
+    if (llvm::Function *known = symbols.lookup(&function))
+        return known;
+    // Several files may instantiate or specialise one template.
+    const auto linkage = !isVisibleToOtherFiles(function)      ? llvm::GlobalValue::InternalLinkage
+                         : !function.templateArguments.empty() ? llvm::GlobalValue::WeakODRLinkage
+                                                               : llvm::GlobalValue::ExternalLinkage;
+    const std::string name = function.linkage == Function::ExternC ? cSymbol(function) : maskedSymbol(function);
+    llvm::Function *symbol = createEntry(function, name, takesMask(function.type), linkage);
+    return symbols[&function] = symbol;
+}
+
+} // namespace weft

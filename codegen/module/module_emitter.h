@@ -1,0 +1,73 @@
+// The functions and globals of one module. Each is emitted when something first needs it.
+#pragma once
+
+#include "codegen/module/debug_info.h"
+#include "codegen/module/outside_abi.h"
+
+#include <llvm/IR/Module.h>
+
+#include <deque>
+
+namespace weft {
+
+/// `threadIndex` to `taskCount2`, which a task receives after its own parameters.
+constexpr unsigned kTaskVariableCount = GangValue::Mask;
+
+class ModuleEmitter {
+public:
+    ModuleEmitter(Program &program, const Target &target, const Settings &settings, Diagnostics &diagnostics,
+                  llvm::Module &module);
+
+    void emit();
+
+    /// The internal function that holds the code of `function`. It takes the address for a result that lives in
+    /// memory, then the parameters (as the address of a copy if they live in memory), a task's variables, and the mask.
+    llvm::Function *bodyOf(const Function &function);
+    /// The function as other files and pointers know it, with the outside calling convention.
+    llvm::Function *symbolOf(const Function &function);
+    llvm::GlobalVariable *globalOf(const Variable &variable);
+
+    /// An object of `type`, as bytes in memory, that holds `value`; null if that is not known until run time.
+    llvm::Constant *constantObject(const Expr &value, const Type *type);
+    llvm::GlobalVariable *privateConstant(llvm::Constant *value, llvm::Align alignment);
+    llvm::Constant *stringConstant(llvm::StringRef text);
+
+    /// A function with the attributes that all of the module's definitions share.
+    llvm::Function *createFunction(llvm::FunctionType *type, llvm::GlobalValue::LinkageTypes linkage,
+                                   const llvm::Twine &name);
+
+    Program &program;
+    TypeTable &types;
+    const Target &target;
+    const Settings &settings;
+    Diagnostics &diagnostics;
+    llvm::Module &module;
+    llvm::LLVMContext &context;
+    const Representation representation;
+    DebugInfo debugInfo;
+
+private:
+    struct Job {
+        enum Kind : std::uint8_t { Body, Wrapper, TaskEntry };
+        Kind kind;
+        const Function *source;
+        llvm::Function *function;
+        bool hasMask;
+    };
+
+    llvm::Function *createEntry(const Function &function, const std::string &name, bool hasMask,
+                                llvm::GlobalValue::LinkageTypes linkage);
+    void promiseNoAliasing(const Function &source, unsigned index, llvm::Argument &argument) const;
+    void claimName(llvm::GlobalValue &definition, llvm::StringRef name, SourceLocation location);
+    void initialise(const Variable &variable);
+    void describeGangConstants();
+
+    llvm::DenseMap<const Function *, llvm::Function *> bodies;
+    llvm::DenseMap<const Function *, llvm::Function *> symbols;
+    llvm::DenseMap<const Variable *, llvm::GlobalVariable *> globals;
+    llvm::StringMap<llvm::Constant *> strings;
+    std::deque<Job> jobs;
+    std::vector<const Variable *> uninitialised;
+};
+
+} // namespace weft

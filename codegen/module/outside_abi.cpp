@@ -1,0 +1,151 @@
+#include "codegen/module/outside_abi.h"
+
+#include <array>
+
+namespace weft {
+namespace {
+
+class SignatureBuilder {
+public:
+    SignatureBuilder(const Representation &representation, TypeTable &types)
+        : representation(representation), types(types), context(representation.maskType()->getContext()) {}
+
+    OutsideSignature build(const Type *function, bool hasMask) {
+        llvm::Type *result = addResult(function->element);
+        for (const Type *parameter : function->parameters)
+            addParameter(parameter);
+        if (hasMask)
+            parameters.push_back(representation.outsideMaskType());
+        signature.hasMask = hasMask;
+        signature.type = llvm::FunctionType::get(result, parameters, /*isVarArg=*/false);
+        return signature;
+    }
+
+private:
+    using Classes = std::array<llvm::Type *, 2>;
+
+    /// An eightbyte goes in a vector register only if all that it holds is floating-point.
+    void classifyParts(const Type *type, std::uint64_t offset, Classes &classes) {
+        if (type->kind == Type::Struct) {
+            for (unsigned field = 0; field < type->structDecl->fields.size(); ++field)
+                classifyParts(types.fieldType(type, field), offset + types.offsetOf(type, field), classes);
+        } else if (type->kind == Type::Array || type->kind == Type::Vector) {
+            const std::uint64_t stride = types.sizeOf(type->element);
+            for (std::uint64_t index = 0; stride != 0 && index < type->count; ++index)
+                classifyParts(type->element, offset + index * stride, classes);
+        } else {
+            const bool isFloat = representation.laneType(type)->isFloatingPointTy();
+            for (std::uint64_t part = offset / 8; part * 8 < offset + types.sizeOf(type); ++part)
+                if (!classes[part] || !isFloat)
+                    classes[part] = isFloat ? llvm::Type::getDoubleTy(context) : llvm::Type::getInt64Ty(context);
+        }
+    }
+
+    Passing classify(const Type *type) {
+        if (type->isBool() && type->isVarying())
+            return {Passing::Mask};
+        if (type->isSimple() || type->kind == Type::Void)
+            return {Passing::Direct};
+        if (types.sizeOf(type) > 16 || type->kind == Type::Matrix)
+            return {Passing::Memory};
+        Classes classes{};
+        classifyParts(type, 0, classes);
+        Passing passing{Passing::Registers};
+        for (unsigned part = 0; part < classes.size(); ++part)
+            if (classes[part])
+                passing.eightbytes.push_back({8 * part, classes[part]});
+        return passing;
+    }
+
+    /// C extends narrow integers to 32 bits.
+    llvm::AttrBuilder extensionOf(const Type *type) {
+        llvm::AttrBuilder attributes(context);
+        if (type->kind == Type::Number && type->isUniform() && !isFloating(type) && bytesOf(type->scalar) < 4)
+            attributes.addAttribute(isSigned(type) ? llvm::Attribute::SExt : llvm::Attribute::ZExt);
+        return attributes;
+    }
+
+    llvm::Type *storageOf(const Type *type) {
+        return llvm::ArrayType::get(llvm::Type::getInt8Ty(context), types.sizeOf(type));
+    }
+
+    void add(llvm::Type *type, const llvm::AttrBuilder &attributes) {
+        signature.attributes = signature.attributes.addParamAttributes(context, parameters.size(), attributes);
+        parameters.push_back(type);
+    }
+
+    llvm::Type *addResult(const Type *type) {
+        signature.result = classify(type);
+        switch (signature.result.kind) {
+        case Passing::Direct:
+            signature.attributes = signature.attributes.addRetAttributes(context, extensionOf(type));
+            return representation.valueType(type);
+        case Passing::Mask:
+            return representation.outsideMaskType();
+        case Passing::Registers: {
+            llvm::SmallVector<llvm::Type *, 2> parts;
+            for (const Passing::Eightbyte &eightbyte : signature.result.eightbytes)
+                parts.push_back(eightbyte.type);
+            return llvm::StructType::get(context, parts);
+        }
+        case Passing::Memory:
+            --freeIntegerRegisters;
+            add(llvm::PointerType::getUnqual(context), llvm::AttrBuilder(context).addStructRetAttr(storageOf(type)));
+            return llvm::Type::getVoidTy(context);
+        }
+        llvm_unreachable("unknown way of passing");
+    }
+
+    /// Takes a register for each part, unless there are too few for all of them.
+    bool takeRegisters(llvm::ArrayRef<Passing::Eightbyte> parts) {
+        const int integers = llvm::count_if(parts, [](const auto &part) { return part.type->isIntOrPtrTy(); });
+        const int vectors = static_cast<int>(parts.size()) - integers;
+        if (integers > freeIntegerRegisters || vectors > freeVectorRegisters)
+            return false;
+        freeIntegerRegisters -= integers;
+        freeVectorRegisters -= vectors;
+        return true;
+    }
+
+    void addParameter(const Type *type) {
+        Passing passing = classify(type);
+        if (passing.kind == Passing::Registers && !takeRegisters(passing.eightbytes))
+            passing = {Passing::Memory};
+        switch (passing.kind) {
+        case Passing::Direct:
+        case Passing::Mask:
+            add(passing.kind == Passing::Mask ? representation.outsideMaskType() : representation.valueType(type),
+                extensionOf(type));
+            takeRegisters({{0, parameters.back()}});
+            break;
+        case Passing::Registers:
+            for (const Passing::Eightbyte &eightbyte : passing.eightbytes)
+                parameters.push_back(eightbyte.type);
+            break;
+        case Passing::Memory:
+            add(llvm::PointerType::getUnqual(context),
+                llvm::AttrBuilder(context)
+                    .addByValAttr(storageOf(type))
+                    .addAlignmentAttr(std::max<std::uint64_t>(8, types.alignmentOf(type))));
+            break;
+        }
+        signature.parameters.push_back(passing);
+    }
+
+    const Representation &representation;
+    TypeTable &types;
+    llvm::LLVMContext &context;
+    OutsideSignature signature;
+    llvm::SmallVector<llvm::Type *> parameters;
+    int freeIntegerRegisters = 6;
+    int freeVectorRegisters = 8;
+};
+
+} // namespace
+
+OutsideSignature outsideSignature(const Type *function, bool hasMask, const Representation &representation,
+                                  TypeTable &types) {
+    return SignatureBuilder(representation, types).build(function, hasMask);
+}
+
+} // namespace weft

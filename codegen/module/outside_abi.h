@@ -1,0 +1,47 @@
+// The calling convention of everything that other code can see: System V for x86-64, and then the mask.
+//
+// Function bodies use a simpler one of their own (see ModuleEmitter::bodyOf), which the optimiser is free to change.
+#pragma once
+
+#include "codegen/module/representation.h"
+
+#include <llvm/IR/Attributes.h>
+
+namespace weft {
+
+/// How one argument or result travels.
+struct Passing {
+    enum Kind : std::uint8_t {
+        /// As its IR value.
+        Direct,
+        /// A varying bool, in the target's form of a mask.
+        Mask,
+        /// A small struct or short vector, each eight bytes of it in a register.
+        Registers,
+        /// On the stack, or for a result, through a hidden first parameter.
+        Memory,
+    };
+    struct Eightbyte {
+        unsigned offset;
+        llvm::Type *type;
+    };
+    Kind kind = Direct;
+    llvm::SmallVector<Eightbyte, 2> eightbytes;
+};
+
+struct OutsideSignature {
+    llvm::FunctionType *type = nullptr;
+    llvm::AttributeList attributes;
+    Passing result;
+    llvm::SmallVector<Passing> parameters;
+    bool hasMask = false;
+};
+
+OutsideSignature outsideSignature(const Type *function, bool hasMask, const Representation &representation,
+                                  TypeTable &types);
+
+inline bool takesMask(const Type *function) {
+    return !function->isUnmasked && !function->usesCAbi;
+}
+
+} // namespace weft

@@ -1,0 +1,89 @@
+#include "codegen/module/symbols.h"
+
+namespace weft {
+namespace {
+
+llvm::StringRef scalarCode(Scalar scalar) {
+    // In the order of `Scalar`.
+    static constexpr llvm::StringLiteral kCodes[] = {"b", "t", "T", "s", "S", "h", "H", "i", "u", "f", "I", "U", "d"};
+    return kCodes[static_cast<unsigned>(scalar)];
+}
+
+void writeRate(llvm::raw_ostream &out, const Type *type) {
+    if (type->isSoa())
+        out << "soa" << type->soaWidth;
+    else
+        out << (type->isUniform() ? "un" : "vy");
+}
+
+void writeType(llvm::raw_ostream &out, const Type *type);
+
+void writeParameters(llvm::raw_ostream &out, const Type *function) {
+    out << "___" << (function->isUnmasked ? "UM_" : "");
+    for (const Type *parameter : function->parameters)
+        writeType(out, parameter);
+}
+
+// Brackets are spelt by their character codes: _3C_ and _3E_ are angle brackets, _5B_ and _5D_ square ones.
+void writeType(llvm::raw_ostream &out, const Type *type) {
+    switch (type->kind) {
+    case Type::Error:
+    case Type::Void:
+        out << "unv";
+        break;
+    case Type::Number:
+        writeRate(out << (type->isConst ? "C" : ""), type);
+        out << scalarCode(type->scalar);
+        break;
+    case Type::Enum:
+        writeRate(out << (type->isConst ? "C" : ""), type);
+        out << "enum_5B_" << type->enumDecl->name << "_5D_";
+        break;
+    case Type::Pointer:
+        writeRate(out, type);
+        writeType(out << "_3C_", type->element);
+        out << "_3E_";
+        break;
+    case Type::Reference:
+        writeType(out << "REF", type->element);
+        break;
+    case Type::Array:
+        writeType(out, type->element);
+        out << "_5B_" << type->count << "_5D_";
+        break;
+    case Type::Vector:
+        writeType(out, type->element);
+        out << "_3C_" << type->count << "_3E_";
+        break;
+    case Type::Struct:
+        writeRate(out << "s_5B_" << (type->isConst ? "_c_" : ""), type);
+        out << type->structDecl->name << "_5D_";
+        break;
+    case Type::Function:
+        writeParameters(out, type);
+        break;
+    case Type::Matrix:
+        out << (type->isConst ? "C" : "") << "m_3C_" << scalarCode(type->scalar) << type->rows << 'x' << type->columns
+            << "abc"[static_cast<unsigned>(type->use)] << "_3E_";
+        break;
+    }
+}
+
+} // namespace
+
+std::string maskedSymbol(const Function &function) {
+    if (function.isUnmangled && function.linkage != Function::Export)
+        return function.name;
+    std::string name = function.name;
+    llvm::raw_string_ostream out(name);
+    if (!function.templateArguments.empty())
+        out << "___" << function.templateArguments;
+    writeParameters(out, function.type);
+    return name;
+}
+
+std::string cSymbol(const Function &function) {
+    return (function.isRegcall ? "__regcall3__" : "") + function.name;
+}
+
+} // namespace weft
