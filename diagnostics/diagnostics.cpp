@@ -16,8 +16,6 @@ namespace {
 
 using Level = clang::DiagnosticsEngine::Level;
 
-constexpr unsigned kMaxErrors = 100;
-
 WEFT_DIAGNOSTIC(TooManyErrors, Error, "stopping after {0} errors", unsigned);
 
 struct Message {
@@ -83,8 +81,8 @@ struct Diagnostics::State : clang::DiagnosticConsumer {
         if (!showsNotes)
             return;
         const Level level = levelOf(message.severity);
-        if (level == Level::Error && ++errors > kMaxErrors) {
-            render({.text = llvm::formatv(TooManyErrors.format, kMaxErrors).str()}, Level::Fatal);
+        if (level == Level::Error && ++errors > options.errorLimit && options.errorLimit != 0) {
+            render({.text = llvm::formatv(TooManyErrors.format, options.errorLimit).str()}, Level::Fatal);
             showsNotes = false;
             hasGivenUp = true;
             return;
@@ -119,7 +117,7 @@ struct Diagnostics::State : clang::DiagnosticConsumer {
         return place.isValid() ? llvm::formatv("{0}:{1}", place.getFilename(), place.getLine()).str() : "";
     }
 
-    /// Equal for the same message from two targets, although each has source locations of its own.
+    /// Equal for a message that is repeated, as for each instance of a template or each inlined copy of a function.
     std::string identity(const Message &message) const {
         if (message.location.isInvalid())
             return message.text.str();
@@ -132,10 +130,11 @@ struct Diagnostics::State : clang::DiagnosticConsumer {
         const std::string text =
             (message.text + (message.severity == Severity::Performance ? " [performance]" : "")).str();
         if (message.location.isInvalid())
-            out << "weft: ";
+            rendered = "weft: ";
         renderer.emitDiagnostic(clang::FullSourceLoc(message.location, sources), level, text, message.ranges,
                                 message.fixes);
         out << rendered;
+        (level == Level::Note ? messages.back() : messages.emplace_back()) += rendered;
         rendered.clear();
     }
 
@@ -174,6 +173,7 @@ struct Diagnostics::State : clang::DiagnosticConsumer {
     llvm::raw_string_ostream renderedStream{rendered};
     clang::TextDiagnostic renderer;
 
+    std::vector<std::string> messages;
     llvm::StringSet<> shown;
     /// The gravest severity that is ignored on each line.
     llvm::StringMap<Severity> ignoredLines;
@@ -213,8 +213,8 @@ SourceLocation Diagnostics::locate(llvm::StringRef file, unsigned line, unsigned
     return {};
 }
 
-bool Diagnostics::hasErrors() const {
-    return state->errors != 0;
+unsigned Diagnostics::errorCount() const {
+    return state->errors;
 }
 
 bool Diagnostics::hasGivenUp() const {
@@ -223,6 +223,10 @@ bool Diagnostics::hasGivenUp() const {
 
 void Diagnostics::giveUp() {
     state->hasGivenUp = true;
+}
+
+llvm::ArrayRef<std::string> Diagnostics::messages() const {
+    return state->messages;
 }
 
 clang::SourceManager &Diagnostics::sources() const {

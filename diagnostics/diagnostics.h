@@ -42,6 +42,8 @@ struct DiagnosticOptions {
     bool performanceWarnings = true;
     bool warningsAreErrors = false;
     bool colour = false;
+    /// Zero for no limit.
+    unsigned errorLimit = 100;
 };
 
 /// Where a message points: a caret, which is invalid for a message that has no place, and what to draw around it.
@@ -87,11 +89,14 @@ public:
     /// The place that debug information calls `file:line:column`, for stages that only have IR.
     SourceLocation locate(llvm::StringRef file, unsigned line, unsigned column) const;
 
-    bool hasErrors() const;
+    bool hasErrors() const { return errorCount() != 0; }
+    unsigned errorCount() const;
     /// Whether a fatal error or too many errors have been reported. Nothing more is shown, so stop working.
     bool hasGivenUp() const;
     /// Makes the error that was just reported the last.
     void giveUp();
+    /// What has been written so far: one string for each message, with its notes.
+    llvm::ArrayRef<std::string> messages() const;
     clang::SourceManager &sources() const;
     clang::DiagnosticsEngine &engine() const;
 

@@ -78,7 +78,7 @@ enum class TypeOperator : std::uint8_t { Like, IntOf, UintOf, FloatOf, Wider };
 
 /// The type that a declaration starts from, without its qualifiers.
 struct BaseType {
-    /// A lone `signed` or `unsigned` is a `Number` of `Int32`.
+    /// Specifiers that name no type, such as `unsigned` or `const uniform`, have a `Number` of `Int32`.
     enum Kind : std::uint8_t { Void, Number, Named, Struct, Enum, Matrix, Computed };
     Kind kind = Void;
     SourceLocation location;

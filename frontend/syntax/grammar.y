@@ -1,0 +1,588 @@
+// The grammar, for Bison. Its actions only make nodes; token_reader.h has the rules that need more than LALR(1).
+
+%require "3.8"
+%language "c++"
+%expect 0
+%define api.namespace {weft::syntax}
+%define api.parser.class {Grammar}
+%define api.value.type union
+%define api.location.type {Span}
+%define parse.error custom
+%locations
+%param {Builder &b}
+
+%code requires {
+#include "frontend/syntax/values.h"
+
+namespace weft::syntax {
+class Builder;
+}
+}
+
+%code provides {
+namespace weft::syntax {
+/// Gives the grammar its next token.
+int yylex(Grammar::value_type *value, Span *span, Builder &builder);
+}
+}
+
+%code {
+#include "frontend/syntax/builder.h"
+
+#define YYLLOC_DEFAULT(result, symbols, count) (result) = join(count, [&](int i) { return YYRHSLOC(symbols, i); })
+
+// After an error, goes on from the end of the construct that `skip` has found, if there is one.
+#define RESUME(skip) if (!(skip)) YYABORT; yyclearin; yyerrok
+
+using enum weft::syntax::BinaryOperator;
+using enum weft::syntax::UnaryOperator;
+}
+
+%token END 0
+%token <const Identifier *> NAME TYPE_NAME TEMPLATE_NAME INTRINSIC
+%token <const Token *> STRING
+%token <Expr *> INTEGER FLOATING
+// The value of each of these is Token::detail.
+%token <unsigned> NUMBER_TYPE MODIFIER RATE TYPE_OPERATOR TYPE_PREDICATE TEXT_PREDICATE BOOLEAN
+%token <unsigned> COMPOUND SHIFT ORDER EQUALITY IF FOR WHILE DO FOREACH UNROLL
+%token VOID STRUCT ENUM MATRIX SOA CONST EXTERN UNMASKED ATTRIBUTE TEMPLATE TYPENAME TYPES LIKE IS_SAME
+%token ELSE FOREACH_ACTIVE FOREACH_UNIQUE IN SWITCH CASE DEFAULT GOTO BREAK CONTINUE RETURN PRINT ASSERT SYNC DELETE
+%token UNROLL_BY NULL_POINTER SIZEOF NEW LAUNCH ALLOCA INVOKE_SYCL AND OR INCREMENT DECREMENT ARROW ELLIPSIS
+
+// A phrase marked SHORTEST goes on if it can: `unsigned` takes a type's name, a type takes `<`, and `if` takes `else`.
+%precedence SHORTEST
+%precedence TYPE_NAME ELSE
+%left OR
+%left AND
+%left '|'
+%left '^'
+%left '&'
+%left EQUALITY
+%left '<' '>' ORDER
+%left SHIFT
+%left '+' '-'
+%left '*' '/' '%'
+
+%nterm <const Identifier *> name tag
+%nterm <List<Token>> strings
+%nterm <Names::Scope> scope
+%nterm <Expr *> primary postfix unary cast arithmetic binary conditional assignment expression optional_expression
+%nterm <Expr *> initializer attribute_argument condition
+%nterm <New *> allocation
+%nterm <List<const Expr *>> arguments argument_list initializers attribute_arguments launch_counts launch_grid
+%nterm <Stmt *> statement substatement label for_start expression_statement declaration_statement
+%nterm <Block *> block
+%nterm <List<const Stmt *>> statements
+%nterm <List<ForeachDimension>> dimensions
+%nterm <ForeachDimension *> dimension
+%nterm <UnrollPragma *> unroll
+%nterm <Specifiers *> specifiers typed modifiers modifier linkage
+%nterm <Qualifiers *> qualifier qualifiers
+%nterm <BaseType *> base_type element_type
+%nterm <StructSpecifier *> struct_head
+%nterm <List<Attribute>> attributes attribute_list struct_attributes
+%nterm <Attribute *> attribute
+%nterm <List<const Declaration *>> members
+%nterm <List<EnumeratorDefinition>> enumerators
+%nterm <EnumeratorDefinition *> enumerator
+%nterm <TypeName *> type_name
+%nterm <List<const TypeName *>> type_names
+%nterm <List<TemplateArgument>> template_arguments template_argument_list
+%nterm <TemplateArgument *> template_argument
+%nterm <List<TemplateParameter>> template_parameters
+%nterm <TemplateParameter *> template_parameter
+%nterm <OpenDeclarator *> declarator indirect_declarator function_declarator
+%nterm <Derivation *> indirection suffix
+%nterm <List<Derivation>> suffixes optional_suffixes abstract indirect_abstract optional_abstract
+%nterm <List<const Parameter *>> parameters
+%nterm <Parameter *> parameter plain_parameter
+%nterm <OpenDeclaration *> top_level definition declaration declarators declarators_head member_declarators
+
+%%
+
+// Files.
+
+file:
+  %empty
+| file top_level                                { b.addTopLevel($2, false); }
+| file linkage '{' c_declarations '}'
+| file ';'
+| file error                                    { RESUME(b.abandonTopLevel()); }
+;
+
+c_declarations:
+  %empty
+| c_declarations definition                     { b.addTopLevel($2, true); }
+| c_declarations ';'
+| c_declarations error                          { RESUME(b.abandonTopLevel()); }
+;
+
+top_level:
+  definition
+| TEMPLATE '<' scope template_parameters '>' definition
+                                                { $$ = b.finishTemplate(@$, Declaration::Template, $3, $6);
+                                                  $$->templateParameters = $4; }
+| TEMPLATE '<' scope '>' definition             { $$ = b.finishTemplate(@$, Declaration::Specialization, $3, $5); }
+| TEMPLATE scope declaration                    { $$ = b.finishTemplate(@$, Declaration::Instantiation, $2, $3); }
+| TYPES name '=' type_names ';'                 { $$ = b.typeSet(@$, *$2, $4); }
+;
+
+definition:
+  declaration
+| declarators_head <Names::Scope>{ $$ = b.beginBody(*$1); } block
+                                                { b.names.close($2); $$->body = $3; }
+;
+
+template_parameters:
+  template_parameter                            { $$ = b.listOf<TemplateParameter>(*$1); }
+| template_parameters ',' template_parameter    { $$ = b.append($1, *$3); }
+;
+
+template_parameter:
+  TYPENAME name                                 { $$ = b.templateParameter(*$2, nullptr); }
+| specifiers name                               { $$ = b.templateParameter(*$2, b.typeName(@1, *$1, {})); }
+;
+
+scope: %empty                                   { $$ = b.names.open(); };
+
+name: NAME | TYPE_NAME;
+
+// Declarations.
+
+declaration:
+  specifiers ';'                                { $$ = b.declaration(@$, *$1); }
+| declarators ';'
+;
+
+declarators:
+  declarators_head
+| declarators_head '=' initializer              { $$->list.data[$$->list.size - 1].initializer = $3; }
+;
+
+// A name is in scope in its own initializer, so this ends before it.
+declarators_head:
+  specifiers declarator                         { $$ = b.declare(b.declaration(@$, *$1), $2); }
+| specifiers function_declarator                { $$ = b.declare(b.declaration(@$, *$1), $2); }
+| declarators ',' declarator                    { $$ = b.declare($1, $3); }
+;
+
+initializer:
+  assignment
+| '{' '}'                                       { $$ = b.initList(@$, {}); }
+| '{' initializers optional_comma '}'           { $$ = b.initList(@$, $2); }
+;
+
+initializers:
+  initializer                                   { $$ = b.listOf<const Expr *>($1); }
+| initializers ',' initializer                  { $$ = b.append($1, $3); }
+;
+
+optional_comma: %empty | ',';
+
+declarator:
+  name optional_suffixes                        { $$ = b.declarator(*$1, $2); }
+| '(' NAME optional_suffixes ')' optional_suffixes
+                                                { $$ = b.declarator(*$2, b.derive($3, $5)); }
+| '(' indirect_declarator ')' optional_suffixes { $$ = $2; $$->outwards = b.derive($$->outwards, $4); }
+| indirect_declarator
+;
+
+indirect_declarator:
+  indirection declarator                        { $$ = $2; $$->outwards = b.derive($$->outwards, *$1); }
+;
+
+// That of a specialization or an explicit instantiation.
+function_declarator:
+  TEMPLATE_NAME template_arguments suffixes     { $$ = b.declarator(*$1, $3);
+                                                  $$->hasTemplateArguments = true;
+                                                  $$->templateArguments = $2; }
+| indirection function_declarator               { $$ = $2; $$->outwards = b.derive($$->outwards, *$1); }
+;
+
+abstract:
+  suffixes
+| '(' indirect_abstract ')' optional_suffixes   { $$ = b.derive($2, $4); }
+| indirect_abstract
+;
+
+indirect_abstract: indirection optional_abstract { $$ = b.derive($2, *$1); };
+
+optional_abstract: %empty { $$ = {}; } | abstract;
+
+indirection:
+  '*' qualifiers                                { $$ = b.make<Derivation>({Derivation::Pointer, @1.begin, *$2}); }
+| '&' qualifiers                                { $$ = b.make<Derivation>({Derivation::Reference, @1.begin, *$2}); }
+;
+
+suffixes:
+  suffix                                        { $$ = b.derive({}, *$1); }
+| suffixes suffix                               { $$ = b.derive($1, *$2); }
+;
+
+optional_suffixes: %empty { $$ = {}; } | suffixes;
+
+suffix:
+  '[' ']'                                       { $$ = b.make<Derivation>({Derivation::Array, @1.begin}); }
+| '[' conditional ']'                           { $$ = b.make<Derivation>({Derivation::Array, @1.begin, {}, $2}); }
+| '(' ')'                                       { $$ = b.function(@$, {}); }
+| '(' parameters ')'                            { $$ = b.function(@$, $2); }
+;
+
+parameters:
+  parameter                                     { $$ = b.listOf<const Parameter *>($1); }
+| parameters ',' parameter                      { $$ = b.append($1, $3); }
+;
+
+parameter:
+  plain_parameter
+| plain_parameter '=' initializer               { $$->declarator.initializer = $3; }
+;
+
+plain_parameter:
+  specifiers declarator                         { $$ = b.parameter(@$, *$1, $2); }
+| specifiers optional_abstract                  { $$ = b.parameter(@$, *$1, b.declarator({"", @1.begin}, $2)); }
+;
+
+// Types.
+
+type_name: specifiers optional_abstract         { $$ = b.typeName(@$, *$1, $2); };
+
+type_names:
+  type_name                                     { $$ = b.listOf<const TypeName *>($1); }
+| type_names ',' type_name                      { $$ = b.append($1, $3); }
+;
+
+specifiers:
+  typed
+| modifiers %prec SHORTEST                      { $$->base = *b.baseType(@$, BaseType::Number); }
+;
+
+typed:
+  base_type                                     { $$ = b.specifiers(*$1); }
+| modifiers base_type                           { $$->base = *$2; }
+| typed modifier                                { $$ = b.merge($1, *$2); }
+;
+
+modifiers:
+  modifier
+| modifiers modifier                            { $$ = b.merge($1, *$2); }
+;
+
+modifier:
+  MODIFIER                                      { $$ = b.modifier(@$, Modifier($1)); }
+| EXTERN                                        { $$ = b.specifiers(@$); $$->storage = Specifiers::Extern; }
+| linkage
+| UNMASKED                                      { $$ = b.specifiers(@$); $$->isUnmasked = true; }
+| qualifier                                     { $$ = b.specifiers(@$); $$->qualifiers = *$1; }
+| attributes                                    { $$ = b.specifiers(@$); $$->attributes = $1; }
+;
+
+linkage: EXTERN STRING                          { $$ = b.linkage(@$, b.text(*$2)); };
+
+qualifier:
+  CONST                                         { $$ = b.make<Qualifiers>({.isConst = true}); }
+| RATE                                          { $$ = b.make<Qualifiers>({.rate = Rate($1)}); }
+| SOA '<' arithmetic '>'                        { $$ = b.make<Qualifiers>({.rate = Rate::Soa, .soaWidth = $3}); }
+;
+
+qualifiers:
+  %empty                                        { $$ = b.make<Qualifiers>(); }
+| qualifiers qualifier                          { b.merge(*$$, *$2, @2.begin); }
+;
+
+attributes: ATTRIBUTE '(' '(' attribute_list ')' ')' { $$ = $4; };
+
+attribute_list:
+  attribute                                     { $$ = b.listOf<Attribute>(*$1); }
+| attribute_list ',' attribute                  { $$ = b.append($1, *$3); }
+;
+
+attribute:
+  name                                          { $$ = b.make<Attribute>({*$1}); }
+| name '(' ')'                                  { $$ = b.make<Attribute>({*$1}); }
+| name '(' attribute_arguments ')'              { $$ = b.make<Attribute>({*$1, $3}); }
+;
+
+attribute_arguments:
+  attribute_argument                            { $$ = b.listOf<const Expr *>($1); }
+| attribute_arguments ',' attribute_argument    { $$ = b.append($1, $3); }
+;
+
+attribute_argument:
+  conditional
+| strings                                       { auto *e = b.node<String>(@$); e->value = b.text($1); $$ = e; }
+;
+
+base_type:
+  VOID                                          { $$ = b.baseType(@$, BaseType::Void); }
+| element_type %prec SHORTEST
+| element_type '<' arithmetic '>'               { $$->vectorLength = $3; }
+| STRUCT struct_attributes NAME                 { b.declareTag(*$3, false); $$ = b.structType(@$, {*$3, false, {}, $2}); }
+| struct_head '{' members '}'                   { $1->members = $3; $$ = b.structType(@$, *$1); }
+| ENUM NAME                                     { b.declareTag(*$2, false); $$ = b.enumType(@$, {*$2}); }
+| ENUM tag '{' enumerators optional_comma '}'   { $$ = b.enumType(@$, {*$2, true, $4}); }
+| MATRIX template_arguments                     { $$ = b.baseType(@$, BaseType::Matrix, $2); }
+;
+
+element_type:
+  NUMBER_TYPE                                   { $$ = b.baseType(@$, BaseType::Number); $$->scalar = Scalar($1); }
+| TYPE_NAME                                     { $$ = b.baseType(@$, BaseType::Named); $$->name = $1->text; }
+| LIKE '(' type_name ',' type_name ')'          { $$ = b.baseType(@$, BaseType::Computed, {{.type = $3}, {.type = $5}}); }
+| TYPE_OPERATOR '(' type_name ')'               { $$ = b.baseType(@$, BaseType::Computed, TemplateArgument{$3});
+                                                  $$->typeOperator = TypeOperator($1); }
+;
+
+// The name, if any, of a struct or an enum that is being defined.
+tag:
+  %empty                                        { $$ = b.make<Identifier>({"", @$.begin}); }
+| NAME                                          { b.declareTag(*$1, true); }
+;
+
+struct_head: STRUCT struct_attributes tag       { $$ = b.make<StructSpecifier>({*$3, true, {}, $2}); };
+
+struct_attributes: %empty { $$ = {}; } | attributes;
+
+members:
+  %empty                                        { $$ = {}; }
+| members member_declarators ';'                { $$ = b.append($1, $2); }
+| members specifiers ';'                        { $$ = b.append($1, b.declaration(@2, *$2)); }
+| members ';'
+| members error                                 { RESUME(b.reader.skipConstruct()); }
+;
+
+member_declarators:
+  specifiers declarator                         { $$ = b.declare(b.declaration(@$, *$1), $2, /*isMember=*/true); }
+| member_declarators ',' declarator             { $$ = b.declare($1, $3, /*isMember=*/true); }
+;
+
+enumerators:
+  enumerator                                    { $$ = b.listOf<EnumeratorDefinition>(*$1); }
+| enumerators ',' enumerator                    { $$ = b.append($1, *$3); }
+;
+
+enumerator:
+  name                                          { $$ = b.enumerator(*$1, nullptr); }
+| name '=' conditional                          { $$ = b.enumerator(*$1, $3); }
+;
+
+template_arguments:
+  '<' '>'                                       { $$ = {}; }
+| '<' template_argument_list '>'                { $$ = $2; }
+;
+
+template_argument_list:
+  template_argument                             { $$ = b.listOf<TemplateArgument>(*$1); }
+| template_argument_list ',' template_argument  { $$ = b.append($1, *$3); }
+;
+
+template_argument:
+  type_name                                     { $$ = b.make<TemplateArgument>({.type = $1}); }
+| arithmetic                                    { $$ = b.make<TemplateArgument>({.value = $1}); }
+;
+
+// Statements.
+
+block: '{' scope statements '}'                 { b.names.close($2); $$ = b.block(@$, $3); };
+
+statements:
+  %empty                                        { $$ = {}; }
+| statements statement                          { $$ = b.append($1, $2); }
+| statements label                              { $$ = b.append($1, $2); }
+| statements error                              { RESUME(b.reader.skipConstruct()); }
+;
+
+substatement:
+  statement
+| label substatement                            { $$ = b.block(@$, b.append(b.listOf<const Stmt *>($1), $2)); }
+;
+
+label:
+  name ':'                                      { auto *s = b.node<Label>(@$); s->name = $1->text; $$ = s; }
+| CASE conditional ':'                          { auto *s = b.node<Case>(@$); s->value = $2; $$ = s; }
+| DEFAULT ':'                                   { $$ = b.node<Case>(@$); }
+;
+
+statement:
+  ';'                                           { $$ = b.node<Empty>(@$); }
+| block                                         { $$ = $1; }
+| declaration_statement
+| expression_statement
+| IF condition substatement %prec SHORTEST      { $$ = b.branch(@$, $1, $2, $3, nullptr); }
+| IF condition substatement ELSE substatement   { $$ = b.branch(@$, $1, $2, $3, $5); }
+| SWITCH condition substatement                 { auto *s = b.node<Switch>(@$); s->selector = $2; s->body = $3; $$ = s; }
+| WHILE condition substatement                  { $$ = b.loop(@$, $1, $2, $3); }
+| DO substatement WHILE condition ';'           { auto *s = b.loop(@$, $1, $4, $2); s->testsFirst = false; $$ = s; }
+| FOR '(' scope for_start optional_expression ';' optional_expression ')' substatement
+                                                { b.names.close($3);
+                                                  auto *s = b.loop(@$, $1, $5, $9); s->init = $4; s->step = $7; $$ = s; }
+| FOREACH '(' scope dimensions ')' substatement { b.names.close($3);
+                                                  auto *s = b.node<Foreach>(@$);
+                                                  s->isTiled = $1; s->dimensions = $4; s->body = $6; $$ = s; }
+| FOREACH_ACTIVE '(' scope name ')' { b.names.declare($4->text, NameKind::Value); } substatement
+                                                { b.names.close($3);
+                                                  auto *s = b.node<ForeachActive>(@$);
+                                                  s->lane = *$4; s->body = $7; $$ = s; }
+| FOREACH_UNIQUE '(' scope name IN expression ')' { b.names.declare($4->text, NameKind::Value); } substatement
+                                                { b.names.close($3);
+                                                  auto *s = b.node<ForeachUnique>(@$);
+                                                  s->value = *$4; s->values = $6; s->body = $9; $$ = s; }
+| unroll statement                              { $$ = b.unroll(*$1, $2); }
+| UNMASKED block                                { auto *s = b.node<Unmasked>(@$); s->body = $2; $$ = s; }
+| GOTO name ';'                                 { auto *s = b.node<Goto>(@$); s->label = *$2; $$ = s; }
+| BREAK ';'                                     { $$ = b.node<Break>(@$); }
+| CONTINUE ';'                                  { $$ = b.node<Continue>(@$); }
+| RETURN optional_expression ';'                { auto *s = b.node<Return>(@$); s->value = $2; $$ = s; }
+| PRINT '(' strings ')' ';'                     { auto *s = b.node<Print>(@$); s->format = b.text($3); $$ = s; }
+| PRINT '(' strings ',' argument_list ')' ';'   { auto *s = b.node<Print>(@$);
+                                                  s->format = b.text($3); s->arguments = $5; $$ = s; }
+| ASSERT '(' strings ',' expression ')' ';'     { auto *s = b.node<Assert>(@$);
+                                                  s->text = b.text($3); s->condition = $5; $$ = s; }
+| SYNC ';'                                      { $$ = b.node<Sync>(@$); }
+| DELETE optional_brackets expression ';'       { auto *s = b.node<Delete>(@$); s->pointer = $3; $$ = s; }
+;
+
+declaration_statement: declaration              { auto *s = b.node<Declare>(@$); s->declaration = $1; $$ = s; };
+
+expression_statement: expression ';'            { auto *s = b.node<Evaluate>(@$); s->expr = $1; $$ = s; };
+
+condition: '(' expression ')'                   { $$ = $2; };
+
+for_start: ';' { $$ = nullptr; } | declaration_statement | expression_statement;
+
+optional_expression: %empty { $$ = nullptr; } | expression;
+
+optional_brackets: %empty | '[' ']';
+
+dimensions:
+  dimension                                     { $$ = b.listOf<ForeachDimension>(*$1); }
+| dimensions ',' dimension                      { $$ = b.append($1, *$3); }
+;
+
+dimension: name '=' assignment ELLIPSIS assignment
+                                                { b.names.declare($1->text, NameKind::Value);
+                                                  $$ = b.make<ForeachDimension>({*$1, $3, $5}); };
+
+unroll:
+  UNROLL                                        { $$ = b.make<UnrollPragma>({UnrollPragma::Kind($1), @1.begin}); }
+| UNROLL_BY '(' conditional ')'                 { $$ = b.make<UnrollPragma>({UnrollPragma::ByCount, @1.begin, $3}); }
+;
+
+strings:
+  STRING                                        { $$ = b.listOf<Token>(*$1); }
+| strings STRING                                { $$ = b.append($1, *$2); }
+;
+
+// Expressions.
+
+expression:
+  assignment
+| expression ',' assignment                     { $$ = b.binary(@$, @2, Comma, $1, $3); }
+;
+
+assignment:
+  conditional
+| conditional '=' assignment                    { $$ = b.assign(@$, @2, std::nullopt, $1, $3); }
+| conditional COMPOUND assignment               { $$ = b.assign(@$, @2, BinaryOperator($2), $1, $3); }
+;
+
+conditional:
+  binary
+| binary '?' expression ':' conditional         { auto *e = b.node<Conditional>(@$, @2);
+                                                  e->condition = $1; e->whenTrue = $3; e->whenFalse = $5; $$ = e; }
+;
+
+binary:
+  arithmetic
+| binary SHIFT binary                           { $$ = b.binary(@$, @2, BinaryOperator($2), $1, $3); }
+| binary '<' binary                             { $$ = b.binary(@$, @2, Less, $1, $3); }
+| binary '>' binary                             { $$ = b.binary(@$, @2, Greater, $1, $3); }
+| binary ORDER binary                           { $$ = b.binary(@$, @2, BinaryOperator($2), $1, $3); }
+| binary EQUALITY binary                        { $$ = b.binary(@$, @2, BinaryOperator($2), $1, $3); }
+| binary '&' binary                             { $$ = b.binary(@$, @2, And, $1, $3); }
+| binary '^' binary                             { $$ = b.binary(@$, @2, Xor, $1, $3); }
+| binary '|' binary                             { $$ = b.binary(@$, @2, Or, $1, $3); }
+| binary AND binary                             { $$ = b.binary(@$, @2, LogicalAnd, $1, $3); }
+| binary OR binary                              { $$ = b.binary(@$, @2, LogicalOr, $1, $3); }
+;
+
+// This is what can stand between angle brackets.
+arithmetic:
+  cast
+| arithmetic '+' arithmetic                     { $$ = b.binary(@$, @2, Add, $1, $3); }
+| arithmetic '-' arithmetic                     { $$ = b.binary(@$, @2, Subtract, $1, $3); }
+| arithmetic '*' arithmetic                     { $$ = b.binary(@$, @2, Multiply, $1, $3); }
+| arithmetic '/' arithmetic                     { $$ = b.binary(@$, @2, Divide, $1, $3); }
+| arithmetic '%' arithmetic                     { $$ = b.binary(@$, @2, Remainder, $1, $3); }
+;
+
+cast:
+  unary
+| '(' type_name ')' cast                        { auto *e = b.node<Cast>(@$); e->type = $2; e->operand = $4; $$ = e; }
+;
+
+unary:
+  postfix
+| INCREMENT unary                               { $$ = b.unary(@$, @1, PreIncrement, $2); }
+| DECREMENT unary                               { $$ = b.unary(@$, @1, PreDecrement, $2); }
+| '+' cast                                      { $$ = b.unary(@$, @1, Plus, $2); }
+| '-' cast                                      { $$ = b.unary(@$, @1, Negate, $2); }
+| '!' cast                                      { $$ = b.unary(@$, @1, Not, $2); }
+| '~' cast                                      { $$ = b.unary(@$, @1, Complement, $2); }
+| '*' cast                                      { $$ = b.unary(@$, @1, Dereference, $2); }
+| '&' cast                                      { $$ = b.unary(@$, @1, AddressOf, $2); }
+| SIZEOF unary                                  { auto *e = b.node<Sizeof>(@$); e->operand = $2; $$ = e; }
+| SIZEOF '(' type_name ')'                      { auto *e = b.node<Sizeof>(@$); e->type = $3; $$ = e; }
+| allocation                                    { $$ = $1; }
+| allocation '[' expression ']'                 { $1->count = $3; $1->range.setEnd(@4.end); ++@$.depth; $$ = $1; }
+| allocation '(' initializers ')'               { $1->initializers = b.initList(@$, $3); $1->range.setEnd(@4.end); $$ = $1; }
+| LAUNCH launch_counts postfix                  { $$ = b.launch(@$, $2, $3); }
+;
+
+allocation:
+  NEW specifiers                                { $$ = b.allocation(@$, Rate::Unbound, *$2); }
+| RATE NEW specifiers                           { $$ = b.allocation(@$, Rate($1), *$3); }
+;
+
+launch_counts:
+  %empty                                        { $$ = {}; }
+| '[' assignment ',' argument_list ']'          { $$ = b.append($4, $2); std::rotate($$.data, $$.data + $4.size, $$.data + $$.size); }
+| launch_grid                                   { std::reverse($$.data, $$.data + $$.size); }
+;
+
+launch_grid:
+  '[' assignment ']'                            { $$ = b.listOf<const Expr *>($2); }
+| launch_grid '[' assignment ']'                { $$ = b.append($1, $3); }
+;
+
+postfix:
+  primary
+| postfix '[' expression ']'                    { auto *e = b.node<Index>(@$); e->base = $1; e->index = $3; $$ = e; }
+| postfix '(' arguments ')'                     { auto *e = b.node<Call>(@$); e->callee = $1; e->arguments = $3; $$ = e; }
+| postfix '.' NAME                              { $$ = b.member(@$, @3, $1, *$3, /*isArrow=*/false); }
+| postfix ARROW NAME                            { $$ = b.member(@$, @3, $1, *$3, /*isArrow=*/true); }
+| postfix INCREMENT                             { $$ = b.unary(@$, @2, PostIncrement, $1); }
+| postfix DECREMENT                             { $$ = b.unary(@$, @2, PostDecrement, $1); }
+;
+
+arguments: %empty { $$ = {}; } | argument_list;
+
+argument_list:
+  assignment                                    { $$ = b.listOf<const Expr *>($1); }
+| argument_list ',' assignment                  { $$ = b.append($1, $3); }
+;
+
+primary:
+  NAME                                          { $$ = b.name(@$, *$1); }
+| TEMPLATE_NAME template_arguments              { $$ = b.name(@$, *$1, $2); }
+| INTEGER
+| FLOATING
+| BOOLEAN                                       { auto *e = b.node<Boolean>(@$); e->value = $1; $$ = e; }
+| NULL_POINTER                                  { $$ = b.node<Null>(@$); }
+| '(' expression ')'                            { $$ = $2; }
+| ALLOCA '(' assignment ')'                     { auto *e = b.node<Alloca>(@$); e->bytes = $3; $$ = e; }
+| INTRINSIC '(' arguments ')'                   { auto *e = b.node<IntrinsicCall>(@$);
+                                                  e->name = $1->text.drop_front(); e->arguments = $3; $$ = e; }
+| IS_SAME '(' type_name ',' type_name ')'       { $$ = b.predicate(@$, Predicate::IsSame, {$3, $5}); }
+| TYPE_PREDICATE '(' type_name ')'              { $$ = b.predicate(@$, Predicate::Which($1), {$3}); }
+| TEXT_PREDICATE '(' strings ')'                { $$ = b.predicate(@$, Predicate::Which($1), {}, b.text($3)); }
+;

@@ -1,0 +1,74 @@
+// Stands between the lexer and the grammar, and settles what needs context or more than one token of lookahead.
+#pragma once
+
+#include "diagnostics/diagnostics.h"
+#include "frontend/syntax/library.h"
+#include "frontend/syntax/names.h"
+#include "frontend/syntax/token.h"
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/Support/StringSaver.h>
+
+namespace weft::syntax {
+
+/// What there is to parse.
+struct Input {
+    llvm::function_ref<Token()> nextToken;
+    bool isLibraryCode = false;
+    const Library &library;
+    /// Where the tree goes.
+    llvm::BumpPtrAllocator &arena;
+    Diagnostics &diagnostics;
+};
+
+/// Tells the names of types and templates from others, joins `operator` to its operator, splits a `>>` that closes
+/// angle brackets, and follows brackets, so as to skip the rest of a statement after an error.
+class TokenReader {
+public:
+    TokenReader(const Input &input, const Names &names) : input(input), names(names) {}
+
+    /// Moves to the next token and returns it.
+    const Token &advance();
+
+    /// The token that the parser has last seen, and the one before.
+    const Token &current() const { return currentToken; }
+    const Token &previous() const { return previousToken; }
+
+    /// The innermost bracket that was open before the current token, or null.
+    const Token *openBracket() const { return brackets.empty() ? nullptr : &brackets.back().token; }
+
+    NameKind kindOf(llvm::StringRef name) const;
+
+    /// Drops tokens, from the current one to the end of the innermost statement or declaration that is in a list of
+    /// them. Returns false at the end of the input.
+    bool skipConstruct();
+
+private:
+    struct Bracket {
+        Token token;
+        /// A brace around statements or declarations, and not around initializers or enumerators.
+        bool holdsList = false;
+        /// The parenthesis after `for`.
+        bool holdsSemicolons = false;
+    };
+
+    const Token &peek(size_t distance = 0);
+    Token take();
+    void followBrackets();
+    void splitClosingAngle();
+    void joinOperator();
+    int classifyName();
+    bool standsWhereOnlyTypesCan(NameKind kind);
+
+    const Input &input;
+    const Names &names;
+    llvm::SmallVector<Token, 4> ahead;
+    Token currentToken;
+    Token previousToken;
+    /// Whether no brace has come since the last `enum`, nor anything but a name.
+    bool isInEnumHead = false;
+    std::vector<Bracket> brackets;
+};
+
+} // namespace weft::syntax
