@@ -1,0 +1,40 @@
+// The C and C++ header that declares a program's exported functions and the types that they reach.
+#pragma once
+
+#include "builtins/target.h"
+#include "diagnostics/diagnostics.h"
+#include "frontend/tree/program.h"
+
+namespace weft {
+
+/// The parts of a header, as text.
+struct CInterface {
+    struct Definition {
+        /// The macro that keeps a second header from defining the type again.
+        std::string guard;
+        std::string text;
+        /// Of a struct, which is also declared before any definition.
+        std::string structName;
+        SourceLocation location;
+    };
+    struct Declaration {
+        std::string name;
+        std::string text;
+        /// For a header that serves several targets: a pointer to varying data is `void *`.
+        std::string portableText;
+    };
+
+    /// Each after those that it needs.
+    std::vector<Definition> types;
+    /// Sorted by name.
+    std::vector<Declaration> functions;
+};
+
+CInterface describeInterface(Program &program, const Target &target);
+
+/// The interface of the dispatch object. `diagnostics` are those of the first target.
+CInterface mergeInterfaces(llvm::ArrayRef<CInterface> interfaces, Diagnostics &diagnostics);
+
+std::string printHeader(const CInterface &interface, bool pragmaOnce);
+
+} // namespace weft

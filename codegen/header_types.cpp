@@ -1,0 +1,295 @@
+// Spells a program's exported functions in C and C++, and defines each type that they reach.
+#include "codegen/header.h"
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Support/xxhash.h>
+
+#include <map>
+
+namespace weft {
+namespace {
+
+using llvm::formatv;
+using llvm::StringRef;
+
+/// Names that ISPC code may use but a header cannot: the keywords of C and C++, and what the header itself brings in.
+constexpr llvm::StringLiteral kReservedWords =
+    "_Alignas _Alignof _Atomic _Bool _Complex _Generic _Noreturn alignas alignof and and_eq asm auto bitand bitor "
+    "catch "
+    "char char16_t char32_t char8_t class co_await co_return co_yield compl concept const_cast consteval constexpr "
+    "constinit decltype dynamic_cast explicit friend int16_t int32_t int64_t int8_t linux long mutable namespace "
+    "noexcept not not_eq nullptr offsetof operator or or_eq private protected public register reinterpret_cast "
+    "requires "
+    "restrict short static_assert static_cast this thread_local throw try typeid typeof uint16_t uint32_t uint64_t "
+    "uint8_t union unix using virtual volatile wchar_t xor xor_eq";
+
+/// Clang has long had `__fp16`, and ISPC's headers use it, but it cannot be passed by value and GCC lacks it.
+constexpr llvm::StringLiteral kStoredFloat16 = R"(#ifdef __clang__
+typedef __fp16 float16_storage;
+#else
+__extension__ typedef _Float16 float16_storage;
+#endif
+)";
+constexpr llvm::StringLiteral kPassedFloat16 = "__extension__ typedef _Float16 float16_value;\n";
+
+/// In the order of `Scalar`.
+constexpr llvm::StringLiteral kScalarNames[] = {
+    "bool",    "int8_t",   "uint8_t", "int16_t", "uint16_t", "float16_storage", "uint16_t",
+    "int32_t", "uint32_t", "float",   "int64_t", "uint64_t", "double"};
+
+enum class Language : std::uint8_t { C, Cpp };
+
+const Type *withoutArrays(const Type *type) {
+    while (type->kind == Type::Array)
+        type = type->element;
+    return type;
+}
+
+bool pointsToVarying(const Type *type) {
+    while (type->kind == Type::Pointer || type->kind == Type::Reference) {
+        type = withoutArrays(type->element);
+        if (type->isVarying())
+            return true;
+    }
+    return false;
+}
+
+std::string alignedTo(std::uint64_t bytes) {
+    return formatv(" __attribute__((aligned({0})))", bytes);
+}
+
+class Describer {
+public:
+    Describer(Program &program, const Target &target) : program(program), types(program.types), target(target) {
+        reserved.insert_range(llvm::split(kReservedWords, ' '));
+    }
+
+    CInterface describe() {
+        std::map<StringRef, const Function *> exported;
+        for (const Function *function : program.functions)
+            if (function->linkage == Function::Export)
+                exported[function->name] = function;
+        for (const auto &[name, function] : exported)
+            interface.functions.push_back(
+                {name.str(), declareFunction(*function, false), declareFunction(*function, true)});
+        for (const Type *type : program.exportedTypes)
+            declare(type->rate == Rate::Unbound ? types.withRate(type, Rate::Uniform) : type, "", Language::C);
+        while (!pointedTo.empty())
+            defineStruct(pointedTo.pop_back_val());
+        return std::move(interface);
+    }
+
+private:
+    /// `name`, with underscores after it if it is reserved or one of `neighbours` has the result.
+    std::string legalName(std::string name, llvm::ArrayRef<StringRef> neighbours = {}) const {
+        if (reserved.contains(name))
+            do
+                name += '_';
+            while (llvm::is_contained(neighbours, name));
+        return name;
+    }
+
+    /// A type with no name gets one from its members, so that two headers agree on it.
+    static std::string madeUpName(const std::string &members) {
+        return "anonymous_" + llvm::utohexstr(llvm::xxh3_64bits(members), /*LowerCase=*/true);
+    }
+
+    void define(StringRef kind, StringRef name, std::string text, SourceLocation location = {}) {
+        std::string guard = formatv("__ISPC_{0}_{1}__", kind, name);
+        if (guards.insert(guard).second)
+            interface.types.push_back({guard, std::move(text), kind == "STRUCT" ? name.str() : "", location});
+    }
+
+    std::string scalarName(Scalar scalar) {
+        if (scalar == Scalar::Float16)
+            define("TYPE", "float16_storage", kStoredFloat16.str());
+        return kScalarNames[static_cast<unsigned>(scalar)].str();
+    }
+
+    std::string enumName(const EnumDecl &decl) {
+        if (decl.enumerators.empty())
+            return "uint32_t";
+        const std::string name = legalName(decl.name.empty() ? madeUpName(decl.enumerators.front().name) : decl.name);
+        std::vector<std::string> lines;
+        for (const Enumerator &enumerator : decl.enumerators)
+            lines.push_back(
+                formatv("    {0} = {1}", legalName(enumerator.name), static_cast<std::int32_t>(enumerator.value)));
+        define("ENUM", name, formatv("enum {0} {{\n{1}\n};\n", name, llvm::join(lines, ",\n")), decl.location);
+        return "enum " + name;
+    }
+
+    /// Of a uniform short vector.
+    std::string vectorName(const Type *type) {
+        const std::string element = scalarName(type->scalar);
+        const std::string name = element + std::to_string(type->count);
+        define("VECTOR", name,
+               formatv("struct {0} {{\n    {1} v[{2}];\n}{3};\n", name, element, type->count,
+                       alignedTo(types.alignmentOf(type))));
+        return "struct " + name;
+    }
+
+    std::string structName(const Type *type) const {
+        const StructDecl &decl = *type->structDecl;
+        std::string name = decl.name;
+        if (name.empty()) {
+            for (const Field &field : decl.fields)
+                name += field.type->str() + " " + field.name + ";";
+            name = madeUpName(name);
+        }
+        if (type->isVarying())
+            return formatv("v{0}_varying_{1}", target.width, name);
+        if (type->isSoa())
+            return formatv("{0}_SOA{1}", name, type->soaWidth);
+        return legalName(name);
+    }
+
+    /// Whether C would align a member of this type less than ISPC does.
+    static bool needsAlignment(const Type *type) {
+        type = withoutArrays(type);
+        return type->kind == Type::Matrix || (type->isVarying() && type->kind != Type::Struct);
+    }
+
+    void defineStruct(const Type *type) {
+        type = types.withConst(type, false);
+        if (!begun.insert(type).second)
+            return;
+        const StructDecl &decl = *type->structDecl;
+        const std::string name = structName(type);
+        if (!decl.isComplete)
+            return define("STRUCT", name, "", decl.location);
+
+        std::string members = decl.fields.empty() ? "    char unused;\n" : "";
+        std::string checks = formatv("__ISPC_LAYOUT__(sizeof(struct {0}) == {1});\n", name, types.sizeOf(type));
+        const auto names = llvm::map_to_vector(decl.fields, [](const Field &field) { return StringRef(field.name); });
+        for (unsigned index = 0; index < names.size(); ++index) {
+            const Type *field = types.fieldType(type, index);
+            const std::string member = legalName(names[index].str(), names);
+            members += formatv("    {0}{1};\n", declare(field, member, Language::C),
+                               needsAlignment(field) ? alignedTo(types.alignmentOf(field)) : "");
+            checks += formatv("__ISPC_LAYOUT__(offsetof(struct {0}, {1}) == {2});\n", name, member,
+                              types.offsetOf(type, index));
+        }
+        const std::string alignment = decl.alignment != 0 ? alignedTo(types.alignmentOf(type)) : "";
+        define("STRUCT", name, formatv("struct {0} {{\n{1}}{2};\n{3}", name, members, alignment, checks),
+               decl.location);
+    }
+
+    /// The array bound that holds a value for each lane, if `type` has lanes.
+    std::string lanesOf(const Type *type) const {
+        if (type->isSoa())
+            return formatv("[{0}]", type->soaWidth);
+        return type->isVarying() ? formatv("[{0}]", target.width).str() : "";
+    }
+
+    /// `inner` followed by `suffix`, which binds more tightly than a `*` or `&` at the start of `inner`.
+    static std::string append(const std::string &inner, const std::string &suffix) {
+        const bool isIndirect = inner.starts_with('*') || inner.starts_with('&');
+        return (isIndirect && !suffix.empty() ? "(" + inner + ")" : inner) + suffix;
+    }
+
+    static std::string leaf(const Type *type, const std::string &name, const std::string &inner) {
+        return (type->isConst ? "const " : "") + name + (inner.empty() ? "" : " ") + inner;
+    }
+
+    /// Declares `inner`, which is a name or a declarator around one, and defines the types that this needs.
+    std::string declare(const Type *type, const std::string &inner, Language language) {
+        switch (type->kind) {
+        case Type::Error:
+        case Type::Void:
+            return leaf(type, "void", inner);
+        case Type::Number:
+            return leaf(type, scalarName(type->scalar), append(inner, lanesOf(type)));
+        case Type::Enum:
+            return leaf(type, enumName(*type->enumDecl), append(inner, lanesOf(type)));
+        case Type::Struct:
+            defineStruct(type);
+            return leaf(type, "struct " + structName(type), inner);
+        case Type::Matrix:
+            return leaf(type, "uint8_t", append(inner, formatv("[{0}]", types.sizeOf(type))));
+        case Type::Vector:
+            if (type->isUniform())
+                return leaf(type, vectorName(type), inner);
+            [[fallthrough]];
+        case Type::Array:
+            return declare(type->element, append(inner, "[" + (type->count ? std::to_string(type->count) : "") + "]"),
+                           language);
+        case Type::Pointer:
+            return declarePointee(type->element, (type->isConst ? "*const " : "*") + append(inner, lanesOf(type)),
+                                  language);
+        case Type::Reference:
+            return declarePointee(type->element, (language == Language::Cpp ? "&" : "*") + inner, language);
+        case Type::Function:
+            return declareSignature(type, type->parameters, {}, inner, language);
+        }
+        llvm_unreachable("unknown kind of type");
+    }
+
+    std::string declarePointee(const Type *type, const std::string &inner, Language language) {
+        // C has no way to write a function that returns an array.
+        if (type->kind == Type::Function && needsAlignment(type->element))
+            return "void " + inner;
+        if (type->kind != Type::Struct)
+            return declare(type, inner, language);
+        // A struct that is only pointed to may hold the one that is being defined, so it waits.
+        pointedTo.push_back(type);
+        return leaf(type, "struct " + structName(type), inner);
+    }
+
+    /// Declares a parameter or a result.
+    std::string declarePassed(const Type *type, const std::string &inner, Language language) {
+        if (type->kind != Type::Number || type->scalar != Scalar::Float16 || !type->isUniform())
+            return declare(type, inner, language);
+        define("TYPE", "float16_value", kPassedFloat16.str());
+        return leaf(type, "float16_value", inner);
+    }
+
+    std::string declareSignature(const Type *type, llvm::ArrayRef<const Type *> parameters,
+                                 llvm::ArrayRef<StringRef> names, const std::string &inner, Language language) {
+        std::vector<std::string> list;
+        for (const auto [index, parameter] : llvm::enumerate(parameters))
+            list.push_back(
+                declarePassed(parameter, index < names.size() ? legalName(names[index].str(), names) : "", language));
+        const std::string suffix = "(" + (list.empty() ? "void" : llvm::join(list, ", ")) + ")";
+        return declarePassed(types.withConst(type->element, false), append(inner, suffix), language);
+    }
+
+    std::string declareFunction(const Function &function, bool isPortable) {
+        std::vector<const Type *> parameters = function.type->parameters;
+        for (const Type *&parameter : parameters) {
+            if (isPortable && parameter->kind == Type::Pointer && pointsToVarying(parameter)) {
+                const Type *pointee = types.withConst(types.voidType(), parameter->element->isConst);
+                parameter = types.pointerTo(pointee, Rate::Uniform);
+            }
+        }
+        const auto names = llvm::map_to_vector(function.parameters,
+                                               [](const Variable *variable) { return StringRef(variable->name); });
+        const std::string name = legalName(function.name);
+        const std::string symbol = name == function.name ? "" : " __asm__(\"" + function.name + "\")";
+        const auto line = [&](Language language) {
+            return "extern " + declareSignature(function.type, parameters, names, name, language) + symbol + ";\n";
+        };
+        std::string c = line(Language::C);
+        const std::string cpp = line(Language::Cpp);
+        return c == cpp ? c : "#ifdef __cplusplus\n" + cpp + "#else\n" + c + "#endif\n";
+    }
+
+    const Program &program;
+    TypeTable &types;
+    const Target &target;
+    llvm::StringSet<> reserved;
+    llvm::StringSet<> guards;
+    llvm::DenseSet<const Type *> begun;
+    llvm::SmallVector<const Type *> pointedTo;
+    CInterface interface;
+};
+
+} // namespace
+
+CInterface describeInterface(Program &program, const Target &target) {
+    return Describer(program, target).describe();
+}
+
+} // namespace weft
