@@ -48,10 +48,11 @@ weft_precompiled(weft_ir_headers ${common_headers}
     <llvm/IR/MDBuilder.h> <llvm/IR/Module.h> <llvm/IR/PassManager.h> <llvm/IR/PatternMatch.h>
     <llvm/Transforms/Utils/BasicBlockUtils.h> <llvm/Transforms/Utils/Cloning.h> <llvm/Transforms/Utils/Local.h>)
 
-# weft_library(<name> HEADERS support|ir USES <library>...) builds every .cpp file under the current folder.
+# weft_library(<name> HEADERS support|ir USES <library>...) builds each .cpp file under this folder but main.cpp.
 function(weft_library name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADERS" "USES")
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+    list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
     add_library(${name} STATIC ${sources})
     set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
     target_link_libraries(${name} PUBLIC weft_settings ${arg_USES})

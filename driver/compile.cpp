@@ -1,0 +1,274 @@
+// Joins the stages. Each target has a front end, a module and messages of its own, so targets compile side by side.
+// They meet once, between codegen and the optimiser, to settle what the dispatch object holds.
+#include "driver/compile.h"
+
+#include "codegen/codegen.h"
+#include "codegen/dispatch.h"
+#include "codegen/header.h"
+#include "driver/dependencies.h"
+#include "opt/pipeline.h"
+
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/Support/BuryPointer.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Threading.h>
+#include <llvm/Support/TimeProfiler.h>
+#include <llvm/Support/thread.h>
+
+#include <atomic>
+
+namespace weft {
+namespace {
+
+/// The stages recurse as deeply as the program nests. Only the pages that are used cost memory.
+constexpr unsigned kStackBytes = 256U << 20;
+/// So many stacks still fit in 4 GB of address space.
+constexpr unsigned kMostThreads = 6;
+
+/// "a.b.o" and "_avx2" give "a.b_avx2.o".
+std::string withSuffix(llvm::StringRef path, llvm::StringRef suffix) {
+    if (path == "/dev/null")
+        return path.str();
+    const llvm::StringRef extension = llvm::sys::path::extension(path);
+    return (path.drop_back(extension.size()) + suffix + extension).str();
+}
+
+/// The compilation for one target.
+struct Variant {
+    Variant(const Invocation &invocation, const Target &target)
+        : target(target), settings(invocation.settings), diagnostics(invocation.diagnostics, discarded) {
+        if (invocation.targets.size() > 1)
+            settings.symbolSuffix = "_" + target.suffix().str();
+    }
+
+    const Target &target;
+    Settings settings;
+    llvm::raw_null_ostream discarded;
+    Diagnostics diagnostics;
+    Analysis analysis;
+    llvm::LLVMContext context;
+    std::unique_ptr<llvm::TargetMachine> machine;
+    std::unique_ptr<llvm::Module> module;
+    llvm::SmallString<0> output;
+};
+
+class Compilation {
+public:
+    Compilation(const Invocation &invocation, llvm::MemoryBufferRef file, llvm::raw_ostream &messages)
+        : invocation(invocation), source{file, invocation.includeDirectories, invocation.definitions},
+          messages(messages) {
+        for (const Target &target : invocation.targets)
+            variants.emplace_back(invocation, target);
+    }
+
+    /// Whether it succeeded.
+    bool run() {
+        if (invocation.outputKind == OutputKind::Preprocessed)
+            return forEachVariant([&](Variant &variant) { preprocessOnly(variant); });
+        if (!forEachVariant([&](Variant &variant) { generate(variant); }))
+            return false;
+        if (!invocation.header.empty())
+            addHeaders();
+        if (!needsCode())
+            return showMessages();
+        if (variants.size() > 1)
+            addDispatcher();
+        return forEachVariant([&](Variant &variant) { finish(variant); });
+    }
+
+    Compiled takeResult() {
+        if (!invocation.output.empty()) {
+            for (Variant &variant : variants)
+                result.outputs.push_back(
+                    {withSuffix(invocation.output, variant.settings.symbolSuffix), std::move(variant.output)});
+            if (dispatcher)
+                result.outputs.push_back({invocation.output, std::move(dispatcherOutput)});
+        }
+        if (invocation.input != kStandardStream)
+            result.inputs.push_back(invocation.input);
+        llvm::StringSet<> seen;
+        for (const Variant &variant : variants)
+            for (const std::string &file : variant.analysis.includedFiles)
+                if (seen.insert(file).second)
+                    result.inputs.push_back(file);
+        return std::move(result);
+    }
+
+private:
+    /// A run with no outputs at all is for its messages, and the optimiser gives some of those.
+    bool needsCode() const {
+        return !invocation.output.empty() ||
+               (invocation.header.empty() && invocation.makeRule.empty() && invocation.dependencyList.empty());
+    }
+
+    size_t threadCount() const {
+        if (variants.size() == 1 || invocation.inspection.printAfterEach)
+            return 1;
+        return std::min<size_t>({variants.size(), llvm::hardware_concurrency().compute_thread_count(), kMostThreads});
+    }
+
+    /// Runs `step` on each variant, on as many threads as help, and returns whether there have been no errors.
+    bool forEachVariant(llvm::function_ref<void(Variant &)> step) {
+        std::atomic<size_t> next = 0;
+        const auto work = [&] {
+            if (!invocation.timeTrace.empty())
+                llvm::timeTraceProfilerInitialize(invocation.timeTraceGranularity, "weft");
+            for (size_t index = next++; index < variants.size(); index = next++) {
+                const llvm::TimeTraceScope scope("Target", variants[index].target.name);
+                step(variants[index]);
+            }
+            if (!invocation.timeTrace.empty())
+                llvm::timeTraceProfilerFinishThread();
+        };
+        std::vector<llvm::thread> threads;
+        while (threads.size() < threadCount())
+            threads.emplace_back(std::optional(kStackBytes), work);
+        for (llvm::thread &thread : threads)
+            thread.join();
+        return showMessages();
+    }
+
+    /// Returns whether there have been no errors.
+    bool showMessages() {
+        for (const Variant &variant : variants)
+            for (const std::string &message : variant.diagnostics.messages())
+                if (shown.insert(message).second)
+                    messages << message;
+        return llvm::none_of(variants, [](const Variant &variant) { return variant.diagnostics.hasErrors(); });
+    }
+
+    void preprocessOnly(Variant &variant) const {
+        llvm::raw_svector_ostream out(variant.output);
+        variant.analysis.includedFiles = preprocess(source, variant.target, variant.settings,
+                                                    invocation.preprocessedOutput, out, variant.diagnostics);
+    }
+
+    std::unique_ptr<llvm::Module> createModule(Variant &variant, const llvm::TargetMachine &machine) const {
+        auto module = std::make_unique<llvm::Module>(source.file.getBufferIdentifier(), variant.context);
+        module->setTargetTriple(machine.getTargetTriple());
+        module->setDataLayout(machine.createDataLayout());
+        return module;
+    }
+
+    std::unique_ptr<llvm::TargetMachine> machineFor(const Target &target, const Settings &settings) const {
+        std::unique_ptr<llvm::TargetMachine> machine = createMachine(target, settings);
+        if (invocation.largeCodeModel)
+            machine->setCodeModel(llvm::CodeModel::Large);
+        return machine;
+    }
+
+    /// From the source to width-generic IR.
+    void generate(Variant &variant) const {
+        {
+            const llvm::TimeTraceScope scope("Front end");
+            variant.analysis = analyse(source, variant.target, variant.settings, variant.diagnostics);
+        }
+        if (variant.diagnostics.hasErrors() || !needsCode())
+            return;
+        const llvm::TimeTraceScope scope("Codegen");
+        variant.context.setDiscardValueNames(invocation.outputKind != OutputKind::Ir);
+        variant.machine = machineFor(variant.target, variant.settings);
+        variant.module = createModule(variant, *variant.machine);
+        emitProgram(*variant.analysis.program, variant.target, variant.settings, variant.diagnostics, *variant.module);
+    }
+
+    /// From width-generic IR to the output.
+    void finish(Variant &variant) {
+        {
+            const llvm::TimeTraceScope scope("Optimise");
+            optimise(*variant.module, *variant.machine, {variant.target, variant.settings, variant.diagnostics},
+                     invocation.inspection);
+        }
+        if (variant.diagnostics.hasErrors() || invocation.output.empty())
+            return;
+        const llvm::TimeTraceScope scope("Emit");
+        emit(*variant.module, *variant.machine, variant.output);
+        if (dispatcher && &dispatcher->getContext() == &variant.context)
+            emit(*dispatcher, *dispatcherMachine, dispatcherOutput);
+    }
+
+    void emit(llvm::Module &module, llvm::TargetMachine &machine, llvm::SmallString<0> &output) const {
+        llvm::raw_svector_ostream out(output);
+        if (invocation.outputKind == OutputKind::Ir)
+            module.print(out, nullptr);
+        else if (invocation.outputKind == OutputKind::Bitcode)
+            llvm::WriteBitcodeToFile(module, out);
+        else if (invocation.outputKind == OutputKind::Assembly)
+            emitMachineCode(module, machine, llvm::CodeGenFileType::AssemblyFile, out);
+        else
+            emitMachineCode(module, machine, llvm::CodeGenFileType::ObjectFile, out);
+    }
+
+    void addHeaders() {
+        std::vector<CInterface> interfaces;
+        for (Variant &variant : variants) {
+            interfaces.push_back(describeInterface(*variant.analysis.program, variant.target));
+            result.outputs.push_back({withSuffix(invocation.header, variant.settings.symbolSuffix),
+                                      llvm::StringRef(printHeader(interfaces.back(), invocation.pragmaOnce))});
+        }
+        if (variants.size() > 1) {
+            const CInterface shared = mergeInterfaces(interfaces, variants.front().diagnostics);
+            result.outputs.push_back({invocation.header, llvm::StringRef(printHeader(shared, invocation.pragmaOnce))});
+        }
+    }
+
+    void addDispatcher() {
+        std::vector<DispatchVariant> parts;
+        for (Variant &variant : variants)
+            parts.push_back({variant.target, variant.settings, *variant.analysis.program, *variant.module});
+        Variant &first = variants.front();
+        dispatcherMachine = machineFor(llvm::cantFail(findTarget("sse2")), invocation.settings);
+        dispatcher = createModule(first, *dispatcherMachine);
+        emitDispatcher(parts, first.diagnostics, *dispatcher);
+    }
+
+    const Invocation &invocation;
+    const Source source;
+    llvm::raw_ostream &messages;
+    llvm::StringSet<> shown;
+    std::deque<Variant> variants;
+    /// It lives in the first variant's context.
+    std::unique_ptr<llvm::Module> dispatcher;
+    std::unique_ptr<llvm::TargetMachine> dispatcherMachine;
+    llvm::SmallString<0> dispatcherOutput;
+    Compiled result;
+};
+
+OutputFile takeTimeTrace(const Invocation &invocation) {
+    OutputFile trace{invocation.timeTrace};
+    llvm::raw_svector_ostream out(trace.contents);
+    llvm::timeTraceProfilerWrite(out);
+    llvm::timeTraceProfilerCleanup();
+    return trace;
+}
+
+} // namespace
+
+std::optional<Compiled> compile(const Invocation &invocation, llvm::MemoryBufferRef file, Diagnostics &diagnostics,
+                                llvm::raw_ostream &messages) {
+    if (invocation.intelSyntax) {
+        // LLVM has no other way to choose it.
+        const char *const arguments[] = {"weft", "-x86-asm-syntax=intel"};
+        llvm::cl::ParseCommandLineOptions(std::size(arguments), arguments);
+    }
+    if (!invocation.timeTrace.empty())
+        llvm::timeTraceProfilerInitialize(invocation.timeTraceGranularity, "weft");
+
+    // The process is about to end, so freeing the trees and modules would only waste time.
+    auto *compilation = new Compilation(invocation, file, messages);
+    llvm::BuryPointer(compilation);
+    if (!compilation->run())
+        return std::nullopt;
+
+    Compiled compiled = compilation->takeResult();
+    llvm::append_range(compiled.outputs, describeDependencies(invocation, compiled.inputs, diagnostics));
+    if (!invocation.timeTrace.empty())
+        compiled.outputs.push_back(takeTimeTrace(invocation));
+    if (diagnostics.hasErrors())
+        return std::nullopt;
+    return compiled;
+}
+
+} // namespace weft

@@ -1,0 +1,300 @@
+// Checks the parsed options and gathers them into an Invocation.
+#include "driver/invocation.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/MathExtras.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
+
+namespace weft {
+namespace {
+
+using llvm::StringRef;
+using llvm::opt::Arg;
+using llvm::opt::ArgList;
+
+WEFT_DIAGNOSTIC(UnknownOption, Error, "unknown option '{0}'{1}", StringRef, std::string);
+WEFT_DIAGNOSTIC(UnsupportedOption, Error, "the option '{0}' is not supported: {1}", StringRef, StringRef);
+WEFT_DIAGNOSTIC(BadOptionValue, Error, "'{0}' needs {1}, not '{2}'", StringRef, StringRef, StringRef);
+WEFT_DIAGNOSTIC(NoInput, Error, "no source file was given; --help lists the options");
+WEFT_DIAGNOSTIC(SeveralInputs, Error, "one source file is compiled at a time, but '{0}' and '{1}' were given",
+                StringRef, StringRef);
+WEFT_DIAGNOSTIC(BadTarget, Error, "{0}", std::string);
+WEFT_DIAGNOSTIC(TargetsShareSuffix, Error,
+                "the targets '{0}' and '{1}' cannot be built together: both name their files and symbols '_{2}'",
+                StringRef, StringRef, StringRef);
+WEFT_DIAGNOSTIC(CpuWithSeveralTargets, Error, "'--cpu' names the processor of one target, but several were given");
+WEFT_DIAGNOSTIC(SeveralTargetsToStream, Error,
+                "several targets cannot be written to standard output; name a file with '{0}'", StringRef);
+WEFT_DIAGNOSTIC(NoTarget, Warning,
+                "no --target was given, so the code is for '{0}' and may not run on other processors", StringRef);
+WEFT_DIAGNOSTIC(NoOutput, Warning, "nothing will be written; name an object file with -o, or a header with -h");
+
+constexpr StringRef kApxParts[] = {"egpr", "ndd", "push2pop2", "ppx", "ccmp", "cf", "nf", "zu"};
+constexpr unsigned kMostAlignment = 1U << 28;
+
+/// Applies an option that only stores a constant in the settings.
+void applySetting(unsigned id, Settings &settings) {
+    using namespace option;
+    // clang-format off
+    switch (id) {
+    case O0: settings.optLevel = 0; break;
+    case O1: settings.optLevel = 1; break;
+    case O2: settings.optLevel = 2; break;
+    case O3: settings.optLevel = 3; break;
+    case SmallPic: settings.relocation = Relocation::SmallPic; break;
+    case BigPic: settings.relocation = Relocation::BigPic; break;
+    case MathDefault: settings.mathLibrary = MathLibrary::Default; break;
+    case MathFast: settings.mathLibrary = MathLibrary::Fast; break;
+    case MathSystem: settings.mathLibrary = MathLibrary::System; break;
+    case FastMathLegacy: settings.fastMath = FastMath::Legacy; break;
+    case FastMathBalanced: settings.fastMath = FastMath::Balanced; break;
+    case FastMathAggressive: settings.fastMath = FastMath::Aggressive; break;
+    case AmxAuto: settings.amx = AmxMode::Auto; break;
+    case AmxNative: settings.amx = AmxMode::Native; break;
+    case AmxVector: settings.amx = AmxMode::Vector; break;
+    case ProtectNone: settings.stackProtector = StackProtector::None; break;
+    case ProtectOn: settings.stackProtector = StackProtector::On; break;
+    case ProtectStrong: settings.stackProtector = StackProtector::Strong; break;
+    case ProtectAll: settings.stackProtector = StackProtector::All; break;
+    case DisableAssertions: settings.assertions = false; break;
+    case DisableFma: settings.fusedMultiplyAdd = false; break;
+    case DisableUnrolling: settings.loopUnrolling = false; break;
+    case DisableGathers: settings.gatherInstructions = false; break;
+    case DisableScatters: settings.scatterInstructions = false; break;
+    case ForceAlignedMemory: settings.forceAlignedMemory = true; break;
+    case ResetFtzDaz: settings.resetFtzDaz = true; break;
+    case WrapSignedInt: settings.wrapSignedIntegers = true; break;
+    case NoWrapSignedInt: settings.wrapSignedIntegers = false; break;
+    case Addressing32: settings.addressing32 = true; break;
+    case Addressing64: settings.addressing32 = false; break;
+    case NoStandardLibrary: settings.standardLibrary = false; break;
+    case LlvmIntrinsics: settings.llvmIntrinsics = true; break;
+    case InternalExports: settings.internalExportFunctions = true; break;
+    case NoInternalExports: settings.internalExportFunctions = false; break;
+    case DebugInfo:
+    case DwarfVersion: settings.debugInfo = true; break;
+    case KeepFramePointer: settings.keepFramePointer = true; break;
+    case FunctionSections: settings.functionSections = true; break;
+    case NoFunctionSections: settings.functionSections = false; break;
+    case SanitizeAddress: settings.sanitizeAddress = true; break;
+    case Remarks: settings.remarks = true; break;
+    default: break;
+    }
+    // clang-format on
+}
+
+class Reader {
+public:
+    Reader(const OptionTable &table, const ArgList &arguments, Diagnostics &diagnostics)
+        : table(table), arguments(arguments), diagnostics(diagnostics) {}
+
+    std::optional<Invocation> read() {
+        refuseUnknownOptions();
+        if (diagnostics.hasErrors())
+            return std::nullopt;
+        readSource();
+        readSettings();
+        readTargets();
+        readOutputs();
+        readDiagnostics();
+        if (diagnostics.hasErrors())
+            return std::nullopt;
+        warnOfDefaults();
+        return std::move(invocation);
+    }
+
+private:
+    void refuseUnknownOptions() {
+        for (const Arg *argument : arguments.filtered(option::UNKNOWN, option::UnsupportedGroup)) {
+            const StringRef written = arguments.getArgString(argument->getIndex());
+            if (argument->getOption().matches(option::UNKNOWN))
+                diagnostics.report({}, UnknownOption, written, table.advice(written));
+            else
+                diagnostics.report({}, UnsupportedOption, written, argument->getOption().getHelpText());
+        }
+    }
+
+    void refuseValue(const Arg &argument, StringRef wanted) {
+        diagnostics.report({}, BadOptionValue, argument.getSpelling(), wanted, argument.getValue());
+    }
+
+    /// Sets `number` if the option is there.
+    void readNumber(option::Id id, unsigned &number, StringRef wanted = "a number",
+                    bool (*isValid)(unsigned) = nullptr) {
+        const Arg *argument = arguments.getLastArg(id);
+        if (argument && (!llvm::to_integer(argument->getValue(), number, 10) || (isValid && !isValid(number))))
+            refuseValue(*argument, wanted);
+    }
+
+    std::string readPath(option::Id id) {
+        const Arg *argument = arguments.getLastArg(id);
+        if (argument && StringRef(argument->getValue()).empty())
+            refuseValue(*argument, "the name of a file");
+        const StringRef path = arguments.getLastArgValue(id);
+        return (path == "/dev/stdout" ? StringRef(kStandardStream) : path).str();
+    }
+
+    void requireOneOf(option::Id id, llvm::ArrayRef<StringRef> values, StringRef reason) {
+        for (const Arg *argument : arguments.filtered(id))
+            if (!llvm::is_contained(values, StringRef(argument->getValue())))
+                diagnostics.report({}, UnsupportedOption, argument->getAsString(arguments), reason);
+    }
+
+    void readSource() {
+        const std::vector<std::string> inputs = arguments.getAllArgValues(option::INPUT);
+        if (inputs.empty())
+            diagnostics.report({}, NoInput);
+        else if (inputs.size() > 1)
+            diagnostics.report({}, SeveralInputs, inputs[0], inputs[1]);
+        else
+            invocation.input = inputs[0];
+        invocation.includeDirectories = arguments.getAllArgValues(option::Include);
+        invocation.definitions = arguments.getAllArgValues(option::Define);
+    }
+
+    void readSettings() {
+        Settings &settings = invocation.settings;
+        settings.relocation = Relocation::SmallPic;
+        for (const Arg *argument : arguments)
+            applySetting(argument->getOption().getID(), settings);
+        readNumber(option::DwarfVersion, settings.dwarfVersion, "2, 3, 4 or 5",
+                   [](unsigned version) { return version >= 2 && version <= 5; });
+        readNumber(option::ForceAlignment, settings.forcedAlignment, "a power of two, at most 2^28",
+                   [](unsigned bytes) { return llvm::isPowerOf2_32(bytes) && bytes <= kMostAlignment; });
+        invocation.largeCodeModel = arguments.hasFlag(option::LargeCodeModel, option::SmallCodeModel, false);
+        invocation.intelSyntax = arguments.hasFlag(option::IntelSyntax, option::AttSyntax, false);
+    }
+
+    std::string readFeatureChanges() {
+        std::vector<std::string> changes = arguments.getAllArgValues(option::CpuFeatures);
+        if (arguments.hasArg(option::DisableApx))
+            for (const StringRef part : kApxParts)
+                changes.push_back("-" + part.str());
+        for (const Arg *argument : arguments.filtered(option::DisableApxParts)) {
+            for (const StringRef part : llvm::split(argument->getValue(), ',')) {
+                if (llvm::is_contained(kApxParts, part))
+                    changes.push_back("-" + part.str());
+                else
+                    refuseValue(*argument, "some of " + llvm::join(llvm::ArrayRef(kApxParts), ", "));
+            }
+        }
+        return llvm::join(changes, ",");
+    }
+
+    void readTargets() {
+        requireOneOf(option::Architecture, {"x86-64", "x86_64"},
+                     "weft compiles for x86-64 only, not for 32-bit x86, ARM or GPUs");
+        requireOneOf(option::TargetOs, {"linux"}, "weft compiles for Linux only");
+
+        const StringRef names = arguments.getLastArgValue(option::Targets, "host");
+        const StringRef cpu = arguments.getLastArgValue(option::Cpu);
+        if (names.contains(',') && !cpu.empty()) {
+            diagnostics.report({}, CpuWithSeveralTargets);
+            return;
+        }
+        const std::string changes = readFeatureChanges();
+        for (const StringRef name : llvm::split(names, ',')) {
+            if (llvm::Expected<Target> target = findTarget(name, changes, cpu))
+                addTarget(std::move(*target));
+            else
+                diagnostics.report({}, BadTarget, llvm::toString(target.takeError()));
+        }
+        llvm::sort(invocation.targets, [](const Target &a, const Target &b) { return a.isa < b.isa; });
+    }
+
+    void addTarget(Target target) {
+        target.allowsZmm &= !arguments.hasArg(option::DisableZmm);
+        for (const Target &other : invocation.targets)
+            if (other.suffix() == target.suffix())
+                diagnostics.report({}, TargetsShareSuffix, other.name, target.name, target.suffix());
+        invocation.targets.push_back(std::move(target));
+    }
+
+    OutputKind readOutputKind() const {
+        using namespace option;
+        if (arguments.hasArg(Preprocess))
+            return OutputKind::Preprocessed;
+        const Arg *kind = arguments.getLastArg(EmitObject, EmitAssembly, EmitBitcode, EmitIr);
+        switch (kind ? kind->getOption().getID() : EmitObject) {
+        case EmitAssembly:
+            return OutputKind::Assembly;
+        case EmitBitcode:
+            return OutputKind::Bitcode;
+        case EmitIr:
+            return OutputKind::Ir;
+        default:
+            return OutputKind::Object;
+        }
+    }
+
+    /// The file that the output goes to, or else the object file that the source would usually become.
+    std::string nominalOutput() const {
+        if (!invocation.output.empty() && invocation.output != kStandardStream)
+            return invocation.output;
+        return llvm::sys::path::stem(invocation.input).str() + ".o";
+    }
+
+    void readOutputs() {
+        invocation.outputKind = readOutputKind();
+        invocation.output = readPath(option::Output);
+        invocation.header = readPath(option::Header);
+        invocation.pragmaOnce = !arguments.hasArg(option::NoPragmaOnce);
+        if (invocation.outputKind == OutputKind::Preprocessed && invocation.output.empty())
+            invocation.output = kStandardStream;
+        if (const Arg *macros = arguments.getLastArg(option::KeepMacros, option::OnlyMacros))
+            invocation.preprocessedOutput = macros->getOption().matches(option::OnlyMacros)
+                                                ? PreprocessedOutput::Macros
+                                                : PreprocessedOutput::TextAndMacros;
+        if (invocation.targets.size() > 1 && invocation.output == kStandardStream)
+            diagnostics.report({}, SeveralTargetsToStream, "-o");
+        if (invocation.targets.size() > 1 && invocation.header == kStandardStream)
+            diagnostics.report({}, SeveralTargetsToStream, "-h");
+
+        invocation.makeRule = readPath(option::MakeRuleFile);
+        if (invocation.makeRule.empty() && arguments.hasArg(option::MakeRule))
+            invocation.makeRule = kStandardStream;
+        invocation.makeRuleTarget = arguments.getLastArgValue(option::MakeRuleTarget, nominalOutput());
+        invocation.dependencyList = readPath(option::DependencyList);
+
+        invocation.timeTrace = readPath(option::TimeTraceFile);
+        if (invocation.timeTrace.empty() && arguments.hasArg(option::TimeTrace))
+            invocation.timeTrace = nominalOutput() + ".json";
+        readNumber(option::TimeTraceGranularity, invocation.timeTraceGranularity);
+    }
+
+    void readDiagnostics() {
+        invocation.diagnostics = readDiagnosticOptions(arguments);
+        invocation.diagnostics.warningsAreErrors = arguments.hasArg(option::WarningsAreErrors);
+        readNumber(option::ErrorLimit, invocation.diagnostics.errorLimit);
+        invocation.inspection = {.printAfterEach = arguments.hasArg(option::PrintAfterEach) ? &llvm::errs() : nullptr,
+                                 .verifyEach = arguments.hasArg(option::VerifyEach)};
+    }
+
+    void warnOfDefaults() {
+        if (!arguments.hasArg(option::Targets, option::Cpu) && invocation.outputKind != OutputKind::Preprocessed)
+            diagnostics.report({}, NoTarget, invocation.targets.front().name);
+        if (invocation.output.empty() && invocation.header.empty() && invocation.makeRule.empty() &&
+            invocation.dependencyList.empty())
+            diagnostics.report({}, NoOutput);
+    }
+
+    const OptionTable &table;
+    const ArgList &arguments;
+    Diagnostics &diagnostics;
+    Invocation invocation;
+};
+
+} // namespace
+
+DiagnosticOptions readDiagnosticOptions(const ArgList &arguments) {
+    return {.warnings = !arguments.hasArg(option::NoWarnings),
+            .performanceWarnings = !arguments.hasArg(option::NoPerformanceWarnings),
+            .colour = arguments.hasArg(option::Colour) || llvm::sys::Process::StandardErrHasColors()};
+}
+
+std::optional<Invocation> readInvocation(const OptionTable &table, const ArgList &arguments, Diagnostics &diagnostics) {
+    return Reader(table, arguments, diagnostics).read();
+}
+
+} // namespace weft

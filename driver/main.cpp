@@ -1,0 +1,125 @@
+// The `weft` command.
+#include "driver/compile.h"
+
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/InitLLVM.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/PrettyStackTrace.h>
+#include <llvm/Support/Signals.h>
+#include <llvm/Support/StringSaver.h>
+
+#include <malloc.h>
+#include <sysexits.h>
+
+#include <csignal>
+#include <cstdlib>
+
+namespace weft {
+namespace {
+
+using llvm::StringRef;
+using Words = llvm::SmallVector<const char *, 32>;
+
+WEFT_DIAGNOSTIC(BadResponseFile, Error, "{0}", std::string);
+WEFT_DIAGNOSTIC(MissingOptionValue, Error, "the option '{0}' needs a value after it", StringRef);
+WEFT_DIAGNOSTIC(CannotRead, Error, "cannot read '{0}': {1}", StringRef, std::string);
+
+constexpr const char *kBugReport = "weft: internal error; please report it, with the source file and the options\n";
+
+/// Adds the words of $ISPC_ARGS, and replaces each `@file` with the words in that file.
+llvm::Error expand(Words &words, llvm::BumpPtrAllocator &allocator) {
+    llvm::StringSaver saver(allocator);
+    if (const char *more = std::getenv("ISPC_ARGS"))
+        llvm::cl::TokenizeGNUCommandLine(more, saver, words);
+    if (llvm::Error error =
+            llvm::cl::ExpansionContext(allocator, llvm::cl::TokenizeGNUCommandLine).expandResponseFiles(words))
+        return error;
+    for (const StringRef word : words)
+        if (word.starts_with("@"))
+            return llvm::createStringError("cannot find the file of options '" + word.drop_front() + "'");
+    return llvm::Error::success();
+}
+
+/// Returns whether it succeeded.
+bool compileAndWrite(const Invocation &invocation, Diagnostics &diagnostics, llvm::raw_ostream &messages) {
+    const auto file = llvm::MemoryBuffer::getFileOrSTDIN(invocation.input);
+    if (!file) {
+        diagnostics.report({}, CannotRead, invocation.input, file.getError().message());
+        return false;
+    }
+    const std::optional<Compiled> compiled = compile(invocation, **file, diagnostics, messages);
+    if (compiled)
+        writeOutputs(compiled->outputs, compiled->inputs, diagnostics);
+    return compiled && !diagnostics.hasErrors();
+}
+
+/// Returns whether it succeeded.
+bool run(Words words) {
+    llvm::BumpPtrAllocator allocator;
+    llvm::Error expansion = expand(words, allocator);
+
+    const OptionTable table;
+    unsigned missingIndex = 0;
+    unsigned missingCount = 0;
+    const llvm::opt::InputArgList arguments = table.ParseArgs(words, missingIndex, missingCount);
+    llvm::raw_ostream &messages = arguments.hasArg(option::Quiet) ? llvm::nulls() : llvm::errs();
+    Diagnostics diagnostics(readDiagnosticOptions(arguments), messages);
+    if (expansion)
+        diagnostics.report({}, BadResponseFile, llvm::toString(std::move(expansion)));
+    if (missingCount != 0)
+        diagnostics.report({}, MissingOptionValue, words[missingIndex]);
+    if (diagnostics.hasErrors())
+        return false;
+
+    OutputFile answer{kStandardStream.str()};
+    if (llvm::raw_svector_ostream out(answer.contents); table.answerQuery(arguments, out)) {
+        writeOutputs(answer, {}, diagnostics);
+        return !diagnostics.hasErrors();
+    }
+    const std::optional<Invocation> invocation = readInvocation(table, arguments, diagnostics);
+    return invocation && compileAndWrite(*invocation, diagnostics, messages);
+}
+
+/// A closed pipe or a limit on the size of files then fails the write, which is reported, instead of ending the run.
+void blockWriteSignals() {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGPIPE);
+    sigaddset(&signals, SIGXFSZ);
+    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+}
+
+/// By default glibc grows and shrinks a thread's heap a few pages at a time, with a system call for each step.
+void growHeapInLargeSteps() {
+    constexpr int kStepBytes = 16 << 20;
+    mallopt(M_TOP_PAD, kStepBytes);
+    mallopt(M_MMAP_THRESHOLD, kStepBytes);
+    mallopt(M_TRIM_THRESHOLD, 4 * kStepBytes);
+}
+
+/// Ends the run in weft's words, not LLVM's, if memory runs out or LLVM gives up.
+void installLastResorts() {
+    llvm::install_bad_alloc_error_handler([](void *, const char *, bool) {
+        llvm::errs() << "weft: error: out of memory\n";
+        llvm::sys::RunInterruptHandlers();
+        std::_Exit(EXIT_FAILURE);
+    });
+    llvm::install_fatal_error_handler([](void *, const char *reason, bool) {
+        llvm::errs() << kBugReport << reason << "\n";
+        std::_Exit(EX_SOFTWARE);
+    });
+    llvm::setBugReportMsg(kBugReport);
+}
+
+} // namespace
+} // namespace weft
+
+int main(int argc, char **argv) {
+    const llvm::InitLLVM crashReports(argc, argv, /*InstallPipeSignalExitHandler=*/false);
+    weft::installLastResorts();
+    weft::blockWriteSignals();
+    weft::growHeapInLargeSteps();
+    const bool succeeded = weft::run(weft::Words(argv + 1, argv + argc));
+    // Everything has been written, and LLVM's static destructors take time.
+    std::_Exit(succeeded ? EXIT_SUCCESS : EXIT_FAILURE);
+}
