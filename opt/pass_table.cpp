@@ -2,6 +2,8 @@
 #include "opt/pass_table.h"
 
 #include "opt/masks/passes.h"
+#include "opt/matrix_tiles/passes.h"
+#include "opt/tiles/passes.h"
 
 namespace weft {
 namespace {
@@ -13,6 +15,7 @@ constexpr PassRow kPasses[] = {
     {"always-inline", Unoptimised},
     {"promote-unwatched", Unoptimised, promoteUnwatched},
     {"sroa", Optimised},
+    {"check-tiles", Always, checkTiles},
     {"fold-masks", Optimised, foldMasks},
     {"simplifycfg", Optimised},
     {"cgscc(inline,function(sroa,early-cse,fold-masks,simplifycfg),function-attrs)", Optimised},
@@ -47,7 +50,9 @@ constexpr PassRow kPasses[] = {
     {"adce", Optimised},
     {"simplifycfg", Optimised},
 
-    // Check and lower tiles.
+    // Lower tiles.
+    {"place-matrix-tiles", Always, placeMatrixTiles},
+    {"lower-tiles", Always, lowerTiles},
 
     // Lower the remaining builtins.
     {"lower-masks", Always, lowerMasks},
@@ -56,6 +61,8 @@ constexpr PassRow kPasses[] = {
 };
 
 constexpr PassOrder kOrder[] = {
+    {"check-tiles", "simplifycfg", "merging the tile calls of two branches would hide their numbers"},
+    {"place-matrix-tiles", "lower-tiles", "matrices become tile calls"},
     {"sroa", "fold-masks", "masks are followed through registers, not through memory"},
 };
 

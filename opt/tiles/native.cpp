@@ -1,0 +1,75 @@
+// Each tile call becomes LLVM's intrinsic with immediate tile numbers, which is one instruction in source order.
+#include "opt/tiles/native.h"
+
+#include "opt/products/control_flow.h"
+#include "opt/tiles/helpers.h"
+#include "opt/tiles/software_tiles.h"
+
+#include <llvm/IR/IntrinsicsX86.h>
+#include <llvm/IR/Module.h>
+
+namespace weft {
+namespace {
+
+using namespace llvm;
+
+void emitRequest(IRBuilderBase &builder) {
+    constexpr unsigned kArchPrctl = 158, kRequestPermission = 0x1023, kTileData = 18;
+    auto *type = FunctionType::get(builder.getInt64Ty(), {builder.getInt64Ty()}, /*isVarArg=*/true);
+    Value *result = builder.CreateCall(
+        builder.GetInsertBlock()->getModule()->getOrInsertFunction("syscall", type),
+        {builder.getInt64(kArchPrctl), builder.getInt64(kRequestPermission), builder.getInt64(kTileData)});
+    stopIf(builder, builder.CreateIsNotNull(result),
+           "Linux refused permission to use AMX tiles (%m). They need a CPU with AMX, Linux 5.16 or later and large "
+           "enough signal stacks; code compiled with --amx=vector needs none of these.",
+           {});
+}
+
+/// Takes the three tiles through memory, which is the only way to vector registers.
+void multiplyInVectors(IRBuilderBase &builder, const TileCall &call, const PassContext &context) {
+    Value *state = allocateBytes(builder, SoftwareTiles::kStateBytes, "tiles");
+    SoftwareTiles tiles(builder, context.target, state);
+    const auto move = [&](Intrinsic::ID intrinsic, unsigned tile) {
+        builder.CreateIntrinsic(intrinsic, {builder.getInt8(tile), tiles.data(tile), builder.getInt64(kTileRowBytes)});
+    };
+    builder.CreateIntrinsic(Intrinsic::x86_sttilecfg, {state});
+    tiles.checkProduct(call);
+    // A product ignores the start row and resets it, while a store would begin there. It is set only until the first
+    // instruction after a configuration, when every tile is still zero.
+    emitIf(builder, builder.CreateIsNotNull(loadStartRow(builder, state)),
+           [&] { builder.CreateIntrinsic(Intrinsic::x86_tilezero, {builder.getInt8(call.tile())}); });
+    for (const unsigned tile : call.tiles())
+        move(Intrinsic::x86_tilestored64, tile);
+    tiles.multiply(call);
+    move(Intrinsic::x86_tileloadd64, call.tile());
+}
+
+} // namespace
+
+void requireTilePermission(IRBuilderBase &builder) {
+    callHelper(builder, "weft.tiles.permit", {}, [](IRBuilderBase &builder, ArrayRef<Value *>) {
+        Value *granted =
+            sharedVariable(*builder.GetInsertBlock()->getModule(), "__weft_tiles_permitted", builder.getInt8Ty());
+        LoadInst *isGranted = builder.CreateLoad(builder.getInt8Ty(), granted);
+        isGranted->setAtomic(AtomicOrdering::Acquire);
+        emitIf(builder, builder.CreateIsNull(isGranted), [&] {
+            emitRequest(builder);
+            builder.CreateStore(builder.getInt8(1), granted)->setAtomic(AtomicOrdering::Release);
+        });
+    });
+}
+
+void emitNative(IRBuilderBase &builder, const TileCall &call, const PassContext &context) {
+    if (call.action() == TileAction::LoadConfig)
+        requireTilePermission(builder);
+    if (call.instruction->runsInHardware(context)) {
+        builder.CreateIntrinsic(call.instruction->intrinsic, SmallVector<Value *>(call.call->args()));
+        return;
+    }
+    // A helper of its own keeps the copy of the tiles out of the caller's frame.
+    builder.CreateCall(
+        defineHelper(*call.call->getModule(), "weft.tiles." + call.instruction->name(), {},
+                     [&](IRBuilderBase &builder, ArrayRef<Value *>) { multiplyInVectors(builder, call, context); }));
+}
+
+} // namespace weft
