@@ -30,6 +30,8 @@ struct Settings {
     bool wrapSignedIntegers = false;
     /// The user promises that every varying offset fits 32 bits.
     bool addressing32 = false;
+    /// `size_t` and `sizeof` have 64 bits rather than 32.
+    bool addressing64 = false;
     /// The least alignment of globals and of `new`, or 0.
     unsigned forcedAlignment = 0;
 

@@ -102,12 +102,8 @@ Address FunctionEmitter::memberOf(const Address &base, unsigned field) {
 Address FunctionEmitter::elementOf(const Address &base, llvm::Value *index) {
     Address element = base;
     element.type = base.type->element;
-    // An array within one element of a block has a whole block for each index.
-    if (base.soaLane) {
-        element.pointer = offsetBy(base.pointer, index, types.sizeOf(element.type));
-        return settle(element);
-    }
-    return settle(advance(element, index));
+    element.pointer = offsetBy(base.pointer, index, types.sizeOf(element.type));
+    return settle(element);
 }
 
 Address FunctionEmitter::advance(Address address, llvm::Value *index) {

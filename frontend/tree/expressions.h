@@ -92,6 +92,7 @@ struct Member : NodeOfKind<Place, ExprKind::Member> {
 };
 
 /// An element of an array or a short vector, with the same rule for `Soa` as `Member`. The index has any integer type.
+/// In an `soa` array it counts whole blocks; only `PointerAdd` counts the elements within them.
 struct Index : NodeOfKind<Place, ExprKind::Index> {
     const Place *base = nullptr;
     const Expr *index = nullptr;
