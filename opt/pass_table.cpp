@@ -2,6 +2,7 @@
 #include "opt/pass_table.h"
 
 #include "opt/masks/passes.h"
+#include "opt/matrix/passes.h"
 #include "opt/matrix_tiles/passes.h"
 #include "opt/tiles/passes.h"
 
@@ -23,6 +24,7 @@ constexpr PassRow kPasses[] = {
     {"globaldce", Always},
 
     // Resolve matrices.
+    {"resolve-matrices", Always, resolveMatrices},
 
     // Simplify masks, and unroll the loops that have a small constant count.
     {"loop-mssa(loop-rotate,licm)", Optimised},
@@ -62,6 +64,7 @@ constexpr PassRow kPasses[] = {
 
 constexpr PassOrder kOrder[] = {
     {"check-tiles", "simplifycfg", "merging the tile calls of two branches would hide their numbers"},
+    {"resolve-matrices", "place-matrix-tiles", "it leaves the products that tiles can do"},
     {"place-matrix-tiles", "lower-tiles", "matrices become tile calls"},
     {"sroa", "fold-masks", "masks are followed through registers, not through memory"},
 };

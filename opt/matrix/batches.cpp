@@ -1,0 +1,219 @@
+#include "opt/matrix/batches.h"
+
+#include "builtins/calls.h"
+#include "opt/matrix/kernel.h"
+#include "opt/matrix/transfers.h"
+#include "opt/products/control_flow.h"
+
+namespace weft {
+namespace {
+
+using namespace llvm;
+
+/// The operands of a full batch take about this much, so that they stay in the first-level cache while the kernel
+/// goes over them once for each block of registers. It also bounds the stack that copies of them need.
+constexpr unsigned kBatchBytes = 32 * 1024;
+constexpr unsigned kMostSteps = 32;
+
+Block operandOf(const Step &step, Operand which) {
+    const CallInst *load = step.sourceOf(which).load;
+    return load ? blockOf(*load) : blockOf(matrixOf(*step.mad, which));
+}
+
+bool mayNeedCopy(const Step &step, Operand which) {
+    const Block block = operandOf(step, which);
+    return !step.sourceOf(which).isLasting || !block.isLikeHome() || block.bounds;
+}
+
+/// The lines of an operand, of which the first `rows` and `columns` will be read: where they are if that will do, or
+/// else loaded to `room`.
+Rows emitOperand(const MatrixEmitter &out, const Step &step, Operand which, Value *rows, Value *columns, Value *room) {
+    IRBuilderBase &builder = out.builder;
+    const Block block = operandOf(step, which);
+    Value *isInPlace = builder.getFalse();
+    if (step.sourceOf(which).isLasting && block.isLikeHome())
+        isInPlace = emitIsInside(out, block, rows, columns);
+
+    std::array<Value *, 2> lines{room, out.number(block.shape.lineBytes())};
+    const auto useInPlace = [&] {
+        const Rows found = emitLinesOf(out, block);
+        lines = {found.first, found.stride};
+    };
+    emitIf(builder, isInPlace, useInPlace, [&] { emitLoad(out, room, block); }, lines);
+    return {lines[0], lines[1]};
+}
+
+/// From these rows and columns on, a block is zero.
+std::pair<Value *, Value *> emitExtent(const MatrixEmitter &out, const Block &block) {
+    if (!block.bounds)
+        return {out.number(block.shape.rows), out.number(block.shape.columns)};
+    const Window window = windowOf(out.builder, block.shape, *block.bounds);
+    return {window.endRow, window.endColumn};
+}
+
+class BatchEmitter {
+public:
+    BatchEmitter(const MatrixEmitter &out, const Batch &batch)
+        : out(out), builder(out.builder), batch(batch), sum(matrixOf(*batch.steps.front().mad)),
+          kind(productKindOf(*batch.steps.front().mad)), leftShape(operandOf(batch.steps.front(), Operand::Left).shape),
+          rightShape(operandOf(batch.steps.front(), Operand::Right).shape),
+          capacity(batch.ends.empty()
+                       ? 1
+                       : std::clamp(kBatchBytes / (leftShape.bytes() + rightShape.bytes()), 1U, kMostSteps)) {}
+
+    void emit() {
+        CallInst *first = batch.steps.front().mad;
+        moveTo(batch.start, first);
+        start();
+        for (const Step &step : batch.steps) {
+            moveTo(step.mad, step.mad);
+            record(step);
+        }
+        if (batch.ends.empty())
+            finish();
+        for (BasicBlock *end : batch.ends) {
+            moveTo(&*end->getFirstInsertionPt(), first);
+            finish();
+        }
+    }
+
+private:
+    void moveTo(Instruction *before, const CallInst *origin) {
+        builder.SetInsertPoint(before);
+        builder.SetCurrentDebugLocation(origin->getDebugLoc());
+    }
+
+    AllocaInst *variable(Value *initial, const Twine &name) {
+        AllocaInst *room = out.allocate(initial->getType(), name);
+        builder.CreateStore(initial, room);
+        return room;
+    }
+
+    Value *read(AllocaInst *variable) { return builder.CreateLoad(variable->getAllocatedType(), variable); }
+
+    AllocaInst *buffer(std::uint64_t bytes, const Twine &name) {
+        buffers.push_back(out.allocateBytes(bytes, name));
+        builder.CreateLifetimeStart(buffers.back());
+        return buffers.back();
+    }
+
+    AllocaInst *roomFor(Operand which, const MatrixShape &shape) {
+        if (none_of(batch.steps, [&](const Step &step) { return mayNeedCopy(step, which); }))
+            return nullptr;
+        return buffer(std::uint64_t{capacity} * shape.bytes(), "copies");
+    }
+
+    void start() {
+        records = buffer(std::uint64_t{capacity} * StepRecord::kBytes, "records");
+        leftCopies = roomFor(Operand::Left, leftShape);
+        rightCopies = roomFor(Operand::Right, rightShape);
+        count = variable(out.number(0), "count");
+        usedRows = variable(out.number(1), "used_rows");
+        usedColumns = variable(out.number(1), "used_columns");
+
+        Rows initial = sum.lines(builder);
+        if (batch.fill) {
+            initial = {buffer(sum.shape.lineBytes(), "filled"), out.number(0)};
+            Value *line = builder.CreateVectorSplat(sum.shape.columns, batch.fill->getArgOperand(kMatrixOperands));
+            builder.CreateAlignedStore(line, initial.first, Align(kGroupBytes));
+        }
+        initialFirst = variable(initial.first, "initial");
+        initialStride = variable(initial.stride, "initial_stride");
+    }
+
+    void run() {
+        const Rows home = sum.lines(builder);
+        callKernel(
+            out, kind, {sum.shape.rows, sum.shape.columns},
+            {home, {read(initialFirst), read(initialStride)}, records, read(count), read(usedRows), read(usedColumns)});
+        builder.CreateStore(out.number(0), count);
+        builder.CreateStore(home.first, initialFirst);
+        builder.CreateStore(home.stride, initialStride);
+    }
+
+    void finish() {
+        run();
+        for (AllocaInst *room : buffers)
+            builder.CreateLifetimeEnd(room);
+    }
+
+    Value *larger(Value *first, Value *second) { return builder.CreateBinaryIntrinsic(Intrinsic::umax, first, second); }
+
+    /// The groups of depth that can change the sum. A float product needs zeros on both sides to be zero.
+    Value *groupsFor(Value *leftDepth, Value *rightDepth) {
+        Value *depth = builder.CreateBinaryIntrinsic(hasIntegerSums(kind) ? Intrinsic::umin : Intrinsic::umax,
+                                                     leftDepth, rightDepth);
+        const unsigned group = leftShape.elementsPerGroup();
+        return larger(builder.CreateUDiv(builder.CreateAdd(depth, out.number(group - 1)), out.number(group)),
+                      out.number(1));
+    }
+
+    void record(const Step &step) {
+        if (!batch.ends.empty())
+            emitIf(builder, builder.CreateICmpEQ(read(count), out.number(capacity)), [&] { run(); });
+
+        const auto [rows, leftDepth] = emitExtent(out, operandOf(step, Operand::Left));
+        const auto [rightDepth, columns] = emitExtent(out, operandOf(step, Operand::Right));
+        builder.CreateStore(larger(read(usedRows), rows), usedRows);
+        builder.CreateStore(larger(read(usedColumns), columns), usedColumns);
+
+        Value *index = read(count);
+        Value *groups = groupsFor(leftDepth, rightDepth);
+        Value *depth = out.times(groups, leftShape.elementsPerGroup());
+        const auto slotIn = [&](AllocaInst *copies, const MatrixShape &shape) {
+            return copies ? builder.CreatePtrAdd(copies, out.times(index, shape.bytes())) : nullptr;
+        };
+        const Rows left = emitOperand(out, step, Operand::Left, rows, depth, slotIn(leftCopies, leftShape));
+        const Rows right = emitOperand(out, step, Operand::Right, depth, out.number(rightShape.columns),
+                                       slotIn(rightCopies, rightShape));
+        StepRecord{left, right, rows, groups}.store(builder, records, index);
+        builder.CreateStore(builder.CreateAdd(index, out.number(1)), count);
+    }
+
+    const MatrixEmitter &out;
+    IRBuilderBase &builder;
+    const Batch &batch;
+    Matrix sum;
+    ProductKind kind;
+    MatrixShape leftShape;
+    MatrixShape rightShape;
+    unsigned capacity;
+
+    SmallVector<AllocaInst *, 4> buffers;
+    AllocaInst *records = nullptr;
+    AllocaInst *leftCopies = nullptr;
+    AllocaInst *rightCopies = nullptr;
+
+    // Variables that hold the kernel's arguments.
+    AllocaInst *count = nullptr;
+    AllocaInst *usedRows = nullptr;
+    AllocaInst *usedColumns = nullptr;
+    AllocaInst *initialFirst = nullptr;
+    AllocaInst *initialStride = nullptr;
+};
+
+} // namespace
+
+void emitBatch(const MatrixEmitter &out, const Batch &batch) {
+    BatchEmitter(out, batch).emit();
+}
+
+void emitTileProduct(const MatrixEmitter &out, const Step &step) {
+    IRBuilderBase &builder = out.builder;
+    builder.SetInsertPoint(step.mad);
+    const Matrix sum = matrixOf(*step.mad);
+    const MatrixShape leftShape = operandOf(step, Operand::Left).shape;
+    const auto linesOf = [&](Operand which) {
+        const MatrixShape shape = operandOf(step, which).shape;
+        Value *room = mayNeedCopy(step, which) ? out.allocateBytes(shape.bytes(), "copy") : nullptr;
+        return emitOperand(out, step, which, out.number(shape.rows), out.number(shape.columns), room);
+    };
+    const Rows left = linesOf(Operand::Left);
+    const Rows right = linesOf(Operand::Right);
+    callBuiltin(builder, Builtin::MatrixProduct, builder.getVoidTy(),
+                {builder.getInt32(static_cast<unsigned>(productKindOf(*step.mad))), builder.getInt32(sum.shape.rows),
+                 builder.getInt32(sum.shape.columns), builder.getInt32(leftShape.lineBytes()), sum.home,
+                 out.number(sum.shape.lineBytes()), left.first, left.stride, right.first, right.stride});
+}
+
+} // namespace weft

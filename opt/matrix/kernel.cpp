@@ -1,0 +1,154 @@
+#include "opt/matrix/kernel.h"
+
+#include "opt/products/control_flow.h"
+
+#include <llvm/IR/Module.h>
+
+namespace weft {
+namespace {
+
+using namespace llvm;
+
+Value *fieldAddress(IRBuilderBase &builder, Value *records, Value *index, unsigned field) {
+    Value *record = builder.CreatePtrAdd(records, builder.CreateMul(index, builder.getInt64(StepRecord::kBytes)));
+    return builder.CreatePtrAdd(record, builder.getInt64(8 * field));
+}
+
+class Kernel {
+public:
+    Kernel(const MatrixEmitter &out, ProductKind kind, const KernelArguments &arguments)
+        : out(out), builder(out.builder), kind(kind), arguments(arguments) {}
+
+    void emit(BlockShape whole) {
+        const BlockShape block = chooseBlock(out.target, kind, whole);
+        emitLoop(builder, whole.columns / block.columns, [&](Value *across) {
+            Value *column = out.times(across, block.columns);
+            emitLoop(builder, whole.rows / block.rows,
+                     [&](Value *down) { emitBlock(block, out.times(down, block.rows), column); });
+            if (const unsigned rest = whole.rows % block.rows)
+                emitBlock({rest, block.columns}, out.number(whole.rows - rest), column);
+        });
+    }
+
+private:
+    Value *addressIn(Rows rows, Value *row, Value *column) {
+        return rows.below(builder, row).after(builder, out.times(column, kGroupBytes)).first;
+    }
+
+    Constant *zeroRow() {
+        Module &module = *builder.GetInsertBlock()->getModule();
+        constexpr StringLiteral kName = "weft.matrix.zeros";
+        Type *type = ArrayType::get(builder.getInt8Ty(), kMostDepthBytes);
+        return module.getOrInsertGlobal(kName, type, [&] {
+            return new GlobalVariable(module, type, /*isConstant=*/true, GlobalValue::PrivateLinkage,
+                                      Constant::getNullValue(type), kName);
+        });
+    }
+
+    void emitBlock(BlockShape shape, Value *firstRow, Value *firstColumn) {
+        const auto addressesIn = [&](Rows rows) {
+            return [this, corner = Rows{addressIn(rows, firstRow, firstColumn), rows.stride}](unsigned row,
+                                                                                              unsigned column) {
+                return addressIn(corner, out.number(row), out.number(column));
+            };
+        };
+        Value *isPadding = emitIsPadding(shape, firstRow, firstColumn);
+        Value *isIdle = builder.CreateOr(isPadding, builder.CreateIsNull(arguments.count));
+        SumBlock sums(builder, out.target, kind, shape);
+        sums.load(addressesIn(arguments.initial));
+        const auto addProducts = [&] {
+            emitLoop(builder, arguments.count, sums.values(), [&](Value *index) {
+                const StepRecord step = StepRecord::load(builder, arguments.records, index);
+                const Rows left = step.left.below(builder, firstRow);
+                const Rows right = step.right.after(builder, out.times(firstColumn, kGroupBytes));
+                Value *rows = builder.CreateSub(step.rows, firstRow);
+                const auto leftOfRow = [&](unsigned row) {
+                    Value *address = left.below(builder, out.number(row)).first;
+                    return builder.CreateSelect(builder.CreateICmpSGT(rows, out.number(row)), address, zeroRow());
+                };
+                sums.addGroups(step.groups, leftOfRow,
+                               [&](unsigned column) { return right.after(builder, out.number(column * kGroupBytes)); });
+            });
+        };
+        emitIf(builder, isIdle, nullptr, addProducts, sums.values());
+        sums.store(addressesIn(arguments.result));
+    }
+
+    /// Whether the products would add only zeros to a block. Zero times an infinity or a NaN is not zero, but any of
+    /// those in the other operand has already shown in the result's first row or column.
+    Value *emitIsPadding(BlockShape shape, Value *firstRow, Value *firstColumn) {
+        Value *isBelow = builder.CreateICmpUGE(firstRow, arguments.usedRows);
+        Value *isPadding = builder.CreateOr(isBelow, builder.CreateICmpUGE(firstColumn, arguments.usedColumns));
+        if (hasIntegerSums(kind))
+            return isPadding;
+        const auto inspect = [&] {
+            Value *zero = out.number(0);
+            Value *inFirstRow = addressIn(arguments.result, zero, firstColumn);
+            const Rows inFirstColumn = arguments.result.below(builder, firstRow);
+            emitIf(
+                builder, isBelow,
+                [&] {
+                    Type *type = FixedVectorType::get(builder.getInt32Ty(), shape.columns);
+                    isPadding =
+                        builder.CreateAndReduce(isFinite(builder.CreateAlignedLoad(type, inFirstRow, Align(1))));
+                },
+                [&] {
+                    emitLoop(builder, out.number(shape.rows), isPadding, [&](Value *row) {
+                        Value *address = inFirstColumn.below(builder, row).first;
+                        Value *bits = builder.CreateAlignedLoad(builder.getInt32Ty(), address, Align(1));
+                        isPadding = builder.CreateAnd(isPadding, isFinite(bits));
+                    });
+                },
+                isPadding);
+        };
+        emitIf(builder, isPadding, inspect, nullptr, isPadding);
+        return isPadding;
+    }
+
+    Value *isFinite(Value *floatBits) {
+        Value *exponent = ConstantInt::get(floatBits->getType(), 0x7f800000);
+        return builder.CreateICmpNE(builder.CreateAnd(floatBits, exponent), exponent);
+    }
+
+    const MatrixEmitter &out;
+    IRBuilderBase &builder;
+    ProductKind kind;
+    KernelArguments arguments;
+};
+
+} // namespace
+
+void StepRecord::store(IRBuilderBase &builder, Value *records, Value *index) const {
+    for (const auto [field, value] :
+         enumerate(std::array{left.first, left.stride, right.first, right.stride, rows, groups}))
+        builder.CreateStore(value, fieldAddress(builder, records, index, field));
+}
+
+StepRecord StepRecord::load(IRBuilderBase &builder, Value *records, Value *index) {
+    const auto field = [&](unsigned number, Type *type) {
+        return builder.CreateLoad(type, fieldAddress(builder, records, index, number));
+    };
+    Type *pointer = builder.getPtrTy();
+    Type *integer = builder.getInt64Ty();
+    return {{field(0, pointer), field(1, integer)},
+            {field(2, pointer), field(3, integer)},
+            field(4, integer),
+            field(5, integer)};
+}
+
+void callKernel(const MatrixEmitter &caller, ProductKind kind, BlockShape whole, const KernelArguments &arguments) {
+    constexpr std::array kKinds{"s8s8", "s8u8", "u8s8", "u8u8", "bf16", "f16", "f32"};
+    // The records point to the operands.
+    const MemoryEffects effects = MemoryEffects::argMemOnly() | MemoryEffects::readOnly();
+    caller.call(
+        formatv("product.{0}.{1}x{2}", kKinds[static_cast<unsigned>(kind)], whole.rows, whole.columns),
+        {arguments.result.first, arguments.result.stride, arguments.initial.first, arguments.initial.stride,
+         arguments.records, arguments.count, arguments.usedRows, arguments.usedColumns},
+        [&](const MatrixEmitter &out, ArrayRef<Value *> given) {
+            Kernel(out, kind, {{given[0], given[1]}, {given[2], given[3]}, given[4], given[5], given[6], given[7]})
+                .emit(whole);
+        },
+        effects);
+}
+
+} // namespace weft

@@ -1,0 +1,38 @@
+// The routine that runs a batch of products. It takes one block of the sum at a time, as large as the registers hold,
+// and adds every product of the batch to it before it goes back to memory.
+#pragma once
+
+#include "opt/matrix/emitter.h"
+#include "opt/products/sum_block.h"
+
+namespace weft {
+
+/// One product of a batch, as the kernel finds it in memory.
+struct StepRecord {
+    Rows left;
+    Rows right;
+    /// An i64. The left operand's later rows are zero, and need not be there.
+    llvm::Value *rows = nullptr;
+    /// The depth in groups: an i64 of at least 1.
+    llvm::Value *groups = nullptr;
+
+    static constexpr unsigned kBytes = 48;
+    void store(llvm::IRBuilderBase &builder, llvm::Value *records, llvm::Value *index) const;
+    static StepRecord load(llvm::IRBuilderBase &builder, llvm::Value *records, llvm::Value *index);
+};
+
+/// `result = initial + the products`. The numbers are i64 values.
+struct KernelArguments {
+    Rows result;
+    Rows initial;
+    llvm::Value *records = nullptr;
+    /// May be 0.
+    llvm::Value *count = nullptr;
+    /// At least 1. From these on, every left operand's rows and every right operand's columns are zero.
+    llvm::Value *usedRows = nullptr;
+    llvm::Value *usedColumns = nullptr;
+};
+
+void callKernel(const MatrixEmitter &caller, ProductKind kind, BlockShape whole, const KernelArguments &arguments);
+
+} // namespace weft

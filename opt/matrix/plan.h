@@ -1,0 +1,56 @@
+// Decides which products can wait, and where each finds its operands.
+//
+//     fill(c, 0)                              batch = []
+//     for (...) {                             for (...) {
+//         load(a, p); load(b, q);      =>         if (batch is full) run(c, batch)
+//         mad(c, a, b)                            batch += {p, q}
+//     }                                       }
+//                                             run(c, batch)
+//
+// A product may wait until its loop ends if nothing else in the loop touches the sum. An operand may be read where its
+// load found it if nothing writes there from the load to the product. If the rest of the loop may write there, the
+// batch takes a copy. The loop itself is not copied or reshaped, so it may hold any control flow.
+#pragma once
+
+#include "opt/matrix/operands.h"
+
+#include <llvm/IR/PassManager.h>
+
+namespace weft {
+
+/// Where a product finds an operand.
+struct Source {
+    /// The load whose block is the operand, or null for the operand's home.
+    llvm::CallInst *load = nullptr;
+    /// Whether that memory stays the same until the batch has run.
+    bool isLasting = true;
+};
+
+struct Step {
+    llvm::CallInst *mad = nullptr;
+    Source left;
+    Source right;
+
+    const Source &sourceOf(Operand which) const { return which == Operand::Left ? left : right; }
+};
+
+/// Products of one shape that are added to one sum together.
+struct Batch {
+    llvm::SmallVector<Step, 1> steps;
+    /// The batch starts before `start`, and has run on entry to any of `ends`. One with no ends is a single product
+    /// that runs at once.
+    llvm::Instruction *start = nullptr;
+    llvm::SmallVector<llvm::BasicBlock *, 1> ends;
+    /// An unchecked fill of the sum that only this batch reads, or null.
+    llvm::CallInst *fill = nullptr;
+};
+
+/// Each product on its own, from the homes of its operands.
+std::vector<Batch> planPlainly(llvm::ArrayRef<llvm::CallInst *> mads);
+
+/// Products for which `isImmediate` holds run at once and take over no fill. This may add empty blocks around loops.
+std::vector<Batch> planBatches(llvm::Function &function, llvm::FunctionAnalysisManager &analyses,
+                               llvm::ArrayRef<llvm::CallInst *> mads,
+                               llvm::function_ref<bool(const llvm::CallInst &)> isImmediate);
+
+} // namespace weft

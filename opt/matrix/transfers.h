@@ -1,0 +1,23 @@
+// Loads, stores and prefetches: between a block of an array, in any layout, and a matrix's home.
+//
+// A block that lies wholly inside its array is moved directly. For one at an edge, only the window inside the array
+// is copied, to or from a whole block in the same layout, so no byte outside the array is touched.
+#pragma once
+
+#include "opt/matrix/emitter.h"
+#include "opt/matrix/operands.h"
+
+namespace weft {
+
+void emitLoad(const MatrixEmitter &out, llvm::Value *home, const Block &block);
+void emitStore(const MatrixEmitter &out, llvm::Value *home, const Block &block);
+void emitPrefetch(const MatrixEmitter &out, const Block &block);
+
+/// Whether the first `rows` and `columns` (i64 values) of the block lie inside the array, as whole lines if it is
+/// packed.
+llvm::Value *emitIsInside(const MatrixEmitter &out, const Block &block, llvm::Value *rows, llvm::Value *columns);
+
+/// The block's lines, wherever they fall.
+Rows emitLinesOf(const MatrixEmitter &out, const Block &block);
+
+} // namespace weft
