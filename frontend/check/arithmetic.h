@@ -1,0 +1,27 @@
+// Arithmetic at compile time, on the bits of one lane as `Constant` holds them.
+#pragma once
+
+#include "frontend/tree/expressions.h"
+
+#include <optional>
+
+namespace weft::checking {
+
+/// The value of an integer, sign-extended if its type is signed.
+std::int64_t integerOf(std::uint64_t bits, Scalar scalar);
+
+/// The nearest `scalar` to `value`.
+std::uint64_t bitsOf(double value, Scalar scalar);
+
+std::uint64_t convertBits(std::uint64_t bits, Scalar from, Scalar to);
+
+std::uint64_t computeUnary(UnaryOp op, Scalar scalar, std::uint64_t operand);
+
+/// Nothing for an integer division by zero.
+std::optional<std::uint64_t> computeBinary(BinaryOp op, Scalar scalar, std::uint64_t left, std::uint64_t right);
+
+inline bool isComparison(BinaryOp op) {
+    return op >= BinaryOp::Equal;
+}
+
+} // namespace weft::checking

@@ -1,0 +1,151 @@
+// Attributes, and the specifiers that suit only some declarations.
+#include "frontend/check/checker.h"
+
+namespace weft::checking {
+
+namespace {
+
+constexpr std::int64_t kLargestAlignment = std::int64_t{1} << 29;
+constexpr std::int64_t kLastAddressSpace = 4;
+
+WEFT_DIAGNOSTIC(MisplacedSpecifier, Error, "'{0}' cannot apply to {1}", StringRef, StringRef);
+WEFT_DIAGNOSTIC(UnknownAttribute, Warning, "unknown attribute '{0}' is ignored", StringRef);
+WEFT_DIAGNOSTIC(MisplacedAttribute, Warning, "attribute '{0}' is ignored on {1}", StringRef, StringRef);
+WEFT_DIAGNOSTIC(AttributeArgument, Error, "attribute '{0}' takes {1}", StringRef, StringRef);
+WEFT_DIAGNOSTIC(NoEscapeOfNonPointer, Error, "attribute 'noescape' needs a uniform pointer, not '{0}'", const Type *);
+
+StringRef describe(Declared declared) {
+    constexpr std::array kDescriptions{"a function", "a variable", "a parameter", "a struct member", "a type"};
+    return kDescriptions[static_cast<unsigned>(declared)];
+}
+
+bool mentionsFunction(const Type *type) {
+    while (type && type->kind != Type::Function && !isError(type))
+        type = type->element;
+    return type != nullptr;
+}
+
+/// Reads one attribute at a time into an `Attributes`.
+class AttributeReader {
+public:
+    AttributeReader(Checker &checker, Declared declared, const Type *type)
+        : checker(checker), declared(declared), type(type) {}
+
+    void read(const syntax::Attribute &attribute) {
+        StringRef name = attribute.name.text;
+        if (name.size() > 4 && name.starts_with("__") && name.ends_with("__"))
+            name = name.drop_front(2).drop_back(2);
+        if (name == "aligned")
+            readAlignment(attribute);
+        else if (name == "noescape")
+            readNoEscape(attribute);
+        else if (name == "unmangled")
+            result.isUnmangled = isOn(Declared::Function, attribute);
+        else if (name == "external_only")
+            result.isExternalOnly = isOn(Declared::Function, attribute);
+        else if (name == "deprecated")
+            readDeprecation(attribute);
+        else if (name == "memory")
+            readMemory(attribute);
+        else if (name == "address_space")
+            integerArgument(attribute, 0, kLastAddressSpace, "an address space");
+        else if (name == "symbol" && checker.scope->isLibrary)
+            result.symbol = stringArgument(attribute).value_or("");
+        else if (name != "cdecl" && !(name == "fallback" && checker.scope->isLibrary))
+            checker.report(attribute.name.location, UnknownAttribute, attribute.name.text);
+    }
+
+    Attributes result;
+
+private:
+    bool isOn(Declared wanted, const syntax::Attribute &attribute) {
+        if (declared != wanted)
+            checker.report(attribute.name.location, MisplacedAttribute, attribute.name.text, describe(declared));
+        return declared == wanted;
+    }
+
+    void refuseArguments(const syntax::Attribute &attribute, StringRef wanted) {
+        checker.report(attribute.name.location, AttributeArgument, attribute.name.text, wanted);
+    }
+
+    std::optional<StringRef> stringArgument(const syntax::Attribute &attribute) {
+        if (attribute.arguments.size() == 1 && isa<syntax::String>(attribute.arguments.front()))
+            return cast<syntax::String>(attribute.arguments.front())->value;
+        refuseArguments(attribute, "one string");
+        return std::nullopt;
+    }
+
+    std::optional<std::int64_t> integerArgument(const syntax::Attribute &attribute, std::int64_t least,
+                                                std::int64_t most, StringRef what) {
+        if (attribute.arguments.size() == 1 && !isa<syntax::String>(attribute.arguments.front()))
+            return checker.integerBetween(*attribute.arguments.front(), least, most, what);
+        refuseArguments(attribute, "one integer");
+        return std::nullopt;
+    }
+
+    void readAlignment(const syntax::Attribute &attribute) {
+        std::optional<std::int64_t> bytes = integerArgument(attribute, 1, kLargestAlignment, "an alignment");
+        if (bytes && !llvm::isPowerOf2_64(*bytes))
+            refuseArguments(attribute, "a power of two");
+        else if (bytes && (declared == Declared::Type || isOn(Declared::Variable, attribute)))
+            result.alignment = std::max<unsigned>(result.alignment, *bytes);
+    }
+
+    void readNoEscape(const syntax::Attribute &attribute) {
+        if (!isOn(Declared::Parameter, attribute) || isError(type))
+            return;
+        result.isNoEscape = (type->kind == Type::Pointer || type->kind == Type::Reference) && type->isUniform();
+        if (!result.isNoEscape)
+            checker.report(attribute.name.location, NoEscapeOfNonPointer, type);
+    }
+
+    void readDeprecation(const syntax::Attribute &attribute) {
+        if (isOn(Declared::Function, attribute))
+            result.deprecation = attribute.arguments.empty() ? "" : stringArgument(attribute);
+    }
+
+    /// The optimiser works out a function's effects for itself, so the promise is only checked for its form.
+    void readMemory(const syntax::Attribute &attribute) {
+        std::optional<StringRef> effect = stringArgument(attribute);
+        if (effect && *effect != "none" && *effect != "read")
+            refuseArguments(attribute, R"("none" or "read")");
+    }
+
+    Checker &checker;
+    Declared declared;
+    const Type *type;
+};
+
+} // namespace
+
+Attributes Checker::checkAttributes(ArrayRef<syntax::Attribute> attributes, Declared declared, const Type *type) {
+    AttributeReader reader(*this, declared, type);
+    for (const syntax::Attribute &attribute : attributes)
+        reader.read(attribute);
+    return reader.result;
+}
+
+Attributes Checker::checkSpecifiers(const syntax::Specifiers &specifiers, Declared declared, const Type *type) {
+    auto refuse = [&](bool isPresent, StringRef specifier) {
+        if (isPresent)
+            report(specifiers.location, MisplacedSpecifier, specifier, describe(declared));
+    };
+    if (declared != Declared::Function) {
+        refuse(specifiers.isExport, "export");
+        refuse(specifiers.isInline, "inline");
+        refuse(specifiers.isNoinline, "noinline");
+    }
+    if (!mentionsFunction(type)) {
+        refuse(specifiers.isTask, "task");
+        refuse(specifiers.isUnmasked, "unmasked");
+        refuse(specifiers.isRegcall, "__regcall");
+        refuse(specifiers.isVectorcall, "__vectorcall");
+    }
+    if (declared == Declared::Parameter || declared == Declared::Member) {
+        constexpr std::array kStorage{"", "typedef", "static", "extern", "extern \"C\""};
+        refuse(specifiers.storage != syntax::Specifiers::None, kStorage[specifiers.storage]);
+    }
+    return checkAttributes(specifiers.attributes, declared, type);
+}
+
+} // namespace weft::checking

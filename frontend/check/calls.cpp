@@ -1,0 +1,229 @@
+// Calls, launches, and the names of functions as values.
+#include "builtins/builtins.h"
+#include "frontend/check/checker.h"
+
+namespace weft::checking {
+
+namespace {
+
+WEFT_DIAGNOSTIC(NotCallable, Error, "'{0}' is not a function or a pointer to one", const Type *);
+WEFT_DIAGNOSTIC(ArgumentCount, Error, "too {0} arguments: {1} takes {2}, and this call has {3}", StringRef, std::string,
+                std::size_t, std::size_t);
+WEFT_DIAGNOSTIC(TaskNeedsLaunch, Error, "a task cannot be called; start it with 'launch'");
+WEFT_DIAGNOSTIC(LaunchOfNonTask, Error, "'launch' needs a function that is declared 'task'");
+WEFT_DIAGNOSTIC(ExternalOnlyUse, Error, "'{0}' is compiled only for callers in C, so ISPC code cannot use it",
+                StringRef);
+WEFT_DIAGNOSTIC(AddressOfBuiltin, Error, "'{0}' is built into the compiler, and has no address", StringRef);
+WEFT_DIAGNOSTIC(VaryingCallResult, Error, "a call through a varying pointer cannot return '{0}'", const Type *);
+
+std::optional<Builtin> builtinOf(const Callee &callee) {
+    return callee.scope->isLibrary && !callee.isDefined() ? findBuiltin(callee.name()) : std::nullopt;
+}
+
+bool hasError(ArrayRef<Argument> arguments) {
+    return llvm::any_of(arguments, [](const Argument &argument) { return isError(argument.expr); });
+}
+
+/// Converts the arguments of a call of a `type`, and adds the defaults of `callee`, which may be null.
+std::optional<std::vector<const Expr *>> passArguments(Checker &checker, const Type *type, const Callee *callee,
+                                                       ArrayRef<Argument> arguments, SourceLocation location) {
+    std::vector<const Expr *> passed;
+    for (auto [index, parameter] : llvm::enumerate(type->parameters)) {
+        if (index < arguments.size())
+            passed.push_back(checker.convert(arguments[index].expr, parameter));
+        else if (callee && index < callee->checkedDefaults.size() && callee->checkedDefaults[index])
+            passed.push_back(callee->checkedDefaults[index]);
+    }
+    if (passed.size() != type->parameters.size() || arguments.size() > passed.size()) {
+        checker.report(location, ArgumentCount, arguments.size() < type->parameters.size() ? "few" : "many",
+                       callee ? ("'" + callee->name() + "'").str() : "the function", type->parameters.size(),
+                       arguments.size());
+        return std::nullopt;
+    }
+    if (llvm::any_of(passed, [](const Expr *argument) { return isError(argument); }) ||
+        (type->element->kind != Type::Void && !checker.requireObjectType(type->element, location)))
+        return std::nullopt;
+    return passed;
+}
+
+Arguments checkArguments(Checker &checker, const syntax::Call &call) {
+    Arguments arguments;
+    for (const syntax::Expr *argument : call.arguments)
+        arguments.push_back(checker.checkArgument(*argument));
+    return arguments;
+}
+
+/// The functions that a call names, unless it goes through a pointer. A variable that cannot be called does not hide
+/// functions, so `float length = length(v)` works.
+std::optional<Candidates> namedFunctions(Checker &checker, const syntax::Expr &callee) {
+    const auto *name = dyn_cast<syntax::Name>(&callee);
+    if (!name)
+        return std::nullopt;
+    if (const Binding *binding = checker.lookup(name->text, &Binding::isValue); binding && binding->variable) {
+        const Type *type = binding->variable->type;
+        if (isError(type) || isPointerTo(type->kind == Type::Reference ? type->element : type, Type::Function))
+            return std::nullopt;
+    }
+    Candidates candidates = checker.candidatesFor(name->text, name->location);
+    candidates.hasTemplateArguments = name->hasTemplateArguments;
+    if (candidates.sets.empty() ||
+        !checker.checkTemplateArguments(name->templateArguments, candidates.templateArguments))
+        return std::nullopt;
+    return candidates;
+}
+
+/// What a call calls: one of the two, or neither after an error.
+struct CallTarget {
+    Callee *callee = nullptr;
+    const Expr *pointer = nullptr;
+    Arguments arguments;
+};
+
+CallTarget checkTarget(Checker &checker, const syntax::Call &call) {
+    std::optional<Candidates> candidates = namedFunctions(checker, *call.callee);
+    const Expr *pointer = candidates ? nullptr : checker.checkExpr(*call.callee);
+    if (const Candidates *overloaded = pointer ? checker.overloadedName(pointer) : nullptr)
+        candidates = *overloaded;
+    CallTarget target{.arguments = checkArguments(checker, call)};
+    if (hasError(target.arguments))
+        return target;
+    if (candidates) {
+        Callee *callee = checker.resolve(*candidates, target.arguments);
+        target.callee = callee && !isError(callee->type) ? callee : nullptr;
+    } else if (pointer = checker.value(pointer); isPointerTo(pointer->type, Type::Function)) {
+        target.pointer = pointer;
+    } else if (!isError(pointer)) {
+        checker.report({call.callee->location, call.callee->range}, NotCallable, pointer->type);
+    }
+    return target;
+}
+
+const Expr *callThrough(Checker &checker, const Expr *pointer, ArrayRef<Argument> arguments, SourceLocation location) {
+    const Type *type = pointer->type->element;
+    if (type->isTask)
+        return checker.fail(location, TaskNeedsLaunch);
+    auto passed = passArguments(checker, type, nullptr, arguments, location);
+    if (!passed)
+        return checker.invalid();
+    const Type *result = type->element;
+    if (pointer->type->isVarying() && result->kind != Type::Void) {
+        result = checker.types.withRate(result, Rate::Varying);
+        if (!result->isVarying())
+            return checker.fail(location, VaryingCallResult, result);
+        if (!checker.requireAllVarying(result, location))
+            return checker.invalid();
+    }
+    auto *call = checker.make<IndirectCall>(location, result);
+    call->pointer = pointer;
+    call->arguments = std::move(*passed);
+    return checker.throughReference(call);
+}
+
+/// The callee's function, or null if ISPC code cannot use it.
+const Function *useFromIspc(Checker &checker, Callee &callee, SourceLocation location) {
+    const Function *function = checker.use(callee, location);
+    if (!function->isExternalOnly)
+        return function;
+    checker.report(location, ExternalOnlyUse, callee.name());
+    return nullptr;
+}
+
+} // namespace
+
+Argument Checker::checkArgument(const syntax::Expr &expr) {
+    const Expr *checked = checkExpr(expr);
+    bool isEnumerator = isa<syntax::Name>(expr) && isa<Constant>(checked) && checked->type->kind == Type::Enum;
+    return {checked, isEnumerator || isa<syntax::Integer, syntax::Floating, syntax::Boolean, syntax::Null>(expr)};
+}
+
+const Expr *Checker::checkCall(const syntax::Call &written) {
+    if (const auto *name = dyn_cast<syntax::Name>(written.callee);
+        name && name->text.starts_with("matrix_") && library.isEnabled("matrix"))
+        if (const Expr *operation = checkMatrixCall(name->text, written))
+            return operation;
+
+    CallTarget callTarget = checkTarget(*this, written);
+    SourceLocation location = written.callee->location;
+    if (callTarget.callee)
+        return call(*callTarget.callee, callTarget.arguments, location);
+    return callTarget.pointer ? callThrough(*this, callTarget.pointer, callTarget.arguments, location) : invalid();
+}
+
+const Expr *Checker::call(Callee &callee, ArrayRef<Argument> arguments, SourceLocation location) {
+    if (isError(callee.type))
+        return invalid();
+    if (callee.type->isTask)
+        return fail(location, TaskNeedsLaunch);
+    std::optional<Builtin> builtin = builtinOf(callee);
+    const Function *function = builtin ? nullptr : useFromIspc(*this, callee, location);
+    auto passed = passArguments(*this, callee.type, &callee, arguments, location);
+    if (!passed || (!builtin && !function))
+        return invalid();
+    if (builtin) {
+        auto *result = make<BuiltinCall>(location, callee.type->element);
+        result->builtin = *builtin;
+        result->arguments = std::move(*passed);
+        return throughReference(result);
+    }
+    auto *result = make<Call>(location, callee.type->element);
+    result->callee = function;
+    result->arguments = std::move(*passed);
+    return throughReference(result);
+}
+
+const Expr *Checker::checkLaunch(const syntax::Launch &written) {
+    auto *launch = make<Launch>(written.location, types.voidType());
+    for (const syntax::Expr *count : written.counts)
+        launch->counts.push_back(convert(checkExpr(*count), uniformOf(Scalar::Int32)));
+
+    CallTarget callTarget = checkTarget(*this, *written.call);
+    SourceLocation location = written.call->callee->location;
+    const Expr *task = callTarget.callee ? addressOfFunction(*callTarget.callee, location) : callTarget.pointer;
+    if (!task || isError(task))
+        return invalid();
+    const Type *type = task->type->element;
+    if (!type->isTask)
+        return fail(location, LaunchOfNonTask);
+    auto passed = passArguments(*this, type, callTarget.callee, callTarget.arguments, location);
+    if (!passed)
+        return invalid();
+    launch->task = convert(task, types.pointerTo(type, Rate::Uniform));
+    launch->arguments = std::move(*passed);
+    return launch;
+}
+
+const Expr *Checker::addressOfFunction(Callee &callee, SourceLocation location) {
+    if (isError(callee.type))
+        return invalid();
+    if (builtinOf(callee))
+        return fail(location, AddressOfBuiltin, callee.name());
+    const Function *function = useFromIspc(*this, callee, location);
+    if (!function)
+        return invalid();
+    auto *address = make<FunctionAddress>(location, types.pointerTo(callee.type, Rate::Uniform));
+    address->function = function;
+    return address;
+}
+
+const Expr *Checker::functionName(Candidates candidates) {
+    // Where no type chooses, the program's only function of a name is meant, and not the library's.
+    Callee *only = nullptr;
+    if (const Overloads *first = candidates.sets.empty() ? nullptr : candidates.sets.front()) {
+        if (candidates.hasTemplateArguments && first->templates.size() == 1)
+            only = deduce(*first->templates.front(), candidates.templateArguments, {});
+        else if (!candidates.hasTemplateArguments && first->functions.size() == 1 && first->templates.empty())
+            only = first->functions.front();
+    }
+    if (only)
+        return addressOfFunction(*only, candidates.location);
+    const Expr *name = make<InvalidExpr>(candidates.location, types.pointerTo(types.error(), Rate::Uniform));
+    overloadedNames[name] = std::make_unique<Candidates>(std::move(candidates));
+    return name;
+}
+
+const Candidates *Checker::overloadedName(const Expr *expr) const {
+    auto found = isa<InvalidExpr>(expr) ? overloadedNames.find(expr) : overloadedNames.end();
+    return found == overloadedNames.end() ? nullptr : found->second.get();
+}
+
+} // namespace weft::checking

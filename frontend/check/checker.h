@@ -1,0 +1,348 @@
+// The state of checking one source file. Its functions are grouped by the file that defines them.
+//
+// A function that meets an error reports it and returns something of the error type, never null. Whatever receives that
+// type stays silent, so one mistake gives one message.
+#pragma once
+
+#include "frontend/check/check.h"
+#include "frontend/check/jumps.h"
+#include "frontend/check/scope.h"
+#include "frontend/check/type_traits.h"
+#include "frontend/check/unset_variables.h"
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/Support/SaveAndRestore.h>
+
+namespace weft::checking {
+
+using llvm::ArrayRef;
+using llvm::cast;
+using llvm::dyn_cast;
+using llvm::isa;
+using llvm::StringRef;
+
+/// An argument of a call. It may be a place or an overloaded name, since the parameter decides how it is used.
+struct Argument {
+    const Expr *expr = nullptr;
+    /// Literals and enumerators adapt to the other arguments rather than decide among overloads.
+    bool isLiteral = false;
+};
+
+using Arguments = llvm::SmallVector<Argument, 4>;
+
+/// The functions and templates that a name may mean at one place.
+struct Candidates {
+    StringRef name;
+    SourceLocation location;
+    llvm::SmallVector<const Overloads *, 2> sets;
+    bool hasTemplateArguments = false;
+    TemplateArguments templateArguments;
+};
+
+/// How an implicit conversion changes a value.
+enum class Conversion : std::uint8_t { Identity, AddsConst, Widening, Arbitrary, DropsConst, Impossible };
+
+struct Attributes {
+    unsigned alignment = 0;
+    bool isNoEscape = false;
+    bool isUnmangled = false;
+    bool isExternalOnly = false;
+    std::optional<StringRef> deprecation;
+    StringRef symbol;
+};
+
+/// What a declaration declares, which decides the specifiers and attributes that it may have.
+enum class Declared : std::uint8_t { Function, Variable, Parameter, Member, Type };
+
+/// The function whose body is being checked.
+struct Body {
+    Body(const Function &function, Diagnostics &diagnostics) : function(function), jumps(diagnostics) {}
+
+    const Function &function;
+    Jumps jumps;
+    UnsetVariables unset;
+};
+
+class Checker {
+public:
+    Checker(syntax::Library &library, const Target &target, const Settings &settings, Diagnostics &diagnostics);
+
+    // check.cpp
+    void checkTopLevel(const syntax::Declaration &declaration);
+    void checkWholeLibrary();
+    std::unique_ptr<Program> finish();
+
+    // names.cpp
+    /// The innermost binding of `name` that satisfies `test`. It is valid until the next declaration or lookup.
+    const Binding *lookup(StringRef name, bool (Binding::*test)() const);
+    const Binding *libraryBinding(StringRef name);
+    Candidates candidatesFor(StringRef name, SourceLocation location);
+    /// The binding for a new variable or constant in this scope, or null if the name is taken, which is reported.
+    Binding *bindValue(const syntax::Identifier &name);
+    void reportRedefinition(const syntax::Identifier &name, SourceLocation earlier);
+    const Expr *checkName(const syntax::Name &name);
+    void reportUnknownType(StringRef name, SourceLocation location);
+    Scope *newScope(Scope *parent);
+
+    // type_names.cpp
+    /// The type that the specifiers name, whose rate may be unbound.
+    const Type *specifiedType(const syntax::Specifiers &specifiers);
+    const Type *derivedType(const Type *type, const syntax::Specifiers &specifiers,
+                            ArrayRef<syntax::Derivation> derivations);
+    const Type *resolveType(const syntax::TypeName &name);
+    const Type *bindRate(const Type *type, Rate rate = Rate::Varying);
+    /// Reports unless objects of `type` can exist.
+    bool requireObjectType(const Type *type, SourceLocation location);
+    const Type *sizeType();
+
+    // records.cpp
+    const Type *structType(const syntax::StructSpecifier &specifier);
+    const Type *enumType(const syntax::EnumSpecifier &specifier);
+    const Type *tagType(const Binding &binding);
+
+    // attributes.cpp
+    /// Also reports the specifiers that do not suit what is declared.
+    Attributes checkSpecifiers(const syntax::Specifiers &specifiers, Declared declared, const Type *type);
+    Attributes checkAttributes(ArrayRef<syntax::Attribute> attributes, Declared declared, const Type *type);
+
+    // declarations.cpp
+    /// Adds a `Declare` to `statements` for each automatic variable.
+    void checkDeclaration(const syntax::Declaration &declaration, std::vector<const Stmt *> &statements);
+    Variable *declareAutomatic(const syntax::Identifier &name, const Type *type);
+
+    // initializers.cpp
+    /// Gives the unknown lengths in an array `type` those of the initializer.
+    const Expr *checkInitializer(const syntax::Expr &initializer, const Type *&type);
+
+    // signatures.cpp
+    /// Reports specifiers that contradict each other, and what C cannot pass to an exported function.
+    void checkSignature(const syntax::Specifiers &specifiers, const syntax::Declarator &declarator, const Type *type,
+                        const Attributes &attributes);
+
+    // functions.cpp
+    void declareFunction(const syntax::Declaration &declaration, const syntax::Declarator &declarator,
+                         const Type *type);
+    Callee &newCallee(const syntax::Declaration &declaration, const syntax::Declarator &declarator, const Type *type);
+    /// The overloads of `name` at file or library scope, or null if the name is a variable's, which is reported.
+    Overloads *overloadsToExtend(const syntax::Identifier &name);
+    /// The callee's function, which for the library and for templates is made at the first use.
+    Function *use(Callee &callee, SourceLocation location);
+    /// Gives the callee a body, which is checked if the function exists.
+    void define(Callee &callee, const syntax::Declaration &declaration, const syntax::Declarator &declarator);
+    void checkPendingBodies();
+    void checkUndefinedFunctions();
+
+    // templates.cpp
+    void declareTemplate(const syntax::Declaration &declaration);
+    void declareInstance(const syntax::Declaration &declaration);
+    void declareTypeSet(const syntax::Declaration &declaration);
+    /// False if one of them has an error.
+    bool checkTemplateArguments(ArrayRef<syntax::TemplateArgument> written, TemplateArguments &arguments);
+    /// Null if the arguments do not suit the template.
+    Callee *instantiate(Template &pattern, TemplateArguments arguments);
+    /// Such as "add<varying int32, 4>".
+    std::string nameWithArguments(const Callee &callee);
+    /// Says which uses led to the function that is being checked.
+    void addInstantiationNotes();
+
+    // deduction.cpp
+    /// The set that a template's parameter ranges over, or null.
+    const TypeSet *typeSetOf(const syntax::TemplateParameter &parameter);
+    /// The instance of `pattern` for a call, or null.
+    Callee *deduce(Template &pattern, const TemplateArguments &given, ArrayRef<Argument> arguments);
+
+    // overloads.cpp
+    /// The best overload for a call, or null. That none fits is reported only if `isRequired`.
+    Callee *resolve(const Candidates &candidates, ArrayRef<Argument> arguments, bool isRequired = true);
+    /// The overload that a pointer of `type` can point to, or null.
+    Callee *overloadFor(const Candidates &candidates, const Type *type);
+
+    // calls.cpp
+    Argument checkArgument(const syntax::Expr &expr);
+    const Expr *checkCall(const syntax::Call &call);
+    const Expr *checkLaunch(const syntax::Launch &launch);
+    const Expr *call(Callee &callee, ArrayRef<Argument> arguments, SourceLocation location);
+    const Expr *addressOfFunction(Callee &callee, SourceLocation location);
+    /// A pointer to the only candidate, or an expression that waits for a conversion to choose among several.
+    const Expr *functionName(Candidates candidates);
+    /// What `expr` may mean if it is such an overloaded name, or null.
+    const Candidates *overloadedName(const Expr *expr) const;
+
+    // intrinsics.cpp
+    const Expr *checkIntrinsicCall(const syntax::IntrinsicCall &call);
+
+    // matrix.cpp
+    /// `matrix<...>`.
+    const Type *matrixType(const syntax::BaseType &base);
+    /// A call of a name that the program has not declared. Null unless it is one of the matrix operations.
+    const Expr *checkMatrixCall(StringRef name, const syntax::Call &call);
+
+    // conversions.cpp
+    /// Loads a place, and lets an array decay to a pointer.
+    const Expr *value(const Expr *expr);
+    /// The type that value() would give.
+    const Type *valueType(const Expr *expr);
+    Conversion classify(const Expr *expr, const Type *to);
+    /// Converts implicitly, or binds a reference.
+    const Expr *convert(const Expr *expr, const Type *to);
+    /// Converts as a cast does.
+    const Expr *convertExplicitly(const Expr *expr, const Type *to, SourceLocation location);
+    /// Converts to a scalar, keeping the rate.
+    const Expr *convertKeepingRate(const Expr *expr, Scalar scalar);
+    const Expr *condition(const Expr *expr) { return convertKeepingRate(expr, Scalar::Bool); }
+    /// Reports unless each lane can have its own value of `type`.
+    bool requireAllVarying(const Type *type, SourceLocation location);
+
+    // folding.cpp: these make nodes from operands that already have the right types, and fold constants.
+    const Expr *constant(const Type *type, std::uint64_t bits, SourceLocation location);
+    const Expr *constant(const Type *type, ArrayRef<std::uint64_t> lanes, SourceLocation location);
+    const Expr *makeLoad(const Place *place);
+    const Expr *makeConvert(const Expr *operand, const Type *to);
+    const Expr *makeUnary(UnaryOp op, const Expr *operand, SourceLocation location);
+    const Expr *makeBinary(BinaryOp op, const Expr *left, const Expr *right, SourceLocation location);
+    const Expr *makeLogical(bool isAnd, const Expr *left, const Expr *right, SourceLocation location);
+    const Expr *makeConditional(const Expr *condition, const Expr *whenTrue, const Expr *whenFalse,
+                                SourceLocation location);
+    /// `expr` in the form that a static initializer must have, or null.
+    const Expr *staticValue(const Expr *expr);
+    /// A constant integer, bool or enum that is the same in each lane; or null, which is reported as `what`.
+    const Constant *integralConstant(const syntax::Expr &expr, StringRef what);
+    /// Such a constant between two bounds.
+    std::optional<std::int64_t> integerBetween(const syntax::Expr &expr, std::int64_t least, std::int64_t most,
+                                               StringRef what);
+
+    // expressions.cpp
+    /// A value, a place or an overloaded name.
+    const Expr *checkExpr(const syntax::Expr &expr);
+    const Expr *checkValue(const syntax::Expr &expr) { return value(checkExpr(expr)); }
+    /// For an expression whose result is not used, so a place is not read.
+    const Expr *discard(const Expr *expr);
+
+    // places.cpp
+    const Expr *variableRef(const Variable &variable, SourceLocation location);
+    const Expr *checkIndex(const syntax::Index &index);
+    const Expr *checkMember(const syntax::Member &member);
+    const Expr *dereference(const Expr *pointer, SourceLocation location);
+    const Expr *checkAddressOf(const syntax::Unary &unary);
+    /// `type` is a pointer or a reference.
+    const Expr *addressOf(const Place *place, const Type *type);
+    /// What `expr` refers to if it is a reference, and otherwise `expr`.
+    const Expr *throughReference(const Expr *expr);
+    /// `expr`, or a temporary that holds it.
+    const Place *asPlace(const Expr *expr);
+
+    // operators.cpp
+    const Expr *checkUnary(const syntax::Unary &unary);
+    const Expr *checkBinary(const syntax::Binary &binary);
+    const Expr *checkConditional(const syntax::Conditional &conditional);
+    /// A built-in operator on two values.
+    const Expr *applyBinary(BinaryOp op, const Expr *left, const Expr *right, SourceLocation location);
+    const Expr *pointerAdd(const Expr *pointer, const Expr *index, bool subtracts, SourceLocation location);
+    /// An integer of the same rate.
+    const Expr *asIndex(const Expr *index);
+    /// A call of the program's `operator<spelling>`, or null if none applies. Unless the operator also has a built-in
+    /// meaning for structs, operands that fit none of its overloads are an error.
+    const Expr *overloadedOperator(StringRef spelling, ArrayRef<Argument> operands, SourceLocation location);
+
+    // assignments.cpp
+    const Expr *checkAssign(const syntax::Assign &assign);
+    const Expr *checkIncrement(const syntax::Unary &unary);
+
+    // statements.cpp
+    const Block *checkBlock(const syntax::Block &block);
+
+    /// Says nothing while a template is being tried, and gives no warnings about the library's code.
+    template <typename... Args>
+    void report(const Caret &where, const Diagnostic<Args...> &kind, const std::type_identity_t<Args> &...args) {
+        if (kind.severity != Severity::Note)
+            isDroppingNotes = isTrying || (scope->isLibrary && kind.severity != Severity::Error);
+        if (!isDroppingNotes)
+            diagnostics.report(where, kind, args...);
+    }
+
+    /// Reports an error, and returns an expression to stand for it.
+    template <typename... Args>
+    const Expr *fail(const Caret &where, const Diagnostic<Args...> &kind, const std::type_identity_t<Args> &...args) {
+        report(where, kind, args...);
+        return invalid();
+    }
+
+    const Expr *invalid() const { return invalidExpr; }
+
+    /// A new expression.
+    template <typename T> T *make(SourceLocation location, const Type *type) {
+        T *expr = program->make<T>(location);
+        expr->type = type;
+        return expr;
+    }
+
+    const Type *uniformOf(Scalar scalar) { return types.number(scalar, Rate::Uniform); }
+    const Type *unqualified(const Type *type) { return types.withConst(type, false); }
+    bool isAtFileScope() const { return scope == &fileScope || scope == &libraryScope; }
+    Scope &outermostScope() { return scope->isLibrary ? libraryScope : fileScope; }
+
+    syntax::Library &library;
+    const Target &target;
+    const Settings &settings;
+    Diagnostics &diagnostics;
+    std::unique_ptr<Program> program;
+    TypeTable &types;
+
+    Scope libraryScope{.isLibrary = true};
+    Scope fileScope{.parent = &libraryScope};
+    Scope *scope = &fileScope;
+    /// Null outside a function.
+    Body *body = nullptr;
+    /// The function whose body or default arguments are being checked, or null.
+    const Callee *user = nullptr;
+    /// Whether an error only means that a template does not apply.
+    bool isTrying = false;
+
+    std::deque<Callee> callees;
+    std::deque<Template> templates;
+    std::deque<Overloads> overloadSets;
+    std::deque<TypeSet> typeSets;
+    /// Bodies wait for the end of the top-level declaration that needs them, so that checking never nests.
+    std::vector<Callee *> pendingBodies;
+    /// Whether templates have nested too deeply, after which no more are instantiated.
+    bool hasRunaway = false;
+    /// Globals by name, with those that only a block has declared.
+    llvm::DenseMap<StringRef, Variable *> linkedVariables;
+
+private:
+    const Expr *invalidExpr;
+    bool isDroppingNotes = false;
+    std::deque<Scope> lastingScopes;
+    llvm::DenseSet<StringRef> loadedNames;
+    llvm::DenseSet<const syntax::Declaration *> loadedDeclarations;
+    llvm::DenseMap<const Expr *, std::unique_ptr<Candidates>> overloadedNames;
+};
+
+/// Opens a scope for as long as it lives.
+class NestedScope {
+public:
+    explicit NestedScope(Checker &checker)
+        : scope{.parent = checker.scope, .isLibrary = checker.scope->isLibrary}, restore(checker.scope, &scope) {}
+
+private:
+    Scope scope;
+    llvm::SaveAndRestore<Scope *> restore;
+};
+
+/// For as long as it lives, checking goes on in `scope`, outside the function that was being checked.
+class OtherScope {
+public:
+    OtherScope(Checker &checker, Scope *scope) : scope(checker.scope, scope), body(checker.body, nullptr) {}
+
+private:
+    llvm::SaveAndRestore<Scope *> scope;
+    llvm::SaveAndRestore<Body *> body;
+};
+
+/// The parameters as written, or none if the function's type comes from a typedef.
+inline ArrayRef<const syntax::Parameter *> parametersOf(const syntax::Declarator &declarator) {
+    return declarator.derivations.empty() ? ArrayRef<const syntax::Parameter *>()
+                                          : declarator.derivations.back().parameters;
+}
+
+} // namespace weft::checking

@@ -1,0 +1,235 @@
+// Declarations of variables and typedefs.
+#include "frontend/check/checker.h"
+
+namespace weft::checking {
+
+namespace {
+
+/// The limit on a variable that lives on the stack or fills the object file.
+constexpr std::uint64_t kLargestStoredVariable = std::uint64_t{1} << 30;
+
+WEFT_DIAGNOSTIC(ConflictingDeclaration, Error, "'{0}' is declared here as '{1}', and earlier as '{2}'", StringRef,
+                const Type *, const Type *);
+WEFT_DIAGNOSTIC(MissingInitializer, Error, "{0} '{1}' needs an initializer", StringRef, StringRef);
+WEFT_DIAGNOSTIC(UnwantedInitializer, Error, "{0} cannot have an initializer", StringRef);
+WEFT_DIAGNOSTIC(NonConstantInitializer, Error, "the initializer of {0} variable '{1}' must be a constant", StringRef,
+                StringRef);
+WEFT_DIAGNOSTIC(VariableTooLarge, Error, "'{0}' takes more than 1 GiB, the limit for {1}; allocate it with 'new'",
+                StringRef, StringRef);
+WEFT_DIAGNOSTIC(TypedefWithBody, Error, "a function definition cannot be a typedef");
+
+/// An anonymous struct or enum goes by the name of the first typedef for it, in messages and in the header.
+void nameAnonymousType(Program &program, const Type *type, StringRef name) {
+    auto nameIn = [&](auto &declarations, const auto *anonymous) {
+        if (anonymous && anonymous->name.empty())
+            llvm::find_if(llvm::reverse(declarations), [&](const auto &each) { return &each == anonymous; })->name =
+                name;
+    };
+    nameIn(program.structs, type->structDecl);
+    nameIn(program.enums, type->enumDecl);
+}
+
+/// The alignment that the attributes or a typedef ask for.
+unsigned requestedAlignment(Checker &checker, const syntax::Specifiers &specifiers, Declared declared,
+                            const Type *type) {
+    if (unsigned alignment = checker.checkSpecifiers(specifiers, declared, type).alignment)
+        return alignment;
+    if (specifiers.base.kind != syntax::BaseType::Named)
+        return 0;
+    const Binding *binding = checker.lookup(specifiers.base.name, &Binding::isType);
+    return binding ? binding->aliasAlignment : 0;
+}
+
+void declareTypedef(Checker &checker, const syntax::Declaration &declaration, const syntax::Declarator &declarator,
+                    const Type *type) {
+    if (declaration.body)
+        checker.report(declaration.location, TypedefWithBody);
+    if (declarator.initializer)
+        checker.report(declarator.initializer->location, UnwantedInitializer, "a typedef");
+    unsigned alignment = requestedAlignment(checker, declaration.specifiers, Declared::Type, type);
+    Binding &binding = checker.scope->names[declarator.name.text];
+    if (binding.alias && binding.alias != type && !isError(binding.alias) && !isError(type))
+        checker.report(declarator.name.location, ConflictingDeclaration, declarator.name.text, type, binding.alias);
+    binding.alias = type;
+    binding.aliasAlignment = alignment;
+    nameAnonymousType(*checker.program, type, declarator.name.text);
+}
+
+Variable *newVariable(Checker &checker, const syntax::Identifier &name, const Type *type, Variable::Storage storage) {
+    auto *variable = checker.program->make<Variable>(name.location);
+    variable->name = name.text;
+    variable->type = type;
+    variable->storage = storage;
+    variable->isFromLibrary = checker.scope->isLibrary;
+    if (storage != Variable::Automatic)
+        checker.program->globals.push_back(variable);
+    return variable;
+}
+
+void bind(Checker &checker, const syntax::Identifier &name, Variable *variable) {
+    if (name.text.empty() || checker.scope->names.lookup(name.text).variable == variable)
+        return;
+    if (Binding *binding = checker.bindValue(name))
+        binding->variable = variable;
+}
+
+bool isUnsizedFormOf(const Type *unsized, const Type *sized) {
+    return unsized->kind == Type::Array && sized->kind == Type::Array && unsized->count == 0 &&
+           unsized->element == sized->element;
+}
+
+/// A variable at file scope or an `extern` one, which all declarations of its name share.
+Variable *linkedVariable(Checker &checker, const syntax::Identifier &name, const Type *type,
+                         Variable::Storage storage) {
+    if (checker.scope->isLibrary)
+        return newVariable(checker, name, type, storage == Variable::Public ? Variable::Internal : storage);
+    Variable *&shared = checker.linkedVariables[name.text];
+    if (!shared) {
+        if (const Binding outer = checker.fileScope.names.lookup(name.text); outer.overloads && checker.body)
+            checker.reportRedefinition(name, outer.location);
+        return shared = newVariable(checker, name, type, storage);
+    }
+    if (isError(type) || isError(shared->type))
+        return shared;
+    if (isUnsizedFormOf(shared->type, type)) {
+        shared->type = type;
+    } else if (shared->type != type && !isUnsizedFormOf(type, shared->type)) {
+        checker.report(name.location, ConflictingDeclaration, name.text, type, shared->type);
+        return shared;
+    }
+    if (storage == Variable::External)
+        return shared;
+    if (shared->storage != Variable::External)
+        checker.reportRedefinition(name, shared->location);
+    shared->storage = storage;
+    shared->location = name.location;
+    return shared;
+}
+
+Variable *variableFor(Checker &checker, const syntax::Specifiers &specifiers, const syntax::Declarator &declarator,
+                      const Type *type) {
+    bool isStatic = specifiers.storage == syntax::Specifiers::Static;
+    bool isExtern = !isStatic && specifiers.storage != syntax::Specifiers::None;
+    if (checker.isAtFileScope()) {
+        bool isDefinition = !isExtern || declarator.initializer;
+        Variable::Storage storage = isStatic       ? Variable::Internal
+                                    : isDefinition ? Variable::Public
+                                                   : Variable::External;
+        return linkedVariable(checker, declarator.name, type, storage);
+    }
+    if (isExtern) {
+        if (declarator.initializer)
+            checker.report(declarator.initializer->location, UnwantedInitializer, "an 'extern' variable in a function");
+        return linkedVariable(checker, declarator.name, type, Variable::External);
+    }
+    Variable *variable =
+        newVariable(checker, declarator.name, type, isStatic ? Variable::Internal : Variable::Automatic);
+    variable->owner = isStatic ? &checker.body->function : nullptr;
+    return variable;
+}
+
+void initialize(Checker &checker, Variable &variable, const syntax::Expr &initializer) {
+    const Expr *value = checker.checkInitializer(initializer, variable.type);
+    if (variable.storage != Variable::Automatic && !isError(value)) {
+        value = checker.staticValue(value);
+        if (!value)
+            value = checker.fail({initializer.range.getBegin(), initializer.range}, NonConstantInitializer,
+                                 checker.body ? "static" : "global", variable.name);
+    }
+    variable.initializer = value;
+}
+
+void checkStorage(Checker &checker, Variable &variable) {
+    const Type *type = variable.type;
+    bool isAutomatic = variable.storage == Variable::Automatic;
+    if (variable.storage == Variable::External && type->kind == Type::Array && type->count == 0)
+        type = type->element;
+    else if (variable.storage == Variable::External && type->kind == Type::Struct)
+        return;
+    if (type->kind == Type::Array && !isComplete(type) && variable.initializer && isError(variable.initializer))
+        type = checker.types.error();
+    if (!checker.requireObjectType(type, variable.location)) {
+        variable.type = checker.types.error();
+        return;
+    }
+    if ((isAutomatic || variable.initializer) && checker.types.sizeOf(type) > kLargestStoredVariable)
+        checker.report(variable.location, VariableTooLarge, variable.name,
+                       isAutomatic ? "a local" : "a variable with an initializer");
+    if (variable.initializer || variable.storage == Variable::External)
+        return;
+    if (type->kind == Type::Reference || (type->isConst && isAutomatic))
+        checker.report(variable.location, MissingInitializer, type->isConst ? "constant" : "reference", variable.name);
+    else if (isAutomatic)
+        checker.body->unset.declare(variable);
+}
+
+Variable *declareVariable(Checker &checker, const syntax::Specifiers &specifiers, const syntax::Declarator &declarator,
+                          const Type *type) {
+    type = checker.bindRate(type);
+    unsigned alignment = requestedAlignment(checker, specifiers, Declared::Variable, type);
+    Variable *variable = variableFor(checker, specifiers, declarator, type);
+    variable->alignment = std::max(variable->alignment, alignment);
+
+    // In `int x = x + 1`, only an outer x has a value to read, so the new name waits if it would hide one.
+    const Binding *outer = checker.body ? checker.lookup(declarator.name.text, &Binding::isValue) : nullptr;
+    bool waits = outer && !outer->overloads;
+    if (!waits)
+        bind(checker, declarator.name, variable);
+    if (declarator.initializer && variable->storage != Variable::External)
+        initialize(checker, *variable, *declarator.initializer);
+    if (waits)
+        bind(checker, declarator.name, variable);
+    checkStorage(checker, *variable);
+    return variable;
+}
+
+void checkPlainDeclaration(Checker &checker, const syntax::Declaration &declaration,
+                           std::vector<const Stmt *> &statements) {
+    const syntax::Specifiers &specifiers = declaration.specifiers;
+    const Type *base = checker.specifiedType(specifiers);
+    if (declaration.declarators.empty() && specifiers.isExport && (base->structDecl || base->enumDecl))
+        checker.program->exportedTypes.push_back(checker.bindRate(base, Rate::Uniform));
+
+    for (const syntax::Declarator &declarator : declaration.declarators) {
+        const Type *type = checker.derivedType(base, specifiers, declarator.derivations);
+        bool isFunction =
+            type->kind == Type::Function ||
+            (!declarator.derivations.empty() && declarator.derivations.back().kind == syntax::Derivation::Function);
+        if (specifiers.storage == syntax::Specifiers::Typedef) {
+            declareTypedef(checker, declaration, declarator, type);
+        } else if (isFunction) {
+            if (declarator.initializer)
+                checker.report(declarator.initializer->location, UnwantedInitializer, "a function");
+            checker.declareFunction(declaration, declarator, type);
+        } else if (Variable *variable = declareVariable(checker, specifiers, declarator, type);
+                   variable->storage == Variable::Automatic) {
+            auto *statement = checker.program->make<Declare>(variable->location);
+            statement->variable = variable;
+            statements.push_back(statement);
+        }
+    }
+}
+
+} // namespace
+
+Variable *Checker::declareAutomatic(const syntax::Identifier &name, const Type *type) {
+    Variable *variable = newVariable(*this, name, type, Variable::Automatic);
+    bind(*this, name, variable);
+    return variable;
+}
+
+void Checker::checkDeclaration(const syntax::Declaration &declaration, std::vector<const Stmt *> &statements) {
+    switch (declaration.kind) {
+    case syntax::Declaration::Plain:
+        return checkPlainDeclaration(*this, declaration, statements);
+    case syntax::Declaration::Template:
+        return declareTemplate(declaration);
+    case syntax::Declaration::Specialization:
+    case syntax::Declaration::Instantiation:
+        return declareInstance(declaration);
+    case syntax::Declaration::TypeSet:
+        return declareTypeSet(declaration);
+    }
+}
+
+} // namespace weft::checking

@@ -1,0 +1,154 @@
+// Deduces a template's arguments by matching its parameters, as they were written, against the types of a call.
+#include "frontend/check/checker.h"
+
+namespace weft::checking {
+
+namespace {
+
+class Deduction {
+public:
+    Deduction(Checker &checker, ArrayRef<syntax::TemplateParameter> parameters, const TemplateArguments &given)
+        : checker(checker), types(checker.types), parameters(parameters), deduced(given), settled(parameters.size()) {
+        deduced.resize(parameters.size());
+        settle();
+    }
+
+    /// Keeps what is known so far from being contradicted: later arguments must convert to it.
+    void settle() {
+        for (auto [index, argument] : llvm::enumerate(deduced))
+            settled[index] = argument.type != nullptr;
+    }
+
+    /// False if the argument contradicts an earlier one. What merely does not match is left to the overload's cost.
+    bool matchArgument(const syntax::Parameter &parameter, const Expr *argument) {
+        ArrayRef<syntax::Derivation> derivations = parameter.declarator.derivations;
+        if (checker.overloadedName(argument))
+            return true;
+        if (derivations.empty())
+            return matchBase(parameter.specifiers, checker.valueType(argument));
+        if (derivations.back().kind == syntax::Derivation::Reference) {
+            const auto *place = dyn_cast<Place>(argument);
+            bool isItself = place && !place->hasVaryingAddress && !place->type->isSoa();
+            return match(parameter.specifiers, derivations.drop_back(),
+                         isItself ? place->type : checker.valueType(argument));
+        }
+        const Type *pointer = checker.valueType(argument);
+        return pointer->kind != Type::Pointer || match(parameter.specifiers, derivations.drop_back(), pointer->element);
+    }
+
+    std::optional<TemplateArguments> result() const {
+        if (llvm::any_of(deduced, [](const TemplateArgument &argument) { return !argument.type; }))
+            return std::nullopt;
+        return deduced;
+    }
+
+private:
+    bool match(const syntax::Specifiers &specifiers, ArrayRef<syntax::Derivation> derivations, const Type *type) {
+        if (derivations.empty())
+            return matchBase(specifiers, type);
+        const syntax::Derivation &outer = derivations.back();
+        constexpr std::array kKinds{Type::Pointer, Type::Reference, Type::Array, Type::Function};
+        if (type->kind != kKinds[outer.kind])
+            return true;
+        if (outer.length && !matchValue(outer.length, length(type->count)))
+            return false;
+        for (auto [written, actual] : llvm::zip(outer.parameters, type->parameters))
+            if (!match(written->specifiers, written->declarator.derivations, actual))
+                return false;
+        return match(specifiers, derivations.drop_back(), type->element);
+    }
+
+    bool matchBase(const syntax::Specifiers &specifiers, const Type *type) {
+        const syntax::BaseType &base = specifiers.base;
+        if (base.kind == syntax::BaseType::Matrix)
+            return type->kind != Type::Matrix || matchMatrix(base.arguments, type);
+        if (base.vectorLength) {
+            if (type->kind != Type::Vector)
+                return true;
+            if (!matchValue(base.vectorLength, length(type->count)))
+                return false;
+            type = type->element;
+        }
+        std::optional<std::size_t> index = base.kind == syntax::BaseType::Named ? indexOf(base.name) : std::nullopt;
+        if (!index)
+            return true;
+        if (specifiers.qualifiers.isConst)
+            type = checker.unqualified(type);
+        // A rate in front of T is taken to be there to change it, so T itself gets the other one.
+        if (Rate written = specifiers.qualifiers.rate; written != Rate::Unbound)
+            type = types.withRate(type, written == Rate::Uniform ? Rate::Varying : Rate::Uniform);
+        if (const syntax::TypeName *set = parameters[*index].type) {
+            type = checker.unqualified(type);
+            if (Rate only = set->specifiers.qualifiers.rate; only != Rate::Unbound)
+                type = types.withRate(type, only);
+        }
+        return matchType(*index, type);
+    }
+
+    bool matchMatrix(ArrayRef<syntax::TemplateArgument> written, const Type *type) {
+        if (written.size() != 4)
+            return true;
+        return (!written[0].type || matchBase(written[0].type->specifiers, checker.uniformOf(type->scalar))) &&
+               matchValue(written[1].value, length(type->rows)) &&
+               matchValue(written[2].value, length(type->columns)) &&
+               matchValue(written[3].value, length(static_cast<unsigned>(type->use)));
+    }
+
+    /// Types that differ only in rate agree on the varying one.
+    bool matchType(std::size_t index, const Type *type) {
+        const Type *&known = deduced[index].type;
+        if (settled[index] || known == type)
+            return true;
+        if (known && types.withRate(known, Rate::Varying) != types.withRate(type, Rate::Varying))
+            return false;
+        known = known ? types.withRate(type, Rate::Varying) : type;
+        return true;
+    }
+
+    bool matchValue(const syntax::Expr *written, const TemplateArgument &value) {
+        const auto *name = llvm::dyn_cast_if_present<syntax::Name>(written);
+        std::optional<std::size_t> index = name ? indexOf(name->text) : std::nullopt;
+        if (!index || settled[*index])
+            return true;
+        if (!deduced[*index].type)
+            deduced[*index] = value;
+        return deduced[*index] == value;
+    }
+
+    TemplateArgument length(std::uint64_t count) { return {checker.uniformOf(Scalar::Int64), count}; }
+
+    std::optional<std::size_t> indexOf(StringRef name) const {
+        for (auto [index, parameter] : llvm::enumerate(parameters))
+            if (parameter.name.text == name)
+                return index;
+        return std::nullopt;
+    }
+
+    Checker &checker;
+    TypeTable &types;
+    ArrayRef<syntax::TemplateParameter> parameters;
+    TemplateArguments deduced;
+    llvm::SmallVector<bool> settled;
+};
+
+} // namespace
+
+Callee *Checker::deduce(Template &pattern, const TemplateArguments &given, ArrayRef<Argument> arguments) {
+    const syntax::Declaration &declaration = *pattern.declaration;
+    ArrayRef<const syntax::Parameter *> parameters = parametersOf(declaration.declarators.front());
+    if (given.size() > declaration.templateParameters.size() || arguments.size() > parameters.size())
+        return nullptr;
+
+    // Literals only fill in what the other arguments leave open, so that `larger(x, 1)` works for a float x.
+    Deduction deduction(*this, declaration.templateParameters, given);
+    for (bool literals : {false, true}) {
+        for (auto [parameter, argument] : llvm::zip(parameters, arguments))
+            if (argument.isLiteral == literals && !deduction.matchArgument(*parameter, argument.expr))
+                return nullptr;
+        deduction.settle();
+    }
+    std::optional<TemplateArguments> deduced = deduction.result();
+    return deduced ? instantiate(pattern, std::move(*deduced)) : nullptr;
+}
+
+} // namespace weft::checking

@@ -1,0 +1,361 @@
+// The matrix type and its operations, which become calls to the builtins in builtins/matrix.def.
+
+#include "builtins/matrix.h"
+#include "builtins/builtins.h"
+#include "frontend/check/checker.h"
+
+namespace weft::checking {
+namespace {
+
+WEFT_DIAGNOSTIC(MatrixTypeArguments, Error,
+                "a matrix type takes an element type, rows, columns and a use, as in 'matrix<int8, 16, 64, matrix_a>'");
+WEFT_DIAGNOSTIC(MatrixUnknownUse, Error, "the use of a matrix must be 'matrix_a', 'matrix_b' or 'matrix_acc'");
+WEFT_DIAGNOSTIC(MatrixElementType, Error, "a '{0}' cannot hold '{1}'; its elements may be {2}", StringRef, const Type *,
+                StringRef);
+WEFT_DIAGNOSTIC(MatrixHeight, Error, "a '{0}' cannot have {1} rows; it may have 1 to 64", StringRef, std::int64_t);
+WEFT_DIAGNOSTIC(MatrixWidth, Error, "a '{0}' cannot have {1} columns; it may have 16, 32, 48 or 64", StringRef,
+                std::int64_t);
+WEFT_DIAGNOSTIC(MatrixDepth, Error, "a '{0}' of {1} cannot have {2} {3}; it may have {4}", StringRef, StringRef,
+                std::int64_t, StringRef, std::string);
+WEFT_DIAGNOSTIC(MatrixArgumentCount, Error, "wrong number of arguments: the call is '{0}({1})'", StringRef, StringRef);
+WEFT_DIAGNOSTIC(MatrixExpected, Error, "'{0}' needs a matrix here, not '{1}'", StringRef, const Type *);
+WEFT_DIAGNOSTIC(MatrixVaryingAddress, Error,
+                "the gang shares one matrix, so it cannot be chosen by a varying index or pointer");
+WEFT_DIAGNOSTIC(MatrixNotWritable, Error, "'{0}' changes this matrix, so it cannot be const or a temporary value",
+                StringRef);
+WEFT_DIAGNOSTIC(MatrixUniformArgument, Error, "the {0} of '{1}' must be a uniform {2}, not '{3}'", StringRef, StringRef,
+                StringRef, const Type *);
+WEFT_DIAGNOSTIC(MatrixPointer, Error, "'{0}' needs a uniform pointer to '{1}' here, not '{2}'", StringRef, const Type *,
+                const Type *);
+WEFT_DIAGNOSTIC(MatrixWrongLayout, Error, "the layout of a '{0}' may be {1}", StringRef, StringRef);
+WEFT_DIAGNOSTIC(MatrixWrongUse, Error, "'matrix_mad(c, a, b)' needs a '{0}' here, not '{1}'", StringRef, const Type *);
+WEFT_DIAGNOSTIC(MatrixPairing, Error,
+                "cannot add a product of {0} and {1} to sums of {2}; int32 sums take int8 and uint8 in any pairing, "
+                "and float sums take two of bfloat16, two of float16 or two of float",
+                StringRef, StringRef, StringRef);
+WEFT_DIAGNOSTIC(MatrixShapesDiffer, Error,
+                "cannot add a product of {0} x {1} and {2} x {3} to a sum of {4} x {5}; the shapes must be M x K, "
+                "K x N and M x N",
+                unsigned, unsigned, unsigned, unsigned, unsigned, unsigned);
+WEFT_DIAGNOSTIC(MatrixLength, Error,
+                "the elements of a {0} x {1} matrix cannot be shared equally by {2} program instances; rows times "
+                "columns must be a multiple of programCount",
+                unsigned, unsigned, unsigned);
+WEFT_DIAGNOSTIC(MatrixIndex, Error, "each program instance has elements 0 to {0} of this matrix, so there is no {1}",
+                unsigned, std::int64_t);
+
+constexpr std::int64_t kMostRows = 64;
+constexpr std::int64_t kColumnStep = 16;
+constexpr std::int64_t kMostColumns = 64;
+
+StringRef nameOfUse(MatrixUse use) {
+    constexpr std::array kNames{"matrix_a", "matrix_b", "matrix_acc"};
+    return kNames[static_cast<unsigned>(use)];
+}
+
+std::optional<MatrixElement> elementOf(Scalar scalar) {
+    switch (scalar) {
+    case Scalar::Int8:
+        return MatrixElement::Int8;
+    case Scalar::UInt8:
+        return MatrixElement::UInt8;
+    case Scalar::BFloat16:
+        return MatrixElement::BFloat16;
+    case Scalar::Float16:
+        return MatrixElement::Float16;
+    case Scalar::Float:
+        return MatrixElement::Float;
+    case Scalar::Int32:
+        return MatrixElement::Int32;
+    default:
+        return std::nullopt;
+    }
+}
+
+std::int64_t numberIn(const Constant &constant) {
+    const Scalar scalar = constant.type->scalar;
+    return isSignedInteger(scalar) ? llvm::SignExtend64(constant.lanes.front(), 8 * bytesOf(scalar))
+                                   : static_cast<std::int64_t>(constant.lanes.front());
+}
+
+/// Whether `type` is an integer, or the library's enum called `name`.
+bool mayHoldEnumerator(const Type *type, StringRef name) {
+    return type->kind == Type::Enum ? type->enumDecl->name == name : isIntegral(type);
+}
+
+bool checkElement(Checker &checker, const Type *element, MatrixUse use, SourceLocation location) {
+    const bool isSum = use == MatrixUse::Accumulator;
+    const Scalar scalar = element->scalar;
+    if (element->kind == Type::Number && !element->isSoa() && elementOf(scalar) &&
+        (scalar == Scalar::Float || isSum == (scalar == Scalar::Int32)))
+        return true;
+    checker.report(location, MatrixElementType, nameOfUse(use), element,
+                   isSum ? "int32 or float" : "int8, uint8, bfloat16, float16 or float");
+    return false;
+}
+
+bool checkDepth(Checker &checker, std::int64_t depth, Scalar scalar, MatrixUse use, SourceLocation location) {
+    const std::int64_t step = kGroupBytes / bytesOf(scalar);
+    const std::int64_t most = kMostDepthBytes / bytesOf(scalar);
+    if (depth >= step && depth <= most && depth % step == 0)
+        return true;
+    checker.report(location, MatrixDepth, nameOfUse(use), nameOf(scalar), depth,
+                   use == MatrixUse::A ? "columns" : "rows",
+                   step == 1 ? llvm::formatv("1 to {0}", most).str()
+                             : llvm::formatv("a multiple of {0} from {0} to {1}", step, most).str());
+    return false;
+}
+
+bool checkRows(Checker &checker, std::int64_t rows, Scalar scalar, MatrixUse use, SourceLocation location) {
+    if (use == MatrixUse::B)
+        return checkDepth(checker, rows, scalar, use, location);
+    if (rows >= 1 && rows <= kMostRows)
+        return true;
+    checker.report(location, MatrixHeight, nameOfUse(use), rows);
+    return false;
+}
+
+bool checkColumns(Checker &checker, std::int64_t columns, Scalar scalar, MatrixUse use, SourceLocation location) {
+    if (use == MatrixUse::A)
+        return checkDepth(checker, columns, scalar, use, location);
+    if (columns >= kColumnStep && columns <= kMostColumns && columns % kColumnStep == 0)
+        return true;
+    checker.report(location, MatrixWidth, nameOfUse(use), columns);
+    return false;
+}
+
+struct Operation {
+    llvm::StringLiteral name;
+    /// Null for `matrix_length`, which is a constant.
+    std::optional<Builtin> builtin;
+    /// As the manual names them, which also says how each is checked. `layout` may be left out.
+    llvm::StringLiteral parameters;
+    bool changesMatrix = false;
+};
+
+constexpr Operation kOperations[] = {
+    {"matrix_fill", Builtin::MatrixFill, "m, value", true},
+    {"matrix_fill_checked", Builtin::MatrixFill, "m, value, height, width, row, col", true},
+    {"matrix_load", Builtin::MatrixLoad, "m, pointer, stride, layout", true},
+    {"matrix_load_checked", Builtin::MatrixLoad, "m, pointer, stride, height, width, row, col, layout", true},
+    {"matrix_store", Builtin::MatrixStore, "m, pointer, stride, layout"},
+    {"matrix_store_checked", Builtin::MatrixStore, "m, pointer, stride, height, width, row, col, layout"},
+    {"matrix_prefetch", Builtin::MatrixPrefetch, "m, pointer, stride, layout"},
+    {"matrix_mad", Builtin::MatrixMad, "c, a, b", true},
+    {"matrix_length", std::nullopt, "m"},
+    {"matrix_get", Builtin::MatrixGet, "m, index"},
+    {"matrix_set", Builtin::MatrixSet, "m, index, value", true},
+    {"matrix_row", Builtin::MatrixRow, "m, index"},
+    {"matrix_col", Builtin::MatrixColumn, "m, index"},
+};
+
+/// Checks one call, and collects the builtin's operands.
+class MatrixCall {
+public:
+    MatrixCall(Checker &checker, const Operation &operation, const syntax::Call &call)
+        : checker(checker), operation(operation), written(call.arguments), location(call.callee->location) {
+        operation.parameters.split(parameters, ", ");
+    }
+
+    const Expr *check() {
+        const bool lacksLayout = parameters.back() == "layout" && written.size() + 1 == parameters.size();
+        if (written.size() != parameters.size() && !lacksLayout)
+            return checker.fail(location, MatrixArgumentCount, operation.name, operation.parameters);
+        matrix = addMatrix(0, operation.changesMatrix);
+        if (!matrix)
+            return checker.invalid();
+        if (operation.builtin == Builtin::MatrixMad)
+            return checkProduct();
+        if ((!operation.builtin || is_contained(parameters, "index")) && elements() % checker.target.width != 0)
+            return checker.fail(caretOf(0), MatrixLength, matrix->rows, matrix->columns, checker.target.width);
+        if (!operation.builtin)
+            return int32(length());
+
+        for (unsigned index = 1; index < written.size(); ++index)
+            operands.push_back(checkOperand(index));
+        if (lacksLayout)
+            operands.push_back(int32(static_cast<unsigned>(MatrixLayout::RowMajor)));
+        // The builtins have the layout before the bounds.
+        if (parameters.back() == "layout" && is_contained(parameters, "height"))
+            std::rotate(operands.end() - 5, operands.end() - 1, operands.end());
+        if (operation.builtin == Builtin::MatrixSet)
+            operands.push_back(checker.make<GangValue>(location, varyingOf(Scalar::Bool)));
+        return finish();
+    }
+
+private:
+    unsigned elements() const { return matrix->rows * matrix->columns; }
+    unsigned length() const { return elements() / checker.target.width; }
+    Caret caretOf(unsigned index) const { return {written[index]->location, written[index]->range}; }
+    const Type *varyingOf(Scalar scalar) { return checker.types.number(scalar, Rate::Varying); }
+    const Expr *int32(unsigned value) { return checker.constant(checker.uniformOf(Scalar::Int32), value, location); }
+
+    const Type *resultType() {
+        if (operation.builtin == Builtin::MatrixGet)
+            return varyingOf(matrix->scalar);
+        if (operation.builtin == Builtin::MatrixRow || operation.builtin == Builtin::MatrixColumn)
+            return varyingOf(Scalar::Int32);
+        return checker.types.voidType();
+    }
+
+    const Expr *finish() {
+        if (llvm::any_of(operands, [](const Expr *operand) { return isError(operand); }))
+            return checker.invalid();
+        auto *call = checker.make<BuiltinCall>(location, resultType());
+        call->builtin = *operation.builtin;
+        call->arguments = std::move(operands);
+        return call;
+    }
+
+    /// Adds a matrix's address and shape, and returns its type; or null after an error.
+    const Type *addMatrix(unsigned index, bool isChanged) {
+        const Expr *argument = checker.checkExpr(*written[index]);
+        const Type *type = argument->type;
+        const auto *place = dyn_cast<Place>(argument);
+        if (isError(type))
+            return nullptr;
+        if (type->kind != Type::Matrix) {
+            checker.report(caretOf(index), MatrixExpected, operation.name, type);
+            return nullptr;
+        }
+        if (place && place->hasVaryingAddress) {
+            checker.report(caretOf(index), MatrixVaryingAddress);
+            return nullptr;
+        }
+        if (isChanged && (!place || isa<Temporary>(place) || type->isConst)) {
+            checker.report(caretOf(index), MatrixNotWritable, operation.name);
+            return nullptr;
+        }
+        operands.push_back(checker.addressOf(checker.asPlace(argument), checker.types.pointerTo(type, Rate::Uniform)));
+        for (const unsigned number : {static_cast<unsigned>(*elementOf(type->scalar)), static_cast<unsigned>(type->use),
+                                      type->rows, type->columns})
+            operands.push_back(int32(number));
+        return type;
+    }
+
+    const Expr *checkProduct() {
+        const Type *a = addMatrix(1, false);
+        const Type *b = addMatrix(2, false);
+        if (!a || !b)
+            return checker.invalid();
+        const std::array given{matrix, a, b};
+        for (const auto [index, use] : llvm::enumerate(std::array{MatrixUse::Accumulator, MatrixUse::A, MatrixUse::B}))
+            if (given[index]->use != use)
+                return checker.fail(caretOf(index), MatrixWrongUse, nameOfUse(use), given[index]);
+        const bool pairs = matrix->scalar == Scalar::Int32 ? !isFloating(a->scalar) && !isFloating(b->scalar)
+                                                           : isFloating(a->scalar) && a->scalar == b->scalar;
+        if (!pairs)
+            return checker.fail(location, MatrixPairing, nameOf(a->scalar), nameOf(b->scalar), nameOf(matrix->scalar));
+        if (a->rows != matrix->rows || a->columns != b->rows || b->columns != matrix->columns)
+            return checker.fail(location, MatrixShapesDiffer, a->rows, a->columns, b->rows, b->columns, matrix->rows,
+                                matrix->columns);
+        return finish();
+    }
+
+    const Expr *checkOperand(unsigned index) {
+        const Expr *argument = checker.checkValue(*written[index]);
+        const StringRef parameter = parameters[index];
+        if (isError(argument))
+            return argument;
+        if (parameter == "value")
+            return checkValue(argument, index);
+        if (parameter == "pointer")
+            return checkPointer(argument, index);
+        if (!isIntegral(argument->type) || !argument->type->isUniform())
+            return checker.fail(caretOf(index), MatrixUniformArgument, parameter, operation.name, "integer",
+                                argument->type);
+        const auto *constant = dyn_cast<Constant>(argument);
+        if (parameter == "layout")
+            return checkLayout(argument, index);
+        if (parameter != "index")
+            return convert(argument, checker.uniformOf(Scalar::Int64));
+        if (constant && (numberIn(*constant) < 0 || numberIn(*constant) >= length()))
+            return checker.fail(caretOf(index), MatrixIndex, length() - 1, numberIn(*constant));
+        return convert(argument, checker.uniformOf(Scalar::Int32));
+    }
+
+    const Expr *convert(const Expr *argument, const Type *to) {
+        return checker.convertExplicitly(argument, to, argument->location);
+    }
+
+    const Expr *checkValue(const Expr *argument, unsigned index) {
+        const bool isFill = operation.builtin == Builtin::MatrixFill;
+        if (isFill && (!isArithmetic(argument->type) || !argument->type->isUniform()))
+            return checker.fail(caretOf(index), MatrixUniformArgument, "value", operation.name, "number",
+                                argument->type);
+        const Type *element = isFill ? checker.uniformOf(matrix->scalar) : varyingOf(matrix->scalar);
+        return isArithmetic(argument->type) ? convert(argument, element) : checker.convert(argument, element);
+    }
+
+    const Expr *checkPointer(const Expr *argument, unsigned index) {
+        const Type *type = argument->type;
+        const Type *element = checker.uniformOf(matrix->scalar);
+        const bool isWritten = operation.builtin == Builtin::MatrixStore;
+        if (type->kind != Type::Pointer || !type->isUniform() || (isWritten && type->element->isConst) ||
+            (checker.unqualified(type->element) != element && type->element->kind != Type::Void))
+            return checker.fail(caretOf(index), MatrixPointer, operation.name, element, type);
+        return argument;
+    }
+
+    const Expr *checkLayout(const Expr *argument, unsigned index) {
+        const bool canPack = matrix->use == MatrixUse::B;
+        const auto last = static_cast<std::uint64_t>(canPack ? MatrixLayout::Packed : MatrixLayout::ColumnMajor);
+        const auto *constant = dyn_cast<Constant>(argument);
+        if (!mayHoldEnumerator(argument->type, "matrix_layout") || (constant && constant->lanes.front() > last))
+            return checker.fail(caretOf(index), MatrixWrongLayout, nameOfUse(matrix->use),
+                                canPack ? "'matrix_row_major', 'matrix_col_major' or 'matrix_packed'"
+                                        : "'matrix_row_major' or 'matrix_col_major'; only a 'matrix_b' can be packed");
+        return convert(argument, checker.uniformOf(Scalar::Int32));
+    }
+
+    Checker &checker;
+    const Operation &operation;
+    ArrayRef<const syntax::Expr *> written;
+    SourceLocation location;
+    llvm::SmallVector<StringRef, 8> parameters;
+    /// The type of the first argument.
+    const Type *matrix = nullptr;
+    std::vector<const Expr *> operands;
+};
+
+} // namespace
+
+const Type *Checker::matrixType(const syntax::BaseType &base) {
+    const ArrayRef<syntax::TemplateArgument> arguments = base.arguments;
+    if (arguments.size() != 4 || !arguments[0].type ||
+        any_of(arguments.drop_front(), [](const syntax::TemplateArgument &argument) { return !argument.value; })) {
+        report(base.location, MatrixTypeArguments);
+        return types.error();
+    }
+    const Type *element = resolveType(*arguments[0].type);
+    const Constant *rows = integralConstant(*arguments[1].value, "the number of rows of a matrix");
+    const Constant *columns = integralConstant(*arguments[2].value, "the number of columns of a matrix");
+    const Constant *givenUse = integralConstant(*arguments[3].value, "the use of a matrix");
+    if (isError(element) || !rows || !columns || !givenUse)
+        return types.error();
+    if (!mayHoldEnumerator(givenUse->type, "matrix_use") ||
+        givenUse->lanes.front() > static_cast<unsigned>(MatrixUse::Accumulator)) {
+        report(arguments[3].value->location, MatrixUnknownUse);
+        return types.error();
+    }
+
+    const auto use = static_cast<MatrixUse>(givenUse->lanes.front());
+    if (!checkElement(*this, element, use, base.location) ||
+        !checkRows(*this, numberIn(*rows), element->scalar, use, arguments[1].value->location) ||
+        !checkColumns(*this, numberIn(*columns), element->scalar, use, arguments[2].value->location))
+        return types.error();
+    return types.intern({.kind = Type::Matrix,
+                         .scalar = element->scalar,
+                         .rows = static_cast<unsigned>(numberIn(*rows)),
+                         .columns = static_cast<unsigned>(numberIn(*columns)),
+                         .use = use});
+}
+
+const Expr *Checker::checkMatrixCall(StringRef name, const syntax::Call &call) {
+    const auto *operation = llvm::find_if(kOperations, [&](const Operation &known) { return known.name == name; });
+    if (operation == std::end(kOperations) || !library.isEnabled("matrix"))
+        return nullptr;
+    return MatrixCall(*this, *operation, call).check();
+}
+
+} // namespace weft::checking

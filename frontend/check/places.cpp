@@ -1,0 +1,189 @@
+// Expressions that name objects: variables, elements, members and what pointers point to.
+#include "frontend/check/checker.h"
+#include "frontend/check/spelling.h"
+
+namespace weft::checking {
+
+namespace {
+
+WEFT_DIAGNOSTIC(NotAPointer, Error, "'{0}' needs a pointer, not a '{1}'", StringRef, const Type *);
+WEFT_DIAGNOSTIC(DereferenceOfVoid, Error, "a '{0}' must be cast to another pointer before it is followed",
+                const Type *);
+WEFT_DIAGNOSTIC(NotIndexable, Error, "only an array, a pointer or a short vector can be indexed, not a '{0}'",
+                const Type *);
+WEFT_DIAGNOSTIC(HasNoMembers, Error, "a '{0}' has no members{1}", const Type *, StringRef);
+WEFT_DIAGNOSTIC(UnknownMember, Error, "'{0}' has no member '{1}'{2}", const Type *, StringRef, std::string);
+WEFT_DIAGNOSTIC(NoAddress, Error, "this is a temporary value, which has no address");
+
+/// A part of an `soa` struct that is one value is an ordinary uniform one.
+const Type *asStored(TypeTable &types, const Type *type) {
+    return type->isSoa() && type->isSimple() ? types.withRate(type, Rate::Uniform) : type;
+}
+
+const Expr *elementOf(Checker &checker, const Place *base, const Expr *index, SourceLocation location) {
+    if (isError(index))
+        return index;
+    auto *element = checker.make<Index>(location, asStored(checker.types, base->type->element));
+    element->base = base;
+    element->index = index;
+    element->hasVaryingAddress = base->hasVaryingAddress || index->type->isVarying();
+    return element;
+}
+
+/// Whether indexing `array` counts the structs within its `soa` blocks, as a pointer does, and not the blocks.
+bool indexesSoaLanes(const Expr *array) {
+    if (!array->type->isSoa() || array->type->element->kind != Type::Struct)
+        return false;
+    while (const auto *element = dyn_cast<Index>(array))
+        array = element->base;
+    const auto *member = dyn_cast<Member>(array);
+    return !member || !member->base->type->isSoa();
+}
+
+const Expr *vectorMember(Checker &checker, const Expr *vector, const syntax::Member &written) {
+    llvm::SmallVector<unsigned, 4> elements;
+    for (char letter : written.name) {
+        std::size_t position = StringRef("xyzwrgbauv").find(letter);
+        if (position == StringRef::npos || position % 4 >= vector->type->count)
+            return checker.fail(written.location, UnknownMember, vector->type, written.name, "");
+        elements.push_back(position % 4);
+    }
+    if (elements.size() == 1)
+        return elementOf(checker, checker.asPlace(vector),
+                         checker.constant(checker.uniformOf(Scalar::Int32), elements.front(), written.location),
+                         written.location);
+    const Expr *operand = checker.value(vector);
+    if (isError(operand))
+        return operand;
+    auto *swizzle =
+        checker.make<Swizzle>(written.location, checker.types.vectorOf(operand->type->element, elements.size()));
+    swizzle->operand = operand;
+    swizzle->elements = std::move(elements);
+    return swizzle;
+}
+
+const Expr *structMember(Checker &checker, const Expr *object, const syntax::Member &written) {
+    if (!isComplete(object->type) && !checker.requireObjectType(object->type, written.location))
+        return checker.invalid();
+    const std::vector<Field> &fields = object->type->structDecl->fields;
+    auto found = llvm::find_if(fields, [&](const Field &field) { return field.name == written.name; });
+    if (found == fields.end()) {
+        Spelling spelling(written.name);
+        for (const Field &field : fields)
+            spelling.consider(field.name);
+        return checker.fail(spelling.caret(written.location), UnknownMember, object->type, written.name,
+                            spelling.advice());
+    }
+    if (isError(found->type))
+        return checker.invalid();
+    unsigned index = found - fields.begin();
+    auto *member =
+        checker.make<Member>(written.location, asStored(checker.types, checker.types.fieldType(object->type, index)));
+    member->base = checker.asPlace(object);
+    member->field = index;
+    member->hasVaryingAddress = member->base->hasVaryingAddress;
+    return checker.throughReference(member);
+}
+
+const Expr *follow(Checker &checker, const Expr *pointer, SourceLocation location) {
+    auto *deref = checker.make<Deref>(location, pointer->type->element);
+    deref->pointer = pointer;
+    deref->hasVaryingAddress = pointer->type->isVarying();
+    return deref;
+}
+
+} // namespace
+
+const Expr *Checker::variableRef(const Variable &variable, SourceLocation location) {
+    if (isError(variable.type))
+        return invalid();
+    auto *reference = make<VariableRef>(location, variable.type);
+    reference->variable = &variable;
+    return throughReference(reference);
+}
+
+const Expr *Checker::throughReference(const Expr *expr) {
+    if (expr->type->kind != Type::Reference)
+        return expr;
+    const Expr *address = value(expr);
+    return isError(address) ? address : follow(*this, address, expr->location);
+}
+
+const Place *Checker::asPlace(const Expr *expr) {
+    if (const auto *place = dyn_cast<Place>(expr))
+        return place;
+    auto *temporary = make<Temporary>(expr->location, expr->type);
+    temporary->value = expr;
+    return temporary;
+}
+
+const Expr *Checker::dereference(const Expr *pointer, SourceLocation location) {
+    if (overloadedName(pointer))
+        return pointer;
+    pointer = value(pointer);
+    if (isError(pointer) || isPointerTo(pointer->type, Type::Function))
+        return pointer;
+    if (pointer->type->kind != Type::Pointer)
+        return fail(location, NotAPointer, "*", pointer->type);
+    if (isPointerTo(pointer->type, Type::Void))
+        return fail(location, DereferenceOfVoid, pointer->type);
+    return follow(*this, pointer, location);
+}
+
+const Expr *Checker::checkIndex(const syntax::Index &written) {
+    const Expr *base = checkExpr(*written.base);
+    const Expr *index = checkValue(*written.index);
+    if (isError(base) || isError(index))
+        return invalid();
+    if (index->type->kind == Type::Pointer && isIntegral(base->type))
+        std::swap(base, index);
+
+    const Type *type = base->type;
+    if (type->kind == Type::Vector || (type->kind == Type::Array && !indexesSoaLanes(base))) {
+        if (!isComplete(type->element) && !requireObjectType(type->element, written.location))
+            return invalid();
+        return elementOf(*this, asPlace(base), asIndex(index), written.location);
+    }
+    if (type->kind != Type::Pointer && type->kind != Type::Array)
+        return fail({written.location, written.base->range}, NotIndexable, type);
+    if (isPointerTo(type, Type::Void))
+        return fail(written.location, DereferenceOfVoid, type);
+    return dereference(pointerAdd(value(base), index, false, written.location), written.location);
+}
+
+const Expr *Checker::checkMember(const syntax::Member &written) {
+    const Expr *object = checkExpr(*written.base);
+    if (written.isArrow && !isError(object)) {
+        if (object->type->kind != Type::Pointer && object->type->kind != Type::Array)
+            return fail({written.location, written.base->range}, NotAPointer, "->", object->type);
+        object = dereference(object, written.location);
+    }
+    if (object = discard(object); isError(object))
+        return object;
+    if (object->type->kind == Type::Struct)
+        return structMember(*this, object, written);
+    if (object->type->kind == Type::Vector)
+        return vectorMember(*this, object, written);
+    return fail({written.location, written.base->range}, HasNoMembers, object->type,
+                !written.isArrow && isPointerTo(object->type, Type::Struct) ? "; did you mean '->'?" : "");
+}
+
+const Expr *Checker::checkAddressOf(const syntax::Unary &unary) {
+    const Expr *operand = checkExpr(*unary.operand);
+    const auto *place = dyn_cast<Place>(operand);
+    if (isError(operand) || overloadedName(operand) || (!place && isPointerTo(operand->type, Type::Function)))
+        return operand;
+    if (!place || isa<Temporary>(wholeObject(*place)))
+        return fail({unary.location, unary.operand->range}, NoAddress);
+    return addressOf(place, types.pointerTo(place->type, place->hasVaryingAddress ? Rate::Varying : Rate::Uniform));
+}
+
+const Expr *Checker::addressOf(const Place *place, const Type *type) {
+    if (body)
+        body->unset.write(*place);
+    auto *address = make<AddressOf>(place->location, type);
+    address->place = place;
+    return address;
+}
+
+} // namespace weft::checking

@@ -1,0 +1,133 @@
+// Structs and enums.
+#include "frontend/check/checker.h"
+
+namespace weft::checking {
+
+namespace {
+
+WEFT_DIAGNOSTIC(WrongKindOfTag, Error, "'{0}' is not {1}", StringRef, StringRef);
+WEFT_DIAGNOSTIC(UnsizedMember, Error, "only the last member of a struct can be an array of unknown length");
+
+void addField(Checker &checker, StructDecl &record, const Type *type, const syntax::Identifier &name) {
+    if (!record.fields.empty() && record.fields.back().type->kind == Type::Array &&
+        record.fields.back().type->count == 0)
+        checker.report(record.fields.back().location, UnsizedMember);
+    bool isUnsized = type->kind == Type::Array && type->count == 0;
+    if (!checker.requireObjectType(isUnsized ? type->element : type, name.location))
+        type = checker.types.error();
+    record.fields.push_back({name.text.str(), type, name.location});
+}
+
+void defineMembers(Checker &checker, StructDecl &record, const syntax::StructSpecifier &specifier) {
+    llvm::DenseMap<StringRef, SourceLocation> seen;
+    for (const syntax::Declaration *member : specifier.members) {
+        const Type *base = checker.specifiedType(member->specifiers);
+        for (const syntax::Declarator &declarator : member->declarators) {
+            const Type *type = checker.derivedType(base, member->specifiers, declarator.derivations);
+            checker.checkSpecifiers(member->specifiers, Declared::Member, type);
+            if (auto [earlier, isNew] = seen.try_emplace(declarator.name.text, declarator.name.location); isNew)
+                addField(checker, record, type, declarator.name);
+            else
+                checker.reportRedefinition(declarator.name, earlier->second);
+        }
+    }
+    record.alignment = checker.checkAttributes(specifier.attributes, Declared::Type, nullptr).alignment;
+    record.isComplete = true;
+}
+
+StructDecl &newStruct(Checker &checker, const syntax::Identifier &name) {
+    return checker.program->structs.emplace_back(StructDecl{.name = name.text.str(), .location = name.location});
+}
+
+SourceLocation locationOfTag(const Binding &binding) {
+    return binding.structTag ? binding.structTag->location : binding.enumTag->location;
+}
+
+/// The struct that a definition completes.
+StructDecl &structToDefine(Checker &checker, const syntax::Identifier &name) {
+    if (name.text.empty())
+        return newStruct(checker, name);
+    Binding &binding = checker.scope->names[name.text];
+    if (std::exchange(binding.isAwaitingDefinition, false)) {
+        binding.structTag->location = name.location;
+        return *binding.structTag;
+    }
+    if (binding.isTag()) {
+        checker.reportRedefinition(name, locationOfTag(binding));
+        return newStruct(checker, name);
+    }
+    binding.structTag = &newStruct(checker, name);
+    return *binding.structTag;
+}
+
+/// What `struct name` or `enum name` refers to, or null. A typedef's name serves too.
+const Type *findTagged(Checker &checker, const syntax::Identifier &name, Type::Kind kind) {
+    const Type *type = nullptr;
+    if (const Binding *tag = checker.lookup(name.text, &Binding::isTag))
+        type = checker.tagType(*tag);
+    else if (const Binding *alias = checker.lookup(name.text, &Binding::isType); alias && alias->alias)
+        type = alias->alias->kind == kind ? alias->alias : nullptr;
+    if (type && type->kind != kind)
+        return checker.fail(name.location, WrongKindOfTag, name.text, kind == Type::Enum ? "an enum" : "a struct")
+            ->type;
+    return type;
+}
+
+void defineEnumerators(Checker &checker, EnumDecl &enumeration, const Type *type,
+                       ArrayRef<syntax::EnumeratorDefinition> definitions) {
+    std::uint32_t next = 0;
+    for (const syntax::EnumeratorDefinition &definition : definitions) {
+        if (definition.value)
+            next = checker.integerBetween(*definition.value, INT32_MIN, UINT32_MAX, "an enumerator").value_or(next);
+        enumeration.enumerators.push_back({definition.name.text.str(), next, definition.name.location});
+        if (Binding *binding = checker.bindValue(definition.name))
+            binding->constant = checker.constant(type, next, definition.name.location);
+        ++next;
+    }
+}
+
+} // namespace
+
+const Type *Checker::tagType(const Binding &binding) {
+    if (binding.structTag)
+        return types.intern({.kind = Type::Struct, .rate = Rate::Unbound, .structDecl = binding.structTag});
+    return types.intern(
+        {.kind = Type::Enum, .rate = Rate::Unbound, .scalar = Scalar::UInt32, .enumDecl = binding.enumTag});
+}
+
+const Type *Checker::structType(const syntax::StructSpecifier &specifier) {
+    if (specifier.isDefinition) {
+        StructDecl &record = structToDefine(*this, specifier.name);
+        defineMembers(*this, record, specifier);
+        return tagType({.structTag = &record});
+    }
+    if (const Type *known = findTagged(*this, specifier.name, Type::Struct))
+        return known;
+    Binding &binding = outermostScope().names[specifier.name.text];
+    binding.structTag = &newStruct(*this, specifier.name);
+    binding.isAwaitingDefinition = true;
+    return tagType(binding);
+}
+
+const Type *Checker::enumType(const syntax::EnumSpecifier &specifier) {
+    const syntax::Identifier &name = specifier.name;
+    if (!specifier.isDefinition) {
+        if (const Type *known = findTagged(*this, name, Type::Enum))
+            return known;
+        reportUnknownType(name.text, name.location);
+        return types.error();
+    }
+    EnumDecl &enumeration = program->enums.emplace_back(EnumDecl{.name = name.text.str(), .location = name.location});
+    if (!name.text.empty()) {
+        Binding &binding = scope->names[name.text];
+        if (binding.isTag())
+            reportRedefinition(name, locationOfTag(binding));
+        else
+            binding.enumTag = &enumeration;
+    }
+    const Type *type = tagType({.enumTag = &enumeration});
+    defineEnumerators(*this, enumeration, types.withRate(type, Rate::Uniform), specifier.enumerators);
+    return type;
+}
+
+} // namespace weft::checking

@@ -1,0 +1,101 @@
+// What names stand for: scopes, overloads and templates.
+#pragma once
+
+#include "frontend/syntax/tree.h"
+#include "frontend/tree/program.h"
+
+#include <llvm/ADT/DenseMap.h>
+
+#include <map>
+#include <optional>
+
+namespace weft::checking {
+
+struct Scope;
+struct Template;
+
+/// A type, or a constant and its type.
+struct TemplateArgument {
+    const Type *type = nullptr;
+    std::optional<std::uint64_t> value;
+
+    auto operator<=>(const TemplateArgument &) const = default;
+};
+
+using TemplateArguments = std::vector<TemplateArgument>;
+
+/// One overload whose signature is known: a function, or an instance of a template.
+struct Callee {
+    const Type *type = nullptr;
+    /// The definition if there is one, and otherwise the first declaration.
+    const syntax::Declaration *declaration = nullptr;
+    const syntax::Declarator *declarator = nullptr;
+    /// Where the names in its declaration are looked up.
+    Scope *scope = nullptr;
+    /// One for each parameter; null where there is none.
+    std::vector<const syntax::Expr *> defaults;
+    std::vector<const Expr *> checkedDefaults;
+    /// For the library's functions and for instances, null until the first use.
+    Function *function = nullptr;
+    /// The message of a `deprecated` attribute, which may be empty.
+    std::optional<llvm::StringRef> deprecation;
+    SourceLocation firstUse;
+
+    /// Of an instance.
+    const Template *origin = nullptr;
+    TemplateArguments arguments;
+    bool isSpecialization = false;
+    /// The function whose body first used this one, and the length of that chain.
+    const Callee *firstUser = nullptr;
+    unsigned depth = 0;
+
+    llvm::StringRef name() const { return declarator->name.text; }
+    SourceLocation location() const { return declarator->name.location; }
+    bool isDefined() const { return declaration->body != nullptr; }
+};
+
+struct Template {
+    const syntax::Declaration *declaration = nullptr;
+    Scope *scope = nullptr;
+    /// Null for arguments that give no valid signature.
+    std::map<TemplateArguments, Callee *> instances;
+};
+
+struct Overloads {
+    std::vector<Callee *> functions;
+    std::vector<Template *> templates;
+};
+
+using TypeSet = std::vector<const Type *>;
+
+/// All that one name means in one scope. The parser has already told types from values, so they do not hide each other.
+struct Binding {
+    Variable *variable = nullptr;
+    /// An enumerator or a template's value.
+    const Expr *constant = nullptr;
+    Overloads *overloads = nullptr;
+
+    /// A typedef or a template's type, and the alignment that a typedef asks of variables.
+    const Type *alias = nullptr;
+    unsigned aliasAlignment = 0;
+    StructDecl *structTag = nullptr;
+    /// Whether the struct's definition has yet to begin.
+    bool isAwaitingDefinition = false;
+    const EnumDecl *enumTag = nullptr;
+    const TypeSet *typeSet = nullptr;
+
+    SourceLocation location;
+
+    bool isValue() const { return variable || constant || overloads; }
+    bool isTag() const { return structTag || enumTag; }
+    bool isType() const { return alias || isTag() || typeSet; }
+};
+
+struct Scope {
+    Scope *parent = nullptr;
+    /// Whether the code in it belongs to the library.
+    bool isLibrary = false;
+    llvm::SmallDenseMap<llvm::StringRef, Binding, 4> names = decltype(names)();
+};
+
+} // namespace weft::checking

@@ -1,0 +1,314 @@
+// Statements.
+#include "frontend/check/arithmetic.h"
+#include "frontend/check/checker.h"
+
+namespace weft::checking {
+
+namespace {
+
+constexpr std::int64_t kLargestUnrolling = 65536;
+
+WEFT_DIAGNOSTIC(ReturnWithoutValue, Error, "'{0}' must return a '{1}'", StringRef, const Type *);
+WEFT_DIAGNOSTIC(ReturnFromVoid, Error, "'{0}' returns 'void', so it cannot return a value", StringRef);
+WEFT_DIAGNOSTIC(ReturnsTemporary, Error, "the reference that '{0}' returns would refer to a temporary value",
+                StringRef);
+WEFT_DIAGNOSTIC(NotASimpleValue, Error, "'{0}' takes numbers, enums and pointers, not '{1}'", StringRef, const Type *);
+WEFT_DIAGNOSTIC(PrintArgumentCount, Error, "the format has {0} '%' to fill, but {1} values follow it", std::size_t,
+                std::size_t);
+WEFT_DIAGNOSTIC(DeleteOfNonPointer, Error, "'delete' needs a pointer, not a '{0}'", const Type *);
+
+class StatementChecker {
+public:
+    explicit StatementChecker(Checker &checker)
+        : checker(checker), types(checker.types), jumps(checker.body->jumps), unset(checker.body->unset) {}
+
+    const Block *block(const syntax::Block &written) {
+        NestedScope scope(checker);
+        auto *result = make<Block>(written);
+        result->end = written.end;
+        for (const syntax::Stmt *each : written.statements)
+            result->statements.push_back(statement(*each));
+        return result;
+    }
+
+private:
+    template <typename T> T *make(const syntax::Stmt &written) { return checker.program->make<T>(written.location); }
+
+    Block *group(const syntax::Stmt &written) {
+        auto *result = make<Block>(written);
+        result->opensScope = false;
+        return result;
+    }
+
+    const Stmt *statement(const syntax::Stmt &written) {
+        using Kind = syntax::StmtKind;
+        switch (written.kind) {
+        case Kind::Empty:
+            return group(written);
+        case Kind::Block:
+            return block(cast<syntax::Block>(written));
+        case Kind::Declare: {
+            Block *declarators = group(written);
+            checker.checkDeclaration(*cast<syntax::Declare>(written).declaration, declarators->statements);
+            return declarators;
+        }
+        case Kind::Evaluate:
+            return evaluate(written, checker.discard(checker.checkExpr(*cast<syntax::Evaluate>(written).expr)));
+        case Kind::If:
+            return branch(cast<syntax::If>(written));
+        case Kind::Loop:
+            return loop(cast<syntax::Loop>(written));
+        case Kind::Foreach:
+            return foreachRange(cast<syntax::Foreach>(written));
+        case Kind::ForeachActive:
+            return foreachActive(cast<syntax::ForeachActive>(written));
+        case Kind::ForeachUnique:
+            return foreachUnique(cast<syntax::ForeachUnique>(written));
+        case Kind::Switch:
+            return selection(cast<syntax::Switch>(written));
+        case Kind::Case:
+            return caseLabel(cast<syntax::Case>(written));
+        case Kind::Label: {
+            auto *label = make<Label>(written);
+            label->name = cast<syntax::Label>(written).name;
+            jumps.addLabel(*label);
+            return label;
+        }
+        case Kind::Goto: {
+            auto *jump = make<Goto>(written);
+            const syntax::Identifier &label = cast<syntax::Goto>(written).label;
+            jumps.addGoto(*jump, label.text, label.location);
+            return jump;
+        }
+        case Kind::Break:
+            jumps.addBreak(written.location);
+            return make<Break>(written);
+        case Kind::Continue:
+            jumps.addContinue(written.location);
+            return make<Continue>(written);
+        case Kind::Return:
+            return returnFrom(cast<syntax::Return>(written));
+        case Kind::Unmasked: {
+            auto *result = make<Unmasked>(written);
+            result->body = region(Jumps::Unmasked, false, written, *cast<syntax::Unmasked>(written).body);
+            return result;
+        }
+        case Kind::Print:
+            return print(cast<syntax::Print>(written));
+        case Kind::Assert: {
+            auto *result = make<Assert>(written);
+            result->condition = condition(*cast<syntax::Assert>(written).condition);
+            result->text = cast<syntax::Assert>(written).text;
+            return result;
+        }
+        case Kind::Sync:
+            return evaluate(written, checker.make<Sync>(written.location, types.voidType()));
+        case Kind::Delete:
+            return deletion(cast<syntax::Delete>(written));
+        }
+        llvm_unreachable("unknown kind of statement");
+    }
+
+    /// The body of another statement. A declaration there has a scope of its own.
+    const Stmt *substatement(const syntax::Stmt &written) {
+        if (!isa<syntax::Declare>(written))
+            return statement(written);
+        NestedScope scope(checker);
+        auto *result = make<Block>(written);
+        result->statements = {statement(written)};
+        return result;
+    }
+
+    const Stmt *region(Jumps::Construct construct, bool isVarying, const syntax::Stmt &owner,
+                       const syntax::Stmt &body) {
+        jumps.enter(construct, isVarying, owner.location);
+        const Stmt *result = substatement(body);
+        jumps.leave();
+        return result;
+    }
+
+    const Stmt *foreachBody(Jumps::Construct construct, const syntax::Stmt &owner, const syntax::Stmt &body) {
+        unset.enterLoop();
+        const Stmt *result = region(construct, true, owner, body);
+        unset.leaveLoop();
+        return result;
+    }
+
+    const Expr *condition(const syntax::Expr &written) { return checker.condition(checker.checkExpr(written)); }
+
+    const Stmt *evaluate(const syntax::Stmt &written, const Expr *expr) {
+        auto *result = make<Evaluate>(written);
+        result->expr = expr;
+        return result;
+    }
+
+    const Stmt *branch(const syntax::If &written) {
+        const Expr *test = condition(*written.condition);
+        // The library's code for other types and targets need not make sense for this one.
+        if (const auto *known = dyn_cast<Constant>(test);
+            known && test->type->isUniform() && checker.scope->isLibrary) {
+            const syntax::Stmt *taken = known->lanes.front() ? written.whenTrue : written.whenFalse;
+            return taken ? substatement(*taken) : group(written);
+        }
+        auto *result = make<If>(written);
+        result->condition = test;
+        result->isCoherent = written.isCoherent;
+        jumps.enter(Jumps::Branch, test->type->isVarying(), written.location);
+        result->whenTrue = substatement(*written.whenTrue);
+        result->whenFalse = written.whenFalse ? substatement(*written.whenFalse) : nullptr;
+        jumps.leave();
+        return result;
+    }
+
+    Unrolling unrolling(const syntax::UnrollPragma &pragma) {
+        Unrolling result{.kind = static_cast<Unrolling::Kind>(pragma.kind)};
+        if (pragma.count)
+            result.count = checker.integerBetween(*pragma.count, 1, kLargestUnrolling, "an unroll count").value_or(1);
+        return result;
+    }
+
+    const Stmt *loop(const syntax::Loop &written) {
+        NestedScope scope(checker);
+        const Stmt *init = written.init ? statement(*written.init) : nullptr;
+        auto *result = make<Loop>(written);
+        result->testsFirst = written.testsFirst;
+        result->isCoherent = written.isCoherent;
+        result->unrolling = unrolling(written.unroll);
+
+        // A `do` loop's condition cannot see the body's names, so it may be checked first too.
+        unset.enterLoop();
+        result->condition = written.condition ? condition(*written.condition) : nullptr;
+        result->body =
+            region(Jumps::Loop, result->condition && result->condition->type->isVarying(), written, *written.body);
+        result->step = written.step ? checker.discard(checker.checkExpr(*written.step)) : nullptr;
+        unset.leaveLoop();
+        if (!init)
+            return result;
+        auto *both = make<Block>(written);
+        both->statements = {init, result};
+        return both;
+    }
+
+    const Stmt *foreachRange(const syntax::Foreach &written) {
+        auto *result = make<Foreach>(written);
+        result->isTiled = written.isTiled;
+        result->unrolling = unrolling(written.unroll);
+        auto bound = [&](const syntax::Expr *expr) {
+            return checker.convert(checker.checkExpr(*expr), checker.uniformOf(Scalar::Int32));
+        };
+        for (const syntax::ForeachDimension &dimension : written.dimensions)
+            result->dimensions.push_back({.begin = bound(dimension.begin), .end = bound(dimension.end)});
+
+        NestedScope scope(checker);
+        const Type *indexType = types.withConst(types.number(Scalar::Int32, Rate::Varying), true);
+        for (auto [dimension, named] : llvm::zip_equal(result->dimensions, written.dimensions))
+            dimension.index = checker.declareAutomatic(named.index, indexType);
+        result->body = foreachBody(Jumps::Foreach, written, *written.body);
+        return result;
+    }
+
+    const Stmt *foreachActive(const syntax::ForeachActive &written) {
+        NestedScope scope(checker);
+        auto *result = make<ForeachActive>(written);
+        result->lane = checker.declareAutomatic(written.lane, types.withConst(checker.uniformOf(Scalar::Int64), true));
+        result->body = foreachBody(Jumps::SerialForeach, written, *written.body);
+        return result;
+    }
+
+    const Stmt *foreachUnique(const syntax::ForeachUnique &written) {
+        const Expr *values = simpleValue(*written.values, "foreach_unique");
+        NestedScope scope(checker);
+        auto *result = make<ForeachUnique>(written);
+        result->values = checker.makeConvert(values, types.withRate(values->type, Rate::Varying));
+        result->value =
+            checker.declareAutomatic(written.value, types.withConst(types.withRate(values->type, Rate::Uniform), true));
+        result->body = foreachBody(Jumps::SerialForeach, written, *written.body);
+        return result;
+    }
+
+    const Stmt *selection(const syntax::Switch &written) {
+        auto *result = make<Switch>(written);
+        const Expr *selector = checker.checkValue(*written.selector);
+        bool isWideEnough = isIntegral(selector->type) && bytesOf(selector->type->scalar) >= 4;
+        result->selector = isWideEnough ? selector : checker.convertKeepingRate(selector, Scalar::Int32);
+        jumps.enterSwitch(*result);
+        result->body = substatement(*written.body);
+        jumps.leave();
+        return result;
+    }
+
+    const Stmt *caseLabel(const syntax::Case &written) {
+        auto *label = make<Case>(written);
+        const Switch *owner = jumps.switchFor(written.location);
+        const Constant *known = written.value ? checker.integralConstant(*written.value, "a case value") : nullptr;
+        if (!owner || isError(owner->selector) || (written.value && !known))
+            return label;
+        if (known)
+            label->value = convertBits(known->lanes.front(), known->type->scalar, owner->selector->type->scalar);
+        jumps.addCase(*label);
+        return label;
+    }
+
+    const Stmt *returnFrom(const syntax::Return &written) {
+        jumps.addReturn(written.location);
+        auto *result = make<Return>(written);
+        const Function &function = checker.body->function;
+        const Type *type = function.type->element;
+        if (!written.value) {
+            if (type->kind != Type::Void)
+                checker.report(written.location, ReturnWithoutValue, function.name, type);
+            return result;
+        }
+        const Expr *given = checker.checkExpr(*written.value);
+        result->value = type->kind == Type::Void ? given : checker.convert(given, type);
+        if (type->kind == Type::Void && given->type->kind != Type::Void && !isError(given))
+            checker.report({written.value->location, written.value->range}, ReturnFromVoid, function.name);
+        if (const auto *address = dyn_cast<AddressOf>(result->value);
+            address && type->kind == Type::Reference && isa<Temporary>(wholeObject(*address->place)))
+            checker.report({written.value->location, written.value->range}, ReturnsTemporary, function.name);
+        return result;
+    }
+
+    const Expr *simpleValue(const syntax::Expr &written, StringRef statement) {
+        const Expr *result = checker.checkValue(written);
+        if (result->type->isSimple() || isError(result))
+            return result;
+        return checker.fail({written.location, written.range}, NotASimpleValue, statement, result->type);
+    }
+
+    const Stmt *print(const syntax::Print &written) {
+        auto *result = make<Print>(written);
+        result->format = written.format;
+        for (const syntax::Expr *each : written.arguments) {
+            const Expr *argument = simpleValue(*each, "print");
+            bool widens = argument->type->scalar == Scalar::BFloat16;
+            result->arguments.push_back(widens ? checker.convertKeepingRate(argument, Scalar::Float) : argument);
+        }
+        if (std::size_t places = written.format.count('%');
+            !written.arguments.empty() && places != written.arguments.size())
+            checker.report(written.location, PrintArgumentCount, places, written.arguments.size());
+        return result;
+    }
+
+    const Stmt *deletion(const syntax::Delete &written) {
+        auto *result = checker.make<Delete>(written.location, types.voidType());
+        result->pointer = checker.checkValue(*written.pointer);
+        if (result->pointer->type->kind != Type::Pointer && !isError(result->pointer))
+            checker.report({written.pointer->location, written.pointer->range}, DeleteOfNonPointer,
+                           result->pointer->type);
+        return evaluate(written, result);
+    }
+
+    Checker &checker;
+    TypeTable &types;
+    Jumps &jumps;
+    UnsetVariables &unset;
+};
+
+} // namespace
+
+const Block *Checker::checkBlock(const syntax::Block &block) {
+    return StatementChecker(*this).block(block);
+}
+
+} // namespace weft::checking

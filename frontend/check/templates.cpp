@@ -1,0 +1,337 @@
+// Function templates: their declarations, instances and specializations, and the library's sets of types.
+//
+// A template is kept as syntax. An instance is that syntax checked in a scope that binds the template's parameters.
+#include "frontend/check/arithmetic.h"
+#include "frontend/check/checker.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace weft::checking {
+
+namespace {
+
+/// How many of the innermost instantiations a message lists before it skips to the outermost.
+constexpr unsigned kNotedInstantiations = 4;
+
+WEFT_DIAGNOSTIC(SpecifierOnTemplate, Error, "a template cannot be '{0}'", StringRef);
+WEFT_DIAGNOSTIC(TemplateParameterType, Error, "a template's value must be a uniform integer, bool or enum, not '{0}'",
+                const Type *);
+WEFT_DIAGNOSTIC(NoMatchingTemplate, Error, "no template called '{0}' has this signature for these arguments",
+                StringRef);
+WEFT_DIAGNOSTIC(SpecializationAfterUse, Error, "'{0}' is specialized after it was first used", std::string);
+WEFT_DIAGNOSTIC(SpecifierNotOnPrimary, Error, "'{0}' must be on the primary template too", StringRef);
+WEFT_DIAGNOSTIC(InInstantiation, Note, "in '{0}', which is first used here", std::string);
+
+const syntax::Declarator &declaratorOf(const Template &pattern) {
+    return pattern.declaration->declarators.front();
+}
+
+const Type *signatureOf(Checker &checker, const syntax::Declaration &declaration) {
+    return checker.derivedType(checker.specifiedType(declaration.specifiers), declaration.specifiers,
+                               declaration.declarators.front().derivations);
+}
+
+const Type *valueParameterType(Checker &checker, const syntax::TemplateParameter &parameter) {
+    return checker.unqualified(checker.bindRate(checker.resolveType(*parameter.type), Rate::Uniform));
+}
+
+bool isInSet(TypeTable &types, const Type *type, const TypeSet &set, Rate rate) {
+    const Type *unbound = types.withRate(types.withConst(type, false), Rate::Unbound);
+    return (rate == Rate::Unbound || rate == type->rate) && llvm::is_contained(set, unbound);
+}
+
+/// Binds a parameter in the current scope, converting a value to the parameter's type. False if they do not suit.
+bool bindParameter(Checker &checker, const syntax::TemplateParameter &parameter, TemplateArgument &argument) {
+    const TypeSet *set = checker.typeSetOf(parameter);
+    bool takesValue = parameter.type && !set;
+    if (takesValue != argument.value.has_value() ||
+        (set && !isInSet(checker.types, argument.type, *set, parameter.type->specifiers.qualifiers.rate)))
+        return false;
+    if (!takesValue) {
+        checker.scope->names[parameter.name.text].alias = argument.type;
+        return true;
+    }
+    const Type *type = valueParameterType(checker, parameter);
+    if (!isIntegral(type) || (type->enumDecl && type->enumDecl != argument.type->enumDecl))
+        return false;
+    argument = {type, convertBits(*argument.value, argument.type->scalar, type->scalar)};
+    checker.scope->names[parameter.name.text].constant = checker.constant(type, *argument.value, {});
+    return true;
+}
+
+/// Binds the parameters of `declaration` in `scope`, and returns its function type there or the error type.
+const Type *substitute(Checker &checker, const syntax::Declaration &declaration, TemplateArguments &arguments,
+                       Scope &scope) {
+    OtherScope inside(checker, &scope);
+    llvm::SaveAndRestore trying(checker.isTrying, true);
+    for (auto [parameter, argument] : llvm::zip_equal(declaration.templateParameters, arguments))
+        if (!bindParameter(checker, parameter, argument))
+            return checker.types.error();
+    return signatureOf(checker, declaration);
+}
+
+/// The signature for made-up arguments that differ from each other, and from those of another `rate`.
+const Type *sampleSignature(Checker &checker, const syntax::Declaration &declaration, Rate rate) {
+    constexpr std::array kScalars{Scalar::Int8,  Scalar::UInt8,  Scalar::Int16, Scalar::UInt16,
+                                  Scalar::Int32, Scalar::UInt32, Scalar::Int64, Scalar::UInt64};
+    TemplateArguments arguments;
+    for (auto [index, parameter] : llvm::enumerate(declaration.templateParameters)) {
+        std::uint64_t sample = index + static_cast<unsigned>(rate);
+        if (parameter.type && !checker.typeSetOf(parameter))
+            arguments.push_back({valueParameterType(checker, parameter), sample});
+        else
+            arguments.push_back({checker.types.number(kScalars[sample % kScalars.size()], rate)});
+    }
+    Scope scope{.parent = checker.scope, .isLibrary = checker.scope->isLibrary};
+    return substitute(checker, declaration, arguments, scope);
+}
+
+/// Two declarations are of one template if they give the same signatures for sample arguments.
+bool declareSameTemplate(Checker &checker, const syntax::Declaration &a, const syntax::Declaration &b) {
+    auto sameKind = [](const auto &left, const auto &right) { return !left.type == !right.type; };
+    if (!llvm::equal(a.templateParameters, b.templateParameters, sameKind))
+        return false;
+    return llvm::all_of(std::array{Rate::Uniform, Rate::Varying}, [&](Rate rate) {
+        const Type *signature = sampleSignature(checker, a, rate);
+        return !isError(signature) && signature == sampleSignature(checker, b, rate);
+    });
+}
+
+void redeclareTemplate(Checker &checker, Template &pattern, const syntax::Declaration &declaration) {
+    if (!declaration.body)
+        return;
+    if (pattern.declaration->body)
+        return checker.reportRedefinition(declaration.declarators.front().name, declaratorOf(pattern).name.location);
+    pattern.declaration = &declaration;
+    for (Callee *instance : llvm::make_second_range(pattern.instances)) {
+        if (!instance || instance->isSpecialization)
+            continue;
+        instance->scope = checker.newScope(pattern.scope);
+        substitute(checker, declaration, instance->arguments, *instance->scope);
+        checker.define(*instance, declaration, declaration.declarators.front());
+    }
+}
+
+bool checkTemplateSpecifiers(Checker &checker, const syntax::Specifiers &specifiers) {
+    StringRef wrong = specifiers.isExport                                 ? "export"
+                      : specifiers.isTask                                 ? "task"
+                      : specifiers.isRegcall                              ? "__regcall"
+                      : specifiers.isVectorcall                           ? "__vectorcall"
+                      : specifiers.storage == syntax::Specifiers::Typedef ? "typedef"
+                      : specifiers.storage == syntax::Specifiers::ExternC ? "extern \"C\""
+                                                                          : "";
+    if (!wrong.empty())
+        checker.report(specifiers.location, SpecifierOnTemplate, wrong);
+    return wrong.empty();
+}
+
+/// Reports what is wrong with a program's template whatever its arguments.
+bool checkTemplateHead(Checker &checker, const syntax::Declaration &declaration) {
+    NestedScope parameters(checker);
+    bool isValid = checkTemplateSpecifiers(checker, declaration.specifiers);
+    llvm::SmallDenseMap<StringRef, SourceLocation> seen;
+    for (const syntax::TemplateParameter &parameter : declaration.templateParameters) {
+        if (auto [earlier, isNew] = seen.try_emplace(parameter.name.text, parameter.name.location); !isNew)
+            checker.reportRedefinition(parameter.name, earlier->second);
+        if (!parameter.type) {
+            checker.scope->names[parameter.name.text].alias = checker.types.error();
+            continue;
+        }
+        const Type *type = valueParameterType(checker, parameter);
+        if (!isError(type) && !(isIntegral(type) && type->isUniform())) {
+            checker.report(parameter.name.location, TemplateParameterType, type);
+            isValid = false;
+        }
+        checker.scope->names[parameter.name.text].constant = checker.invalid();
+    }
+    // With its parameters standing for errors, only the mistakes that do not depend on them are reported.
+    checker.specifiedType(declaration.specifiers);
+    for (const syntax::Parameter *parameter : parametersOf(declaration.declarators.front()))
+        checker.specifiedType(parameter->specifiers);
+    return isValid;
+}
+
+/// Adds an overload for each choice of types for the parameters that `chosen` does not yet cover.
+void expandSets(Checker &checker, Template &pattern, Overloads &overloads, TemplateArguments &chosen) {
+    ArrayRef<syntax::TemplateParameter> parameters = pattern.declaration->templateParameters;
+    if (chosen.size() == parameters.size()) {
+        if (Callee *instance = checker.instantiate(pattern, chosen))
+            overloads.functions.push_back(instance);
+        return;
+    }
+    const syntax::TemplateParameter &parameter = parameters[chosen.size()];
+    Rate only = parameter.type->specifiers.qualifiers.rate;
+    for (const Type *member : *checker.typeSetOf(parameter))
+        for (Rate rate : {Rate::Uniform, Rate::Varying}) {
+            if (only != Rate::Unbound && only != rate)
+                continue;
+            chosen.push_back({checker.types.withRate(member, rate)});
+            expandSets(checker, pattern, overloads, chosen);
+            chosen.pop_back();
+        }
+}
+
+/// The instance that a specialization or an explicit instantiation of signature `type` names, or null.
+Callee *findInstance(Checker &checker, const syntax::Identifier &name, const TemplateArguments &given,
+                     const Type *type) {
+    Arguments arguments;
+    for (const Type *parameter : type->parameters)
+        arguments.push_back({checker.throughReference(checker.make<InvalidExpr>(name.location, parameter))});
+    const Overloads *overloads = checker.outermostScope().names.lookup(name.text).overloads;
+    if (!overloads)
+        return nullptr;
+    for (Template *pattern : overloads->templates) {
+        Callee *instance = checker.deduce(*pattern, given, arguments);
+        if (instance && haveSameParameters(checker.types, instance->type, type) &&
+            instance->type->element == type->element)
+            return instance;
+    }
+    return nullptr;
+}
+
+void specialize(Checker &checker, Callee &instance, const syntax::Declaration &declaration, const Type *type) {
+    const syntax::Declarator &declarator = declaration.declarators.front();
+    if (instance.function && !instance.isSpecialization)
+        return checker.report(declarator.name.location, SpecializationAfterUse, checker.nameWithArguments(instance));
+    if (instance.isSpecialization && !declaration.body)
+        return;
+    if (instance.isSpecialization && instance.isDefined())
+        return checker.reportRedefinition(declarator.name, instance.location());
+
+    Type specialized = *type;
+    specialized.isUnmasked = instance.type->isUnmasked;
+    instance.type = checker.types.intern(specialized);
+    instance.isSpecialization = true;
+    instance.declaration = &declaration;
+    instance.declarator = &declarator;
+    // The primary's default arguments may name its parameters, and the specialization's own body may not.
+    bool isFirst = !instance.function;
+    if (!checker.scope->isLibrary && isFirst)
+        checker.use(instance, {});
+    instance.scope = checker.scope;
+    if (!isFirst) {
+        instance.function->type = instance.type;
+        checker.define(instance, declaration, declarator);
+    }
+}
+
+std::string spell(const TemplateArgument &argument) {
+    return argument.value ? std::to_string(integerOf(*argument.value, argument.type->scalar)) : argument.type->str();
+}
+
+} // namespace
+
+void Checker::declareTypeSet(const syntax::Declaration &declaration) {
+    TypeSet &set = typeSets.emplace_back();
+    for (const syntax::TypeName *member : declaration.setMembers) {
+        if (const TypeSet *inner = typeSetOf({.type = member}))
+            llvm::append_range(set, *inner);
+        else
+            set.push_back(resolveType(*member));
+    }
+    scope->names[declaration.declarators.front().name.text].typeSet = &set;
+}
+
+const TypeSet *Checker::typeSetOf(const syntax::TemplateParameter &parameter) {
+    if (!scope->isLibrary || !parameter.type || parameter.type->specifiers.base.kind != syntax::BaseType::Named)
+        return nullptr;
+    const Binding *binding = libraryBinding(parameter.type->specifiers.base.name);
+    return binding ? binding->typeSet : nullptr;
+}
+
+void Checker::declareTemplate(const syntax::Declaration &declaration) {
+    const syntax::Declarator &declarator = declaration.declarators.front();
+    Overloads *overloads = overloadsToExtend(declarator.name);
+    if (!overloads)
+        return;
+    if (!scope->isLibrary) {
+        if (!checkTemplateHead(*this, declaration))
+            return overloads->functions.push_back(&newCallee(declaration, declarator, types.error()));
+        for (Template *earlier : overloads->templates)
+            if (declareSameTemplate(*this, *earlier->declaration, declaration))
+                return redeclareTemplate(*this, *earlier, declaration);
+    }
+    Template &pattern = templates.emplace_back(Template{.declaration = &declaration, .scope = scope});
+    if (llvm::all_of(declaration.templateParameters, [&](const auto &each) { return typeSetOf(each) != nullptr; })) {
+        TemplateArguments chosen;
+        expandSets(*this, pattern, *overloads, chosen);
+    } else {
+        overloads->templates.push_back(&pattern);
+    }
+}
+
+void Checker::declareInstance(const syntax::Declaration &declaration) {
+    const syntax::Specifiers &specifiers = declaration.specifiers;
+    const syntax::Declarator &declarator = declaration.declarators.front();
+    const Type *type = signatureOf(*this, declaration);
+    TemplateArguments given;
+    if (!checkTemplateSpecifiers(*this, specifiers) || !checkTemplateArguments(declarator.templateArguments, given) ||
+        isError(type))
+        return;
+    Callee *instance = findInstance(*this, declarator.name, given, type);
+    if (!instance)
+        return report(declarator.name.location, NoMatchingTemplate, declarator.name.text);
+
+    const syntax::Specifiers &primary = instance->origin->declaration->specifiers;
+    if (specifiers.isUnmasked && !primary.isUnmasked)
+        report(specifiers.location, SpecifierNotOnPrimary, "unmasked");
+    if (specifiers.storage != syntax::Specifiers::None && specifiers.storage != primary.storage)
+        report(specifiers.location, SpecifierNotOnPrimary,
+               specifiers.storage == syntax::Specifiers::Static ? "static" : "extern");
+
+    if (declaration.kind == syntax::Declaration::Specialization)
+        return specialize(*this, *instance, declaration, type);
+    Function *function = use(*instance, declarator.name.location);
+    function->isImplicitInstance = false;
+    if (specifiers.isInline || specifiers.isNoinline)
+        function->inlining = specifiers.isInline ? Function::Always : Function::Never;
+}
+
+bool Checker::checkTemplateArguments(ArrayRef<syntax::TemplateArgument> written, TemplateArguments &arguments) {
+    for (const syntax::TemplateArgument &argument : written) {
+        if (argument.type) {
+            arguments.push_back({bindRate(resolveType(*argument.type))});
+            if (isError(arguments.back().type))
+                return false;
+        } else if (const Constant *known = integralConstant(*argument.value, "a template argument")) {
+            arguments.push_back({types.withRate(known->type, Rate::Uniform), known->lanes.front()});
+        } else {
+            return false;
+        }
+    }
+    return true;
+}
+
+Callee *Checker::instantiate(Template &pattern, TemplateArguments arguments) {
+    if (auto known = pattern.instances.find(arguments); known != pattern.instances.end())
+        return known->second;
+    TemplateArguments converted = arguments;
+    Scope *inner = newScope(pattern.scope);
+    const Type *type = substitute(*this, *pattern.declaration, converted, *inner);
+    if (isError(type))
+        return pattern.instances[arguments] = nullptr;
+    Callee *&instance = pattern.instances[converted];
+    if (!instance) {
+        instance = &newCallee(*pattern.declaration, declaratorOf(pattern), type);
+        instance->scope = inner;
+        instance->origin = &pattern;
+        instance->arguments = std::move(converted);
+    }
+    return instance;
+}
+
+std::string Checker::nameWithArguments(const Callee &callee) {
+    if (!callee.origin)
+        return callee.name().str();
+    return (callee.name() + "<" + llvm::join(llvm::map_range(callee.arguments, spell), ", ") + ">").str();
+}
+
+void Checker::addInstantiationNotes() {
+    auto isOnDemand = [](const Callee *callee) { return callee && callee->depth > 0 && !callee->isSpecialization; };
+    unsigned noted = 0;
+    for (const Callee *callee = user; isOnDemand(callee); callee = callee->firstUser)
+        if (++noted <= kNotedInstantiations || !isOnDemand(callee->firstUser))
+            diagnostics.report(callee->firstUse, InInstantiation, nameWithArguments(*callee));
+}
+
+} // namespace weft::checking

@@ -1,0 +1,69 @@
+// Questions about types that need no context.
+#include "frontend/check/type_traits.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
+
+namespace weft::checking {
+
+const Type *innermostElement(const Type *type) {
+    while (type->kind == Type::Array)
+        type = type->element;
+    return type;
+}
+
+const Type *withScalar(TypeTable &types, const Type *type, Scalar scalar) {
+    const Type *number = types.withConst(types.number(scalar, type->rate), type->isConst);
+    return type->kind == Type::Vector ? types.vectorOf(number, type->count) : number;
+}
+
+bool isComplete(const Type *type) {
+    switch (type->kind) {
+    case Type::Void:
+    case Type::Function:
+        return false;
+    case Type::Struct:
+        return type->structDecl->isComplete;
+    case Type::Array:
+        return type->count != 0 && isComplete(type->element);
+    default:
+        return true;
+    }
+}
+
+bool isSameIgnoringConst(const Type *a, const Type *b) {
+    if (a == b)
+        return true;
+    auto outline = [](const Type *type) {
+        return std::tie(type->kind, type->rate, type->soaWidth, type->scalar, type->count, type->structDecl,
+                        type->enumDecl, type->isUnmasked, type->isTask, type->usesCAbi, type->rows, type->columns,
+                        type->use);
+    };
+    return outline(a) == outline(b) && (!a->element || isSameIgnoringConst(a->element, b->element)) &&
+           llvm::equal(a->parameters, b->parameters, isSameIgnoringConst);
+}
+
+bool haveSameParameters(TypeTable &types, const Type *a, const Type *b) {
+    return llvm::equal(a->parameters, b->parameters, [&](const Type *left, const Type *right) {
+        return left == right || (left->isConst != right->isConst && types.withConst(left, right->isConst) == right);
+    });
+}
+
+const Field *findMember(TypeTable &types, const Type *type, llvm::function_ref<bool(const Type *)> test) {
+    llvm::SmallSetVector<const Type *, 8> structs;
+    if (type = innermostElement(type); type->kind == Type::Struct)
+        structs.insert(type);
+    for (std::size_t next = 0; next < structs.size(); ++next) {
+        const Type *outer = structs[next];
+        for (auto [index, field] : llvm::enumerate(outer->structDecl->fields)) {
+            const Type *member = innermostElement(types.fieldType(outer, index));
+            if (!isError(member) && test(member))
+                return &field;
+            if (member->kind == Type::Struct)
+                structs.insert(member);
+        }
+    }
+    return nullptr;
+}
+
+} // namespace weft::checking
