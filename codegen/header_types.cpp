@@ -113,7 +113,7 @@ private:
         if (decl.enumerators.empty())
             return "uint32_t";
         const std::string name = legalName(decl.name.empty() ? madeUpName(decl.enumerators.front().name) : decl.name);
-        std::vector<std::string> lines;
+        llvm::SmallVector<std::string> lines;
         for (const Enumerator &enumerator : decl.enumerators)
             lines.push_back(
                 formatv("    {0} = {1}", legalName(enumerator.name), static_cast<std::int32_t>(enumerator.value)));

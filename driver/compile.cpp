@@ -103,6 +103,10 @@ private:
                (invocation.header.empty() && invocation.makeRule.empty() && invocation.dependencyList.empty());
     }
 
+    bool writesIr() const {
+        return invocation.outputKind == OutputKind::Ir || invocation.outputKind == OutputKind::UnoptimisedIr;
+    }
+
     size_t threadCount() const {
         if (variants.size() == 1 || invocation.inspection.printAfterEach)
             return 1;
@@ -168,7 +172,7 @@ private:
         if (variant.diagnostics.hasErrors() || !needsCode())
             return;
         const llvm::TimeTraceScope scope("Codegen");
-        variant.context.setDiscardValueNames(invocation.outputKind != OutputKind::Ir);
+        variant.context.setDiscardValueNames(!writesIr() && !invocation.inspection.printAfterEach);
         variant.machine = machineFor(variant.target, variant.settings);
         variant.module = createModule(variant, *variant.machine);
         emitProgram(*variant.analysis.program, variant.target, variant.settings, variant.diagnostics, *variant.module);
@@ -176,7 +180,7 @@ private:
 
     /// From width-generic IR to the output.
     void finish(Variant &variant) {
-        {
+        if (invocation.outputKind != OutputKind::UnoptimisedIr) {
             const llvm::TimeTraceScope scope("Optimise");
             optimise(*variant.module, *variant.machine, {variant.target, variant.settings, variant.diagnostics},
                      invocation.inspection);
@@ -191,7 +195,7 @@ private:
 
     void emit(llvm::Module &module, llvm::TargetMachine &machine, llvm::SmallString<0> &output) const {
         llvm::raw_svector_ostream out(output);
-        if (invocation.outputKind == OutputKind::Ir)
+        if (writesIr())
             module.print(out, nullptr);
         else if (invocation.outputKind == OutputKind::Bitcode)
             llvm::WriteBitcodeToFile(module, out);
@@ -215,7 +219,7 @@ private:
     }
 
     void addDispatcher() {
-        std::vector<DispatchVariant> parts;
+        llvm::SmallVector<DispatchVariant> parts;
         for (Variant &variant : variants)
             parts.push_back({variant.target, variant.settings, *variant.analysis.program, *variant.module});
         Variant &first = variants.front();

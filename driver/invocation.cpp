@@ -66,8 +66,8 @@ void applySetting(unsigned id, Settings &settings) {
     case ResetFtzDaz: settings.resetFtzDaz = true; break;
     case WrapSignedInt: settings.wrapSignedIntegers = true; break;
     case NoWrapSignedInt: settings.wrapSignedIntegers = false; break;
-    case Addressing32: settings.addressing32 = true; break;
-    case Addressing64: settings.addressing32 = false; break;
+    case Addressing32: settings.addressing32 = true; settings.addressing64 = false; break;
+    case Addressing64: settings.addressing32 = false; settings.addressing64 = true; break;
     case NoStandardLibrary: settings.standardLibrary = false; break;
     case LlvmIntrinsics: settings.llvmIntrinsics = true; break;
     case InternalExports: settings.internalExportFunctions = true; break;
@@ -215,7 +215,7 @@ private:
         using namespace option;
         if (arguments.hasArg(Preprocess))
             return OutputKind::Preprocessed;
-        const Arg *kind = arguments.getLastArg(EmitObject, EmitAssembly, EmitBitcode, EmitIr);
+        const Arg *kind = arguments.getLastArg(EmitObject, EmitAssembly, EmitBitcode, EmitIr, EmitUnoptimisedIr);
         switch (kind ? kind->getOption().getID() : EmitObject) {
         case EmitAssembly:
             return OutputKind::Assembly;
@@ -223,6 +223,8 @@ private:
             return OutputKind::Bitcode;
         case EmitIr:
             return OutputKind::Ir;
+        case EmitUnoptimisedIr:
+            return OutputKind::UnoptimisedIr;
         default:
             return OutputKind::Object;
         }

@@ -13,7 +13,7 @@ namespace weft {
 /// The path that stands for standard input or standard output.
 constexpr llvm::StringLiteral kStandardStream = "-";
 
-enum class OutputKind : std::uint8_t { Object, Assembly, Bitcode, Ir, Preprocessed };
+enum class OutputKind : std::uint8_t { Object, Assembly, Bitcode, Ir, UnoptimisedIr, Preprocessed };
 
 /// An output whose path is empty is not wanted.
 struct Invocation {

@@ -73,7 +73,7 @@ def O1 : Short<"O1", "Optimise for size">;
 def O2 : Short<"O2", "Optimise for speed (the default)">;
 def O3 : Short<"O3", "Optimise for speed">;
 def Addressing32 : Long<"addressing=32", "Promise that every varying offset fits 32 bits">;
-def Addressing64 : Long<"addressing=64", "Address any array that fits in memory (the default)">;
+def Addressing64 : Long<"addressing=64", "Give size_t and sizeof 64 bits">;
 def MathDefault : Long<"math-lib=default", "Use accurate vector maths (the default)">;
 def MathFast : Long<"math-lib=fast", "Use faster, less accurate vector maths">;
 def MathSystem : Long<"math-lib=system", "Call the C library's maths for each lane">;
@@ -133,6 +133,7 @@ def Colour : Long<"colored-output", "Use colour even when not on a terminal">;
 
 def DevelopmentGroup : Heading<"Working on weft">;
 let Group = DevelopmentGroup in {
+def EmitUnoptimisedIr : Long<"emit-unoptimised-ir", "Output the IR as it is before any pass">;
 def PrintAfterEach : Long<"print-after-each", "Print the IR to standard error after each pass">;
 def VerifyEach : Long<"verify-each", "Run LLVM's verifier after each pass">;
 }
