@@ -22,8 +22,11 @@ config.excludes = {"Inputs", "support"}
 config.test_source_root = str(tests)
 config.test_exec_root = str(build / "tests/run")
 config.environment["PATH"] = os.pathsep.join([paths["llvm_tools"], os.environ["PATH"]])
+config.environment["PYTHONPATH"] = os.pathsep.join([str(tests / "support"), str(Path(lit.__file__).parents[1])])
 
 config.available_features |= machine.CPU_FLAGS
+if (build / "examples/built").exists():
+    config.available_features.add("built-examples")
 if machine.RUNS_TILE_CODE:
     config.available_features.add("tile-code")
 for target in ("sse4", "avx2", "avx512skx"):

@@ -48,9 +48,9 @@ def check_refusal(source, text, command, folder):
     # A diagnostic quotes its source line, marker and all, so leave quoted lines out.
     messages = "\n".join(row for row in output.splitlines() if "// error:" not in row).replace(str(source), "")
     for number, line in enumerate(text.splitlines(), 1):
-        if marker := re.search(r"// error:(.*)", line):
-            if f"{source.name}:{number}:" not in output or not re.search(marker[1].strip(), messages, re.I):
-                raise Failure(f"no diagnostic on line {number} matches /{marker[1].strip()}/:\n{output}")
+        marker = re.search(r"// error:(.*)", line)
+        if marker and not (f"{source.name}:{number}:" in output and re.search(marker[1].strip(), messages, re.I)):
+            raise Failure(f"no diagnostic on line {number} matches /{marker[1].strip()}/:\n{output}")
 
 
 def check_run(paths, target, command, folder):
