@@ -102,10 +102,9 @@ std::optional<MachineType> parseSuffix(llvm::StringRef text) {
 llvm::FunctionType *deduceType(llvm::Intrinsic::ID id, llvm::StringRef name, llvm::ArrayRef<MachineType> arguments,
                                llvm::LLVMContext &context) {
     llvm::SmallVector<MachineType> results;
-    const llvm::StringRef suffixes = name.drop_front(llvm::Intrinsic::getBaseName(id).size() + 1);
-    if (name != llvm::Intrinsic::getBaseName(id))
-        if (const std::optional<MachineType> named = parseSuffix(suffixes.split('.').first))
-            results.push_back(*named);
+    const llvm::StringRef suffixes = name.substr(llvm::Intrinsic::getBaseName(id).size() + 1);
+    if (const std::optional<MachineType> named = parseSuffix(suffixes.split('.').first))
+        results.push_back(*named);
     llvm::SmallVector<llvm::Type *> parameters;
     for (const MachineType &argument : arguments) {
         parameters.push_back(toLlvm(argument, context));
