@@ -13,13 +13,20 @@ using enum When;
 
 constexpr PassRow kPasses[] = {
     // Inline, and promote variables to registers.
-    {"always-inline", Unoptimised},
+    {"sroa", Optimised},
+    {"always-inline", Always},
     {"promote-unwatched", Unoptimised, promoteUnwatched},
+    {"blend-locals", Optimised, blendLocals},
     {"sroa", Optimised},
     {"check-tiles", Always, checkTiles},
+    {"lower-expect", Optimised},
+
     {"fold-masks", Optimised, foldMasks},
     {"simplifycfg", Optimised},
-    {"cgscc(inline,function(sroa,early-cse,fold-masks,simplifycfg),function-attrs)", Optimised},
+    {"deadargelim", Optimised},
+    {"specialise-masks", ForSpeed, specialiseMasks},
+    {"globaldce", Optimised},
+    {"cgscc(inline,function(blend-locals,sroa,early-cse,fold-masks,simplifycfg),function-attrs)", Optimised},
     {"globalopt", Optimised},
     {"globaldce", Always},
 
@@ -27,13 +34,26 @@ constexpr PassRow kPasses[] = {
     {"resolve-matrices", Always, resolveMatrices},
 
     // Simplify masks, and unroll the loops that have a small constant count.
+    {"drop-dead-lanes", Optimised, dropDeadLanes},
+    {"scalarise-uniforms", Optimised, scalariseUniforms},
+    {"fold-masks", Optimised, foldMasks},
+    {"simplifycfg", Optimised},
     {"loop-mssa(loop-rotate,licm)", Optimised},
     {"loop(loop-unroll-full)", Unrolling},
+    {"blend-locals", Optimised, blendLocals},
     {"sroa", Optimised},
     {"early-cse<memssa>", Optimised},
     {"fold-masks", Optimised, foldMasks},
 
     // Shape memory accesses.
+
+    // Simplify what the shapes have laid open.
+    {"scalarise-uniforms", Optimised, scalariseUniforms},
+    {"fold-masks", Optimised, foldMasks},
+    {"flatten-branches", Optimised, flattenBranches},
+    {"simplifycfg", Optimised},
+    {"forward-masked-stores", Optimised, forwardMaskedStores},
+    {"drop-dead-lanes", Optimised, dropDeadLanes},
 
     // Expand the high-level builtins.
 
@@ -58,6 +78,8 @@ constexpr PassRow kPasses[] = {
 
     // Lower the remaining builtins.
     {"lower-masks", Always, lowerMasks},
+    {"pass-masks", Optimised, passMasks},
+    {"widen-masks", Optimised, widenMasks},
     {"asan", Sanitized},
     {"strip-dead-prototypes", Always},
 };
@@ -67,6 +89,12 @@ constexpr PassOrder kOrder[] = {
     {"resolve-matrices", "place-matrix-tiles", "it leaves the products that tiles can do"},
     {"place-matrix-tiles", "lower-tiles", "matrices become tile calls"},
     {"sroa", "fold-masks", "masks are followed through registers, not through memory"},
+    {"blend-locals", "sroa", "SROA leaves alone a variable that a builtin is passed"},
+    {"deadargelim", "specialise-masks", "a function that only hands its mask to one that ignores it needs no copy"},
+    {"drop-dead-lanes", "scalarise-uniforms", "a varying loop counter is uniform once its blend has gone"},
+    {"flatten-branches", "forward-masked-stores", "the stores of an if and its else merge only within a block"},
+    {"instcombine<no-verify-fixpoint>", "widen-masks", "InstCombine would narrow the masks again"},
+    {"pass-masks", "widen-masks", "a mask that arrives wide should stay so"},
 };
 
 bool applies(When when, const Settings &settings) {

@@ -2,6 +2,7 @@
 #include "opt/pipeline.h"
 
 #include "builtins/calls.h"
+#include "opt/masks/access_alias.h"
 #include "opt/pass_table.h"
 
 #include <llvm/IR/DiagnosticHandler.h>
@@ -98,6 +99,12 @@ llvm::Error runPasses(llvm::ArrayRef<llvm::StringRef> passes, llvm::Module &modu
     llvm::CGSCCAnalysisManager callGraphAnalyses;
     llvm::ModuleAnalysisManager moduleAnalyses;
     llvm::PassBuilder builder(&machine);
+    functionAnalyses.registerPass([] { return AccessAlias(); });
+    functionAnalyses.registerPass([&] {
+        llvm::AAManager aliases = builder.buildDefaultAAPipeline();
+        aliases.registerFunctionAnalysis<AccessAlias>();
+        return aliases;
+    });
     builder.registerLoopAnalyses(loopAnalyses);
     builder.registerFunctionAnalyses(functionAnalyses);
     builder.registerCGSCCAnalyses(callGraphAnalyses);

@@ -4,6 +4,8 @@
 //     blend(m, blend(n, a, b), c), where m is within n          =>   blend(m, a, c)
 //     m & n, where m is within n                                =>   m
 //     (m & c) | (m & ~c)                                        =>   m
+//     m & ~(m & c)                                              =>   m & ~c
+//     any(m & splat(c))                                         =>   any(m) && c
 //     movmsk(known), any(m) where m has a lane on               =>   a constant
 //     masked_load(p, all on), masked_store(p, v, all on)        =>   load p, store v to p
 //     masked_store(p, v, all off)                               =>   nothing
@@ -15,6 +17,7 @@
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/InstructionSimplify.h>
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/Local.h>
 
@@ -44,6 +47,22 @@ bool isGuardedBy(Value *mask, Lanes guard) {
         mask = blend->mask;
     }
     return false;
+}
+
+/// A mask under a condition that is the same in all lanes.
+struct Gated {
+    Value *mask;
+    Value *condition;
+};
+
+std::optional<Gated> matchGated(Value *value) {
+    if (Value *condition = isa<Constant>(value) ? nullptr : getSplatValue(value))
+        return Gated{Constant::getAllOnesValue(value->getType()), condition};
+    Value *mask = nullptr;
+    Value *conditions = nullptr;
+    if (!match(value, m_LogicalAnd(m_Value(mask), m_Value(conditions))) || !getSplatValue(conditions))
+        return std::nullopt;
+    return Gated{mask, getSplatValue(conditions)};
 }
 
 class Folder {
@@ -76,12 +95,10 @@ private:
     /// Replaces one use of a mask with what the mask is known to be there.
     void refineMask(Use &use) {
         const MaskFacts facts = known.factsOf(use);
-        Value *chosen = nullptr;
         if (facts.isConstant())
             setOperand(use, constantMask(use->getType(), facts.lanesOn()));
-        else if (facts.anyOn() && match(use.get(), m_Select(m_Value(), m_Value(chosen), m_Zero())) &&
-                 !matchBlend(use.get()))
-            setOperand(use, chosen);
+        else if (const std::optional<Gated> gated = facts.anyOn() ? matchGated(use) : std::nullopt)
+            setOperand(use, gated->mask);
     }
 
     Value *simplify(Instruction &instruction) {
@@ -99,8 +116,18 @@ private:
             const MaskFacts facts = known.factsOf(test->mask, instruction);
             if (test->lanes ? facts.anyOff() : facts.anyOn())
                 return ConstantInt::getBool(instruction.getContext(), test->negated);
+            if (const std::optional<Gated> gated = test->lanes ? std::nullopt : matchGated(test->mask))
+                return testGated(instruction, *gated, test->negated);
         }
         return simplifyInstruction(&instruction, query.getWithInstruction(&instruction));
+    }
+
+    Value *testGated(Instruction &test, const Gated &gated, bool wantsAny) const {
+        IRBuilder<> builder(&test);
+        Value *any = known.factsOf(gated.mask, test).anyOn()
+                         ? gated.condition
+                         : builder.CreateLogicalAnd(createAnyTest(builder, gated.mask), gated.condition);
+        return wantsAny ? any : builder.CreateNot(any);
     }
 
     Value *simplifyBlend(Instruction &instruction, const Blend &blend) {
@@ -141,6 +168,13 @@ private:
                 return first.mask;
             if (!inverted && !second.inverted && isGuardedBy(second.mask, first))
                 return second.mask;
+            // The lanes that stay when some leave.
+            const auto leaving = inverted || first.inverted ? std::nullopt : splitIntersection(~second);
+            if (leaving && known.isSubset(first, leaving->first)) {
+                IRBuilder<> builder(&mask);
+                const auto [condition, isInverted] = leaving->second;
+                return builder.CreateLogicalAnd(first.mask, isInverted ? condition : builder.CreateNot(condition));
+            }
             // The two sides of a branch come together again.
             const auto side = inverted ? splitIntersection(~first) : std::nullopt;
             if (side && !side->first.inverted && known.isSubset(~second, side->first) &&
@@ -161,7 +195,7 @@ private:
             setOperand(call.getArgOperandUse(1), valueIn(mask, call.getArgOperand(1)));
         if (!match(mask, m_AllOnes()) || address->getType()->isVectorTy())
             return;
-        Type *type = isLoad ? call.getType() : call.getArgOperand(1)->getType();
+        Type *type = accessType(call);
         const Align alignment = query.DL.getABITypeAlign(settings.forceAlignedMemory ? type : type->getScalarType());
         IRBuilder<> builder(&call);
         if (isLoad)

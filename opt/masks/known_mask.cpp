@@ -98,18 +98,13 @@ MaskFacts MaskFacts::meet(const MaskFacts &other) const {
     return facts;
 }
 
-std::optional<Prefix> prefixOf(Value *mask) {
-    Value *indices = nullptr;
-    Value *ends = nullptr;
-    if (!match(mask, m_SpecificICmp(ICmpInst::ICMP_SLT, m_Value(indices), m_Value(ends))) &&
-        !match(mask, m_SpecificICmp(ICmpInst::ICMP_SGT, m_Value(ends), m_Value(indices))))
-        return std::nullopt;
-    Value *firsts = Constant::getNullValue(indices->getType());
-    auto *numbers = dyn_cast<Constant>(indices);
-    if (!numbers && !match(indices, m_NSWAddLike(m_Value(firsts), m_Constant(numbers))))
-        return std::nullopt;
-    const Prefix prefix{getSplatValue(firsts), getSplatValue(ends)};
-    return prefix.first && prefix.end && isLaneNumbers(*numbers) ? std::optional(prefix) : std::nullopt;
+Value *prefixLength(Value *mask) {
+    Constant *numbers = nullptr;
+    Value *lengths = nullptr;
+    CmpPredicate predicate;
+    const bool isPrefix = match(mask, m_c_ICmp(predicate, m_Constant(numbers), m_Value(lengths))) &&
+                          predicate == ICmpInst::ICMP_ULT && isLaneNumbers(*numbers);
+    return isPrefix ? getSplatValue(lengths) : nullptr;
 }
 
 KnownMasks::KnownMasks(Function &function, const DominatorTree &dominators) : dominators(dominators) {

@@ -55,13 +55,8 @@ struct Lanes {
 /// `lanes` as the intersection of two others, if it is written as one in any way.
 std::optional<std::pair<Lanes, Lanes>> splitIntersection(Lanes lanes);
 
-/// The mask of the lanes `l` with `first + l < end`, as in the tail of a `foreach`. Both are signed scalars.
-struct Prefix {
-    llvm::Value *first;
-    llvm::Value *end;
-};
-
-std::optional<Prefix> prefixOf(llvm::Value *mask);
+/// The unsigned scalar `n` if `mask` is the lanes below `n`, as in the tail of a `foreach`; otherwise null.
+llvm::Value *prefixLength(llvm::Value *mask);
 
 /// Valid for as long as the function's branches stay as they are. Other instructions may come and go.
 class KnownMasks {

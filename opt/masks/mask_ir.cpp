@@ -2,7 +2,7 @@
 #include "opt/masks/mask_ir.h"
 
 #include <llvm/Analysis/VectorUtils.h>
-#include <llvm/IR/IntrinsicsX86.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
 namespace weft {
@@ -19,31 +19,12 @@ unsigned lanesOf(const Type *type) {
     return vector ? vector->getNumElements() : 0;
 }
 
-bool isLaneWiseIntrinsic(Intrinsic::ID id) {
-    switch (id) {
-    case Intrinsic::x86_sse_min_ps:
-    case Intrinsic::x86_sse_max_ps:
-    case Intrinsic::x86_sse_rcp_ps:
-    case Intrinsic::x86_sse_rsqrt_ps:
-    case Intrinsic::x86_sse2_cvtps2dq:
-    case Intrinsic::x86_sse2_cvttps2dq:
-    case Intrinsic::x86_avx_min_ps_256:
-    case Intrinsic::x86_avx_max_ps_256:
-    case Intrinsic::x86_avx_rcp_ps_256:
-    case Intrinsic::x86_avx_rsqrt_ps_256:
-    case Intrinsic::x86_avx_cvt_ps2dq_256:
-    case Intrinsic::x86_avx_cvtt_ps2dq_256:
-    case Intrinsic::x86_avx512_min_ps_512:
-    case Intrinsic::x86_avx512_max_ps_512:
-    case Intrinsic::x86_avx512_rcp14_ps_512:
-    case Intrinsic::x86_avx512_rsqrt14_ps_512:
-    case Intrinsic::x86_avx512_mask_scalef_ps_512:
-    case Intrinsic::x86_avx512_mask_getexp_ps_512:
-    case Intrinsic::x86_avx512_mask_getmant_ps_512:
-        return true;
-    default:
-        return isTriviallyVectorizable(id);
-    }
+bool isLaneWiseBuiltin(Builtin builtin) {
+    using enum Builtin;
+    return is_contained({Blend, Abs, SignedClamp, UnsignedClamp, FloatClamp, Lerp, Exp, Log, Log10, Pow,
+                         ReciprocalEstimate, ReciprocalRootEstimate, Scale, Exponent, Significand},
+                        builtin) ||
+           (infoOf(builtin).effects == Effects::Pure && infoOf(builtin).spelling.starts_with("dot_"));
 }
 
 } // namespace
@@ -106,7 +87,7 @@ Value *createAnyTest(IRBuilderBase &builder, Value *mask) {
     return builder.CreateIsNotNull(builder.CreateBitCast(mask, builder.getIntNTy(lanesOf(mask->getType()))));
 }
 
-Value *accessMask(Value *value) {
+Value *accessMask(const Value *value) {
     const auto *call = dyn_cast<CallInst>(value);
     const std::optional<Builtin> builtin = call ? builtinOf(call) : std::nullopt;
     if (builtin == Builtin::MaskedLoad || builtin == Builtin::Gather)
@@ -114,6 +95,19 @@ Value *accessMask(Value *value) {
     if (builtin == Builtin::MaskedStore || builtin == Builtin::Scatter)
         return call->getArgOperand(2);
     return nullptr;
+}
+
+Value *enablingMask(const Value *value) {
+    const std::optional<Builtin> builtin = isa<CallInst>(value) ? builtinOf(value) : std::nullopt;
+    if (builtin == Builtin::PackedLoad || builtin == Builtin::PackedStore)
+        return cast<CallInst>(value)->getArgOperand(builtin == Builtin::PackedLoad ? 1 : 2);
+    return accessMask(value);
+}
+
+Type *accessType(const Instruction &access) {
+    if (!access.getType()->isVoidTy())
+        return access.getType();
+    return access.getOperand(isa<StoreInst>(access) ? 0 : 1)->getType();
 }
 
 bool isLaneWise(const Instruction &instruction) {
@@ -126,9 +120,10 @@ bool isLaneWise(const Instruction &instruction) {
     if (isa<CastInst>(instruction))
         return instruction.getOperand(0)->getType()->isVectorTy();
     if (const auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction))
-        return isLaneWiseIntrinsic(intrinsic->getIntrinsicID());
-    return isa<BinaryOperator, UnaryOperator, CmpInst, SelectInst, GetElementPtrInst, FreezeInst>(instruction) ||
-           builtinOf(&instruction) == Builtin::Blend;
+        return isTriviallyVectorizable(intrinsic->getIntrinsicID());
+    if (const std::optional<Builtin> builtin = builtinOf(&instruction))
+        return isLaneWiseBuiltin(*builtin);
+    return isa<BinaryOperator, UnaryOperator, CmpInst, SelectInst, GetElementPtrInst, FreezeInst>(instruction);
 }
 
 } // namespace weft

@@ -48,7 +48,13 @@ std::optional<AnyBranch> matchAnyBranch(llvm::Instruction *terminator);
 llvm::Value *createAnyTest(llvm::IRBuilderBase &builder, llvm::Value *mask);
 
 /// The mask of a masked load or store, a gather or a scatter; null for anything else.
-llvm::Value *accessMask(llvm::Value *value);
+llvm::Value *accessMask(const llvm::Value *value);
+
+/// As `accessMask`, and for packed loads and stores too: the mask outside which `value` reads no lane and does nothing.
+llvm::Value *enablingMask(const llvm::Value *value);
+
+/// The type of the value that a load, a store or one of their masked builtins moves.
+llvm::Type *accessType(const llvm::Instruction &access);
 
 /// Whether each lane of `instruction` is computed from that lane alone of its vector operands, with no access to
 /// memory.

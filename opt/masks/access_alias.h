@@ -1,0 +1,35 @@
+// Tells LLVM's alias analysis which memory the masked builtins touch. Attributes alone cannot say how many bytes a
+// masked store covers, or which object a scatter is confined to.
+#pragma once
+
+#include <llvm/Analysis/AliasAnalysis.h>
+
+namespace weft {
+
+/// The memory that a load, a store or one of their masked builtins may touch, if that is known.
+std::optional<llvm::MemoryLocation> accessedMemory(const llvm::Instruction &access);
+
+class AccessAlias : public llvm::AnalysisInfoMixin<AccessAlias> {
+public:
+    struct Result : llvm::AAResultBase {
+        Result() = default;
+        using AAResultBase::getModRefInfo;
+        llvm::ModRefInfo getModRefInfo(const llvm::CallBase *call, const llvm::MemoryLocation &location,
+                                       llvm::AAQueryInfo &query);
+        llvm::ModRefInfo getModRefInfo(const llvm::CallBase *first, const llvm::CallBase *second,
+                                       llvm::AAQueryInfo &query);
+        bool invalidate(llvm::Function &, const llvm::PreservedAnalyses &,
+                        llvm::FunctionAnalysisManager::Invalidator &) {
+            return false;
+        }
+    };
+
+    Result run(llvm::Function &, llvm::FunctionAnalysisManager &) { return Result(); }
+
+private:
+    friend llvm::AnalysisInfoMixin<AccessAlias>;
+    /// LLVM knows an analysis by the address of this.
+    static llvm::AnalysisKey Key;
+};
+
+} // namespace weft

@@ -1,0 +1,100 @@
+// blend-locals: makes the masked accesses to a local variable plain, so that SROA can promote it.
+//
+//     masked_store(local, v, m)   =>   store blend(m, v, load local) to local
+//     masked_load(local, m)       =>   freeze (load local)
+//
+// Lanes that are off get their own value back. Nobody can tell, provided that no other thread has the variable's
+// address and that the whole vector lies inside the variable.
+#include "opt/masks/known_mask.h"
+#include "opt/masks/mask_ir.h"
+#include "opt/masks/passes.h"
+
+#include <llvm/Analysis/CaptureTracking.h>
+#include <llvm/Analysis/Loads.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+/// LLVM's own capture tracking gives up at a vector of addresses.
+bool escapes(AllocaInst &local) {
+    SmallSetVector<Value *, 16> addresses;
+    addresses.insert(&local);
+    for (size_t next = 0; next < addresses.size(); ++next) {
+        for (Use &use : addresses[next]->uses()) {
+            User *user = use.getUser();
+            if (isa<GetElementPtrInst, PHINode, SelectInst, InsertElementInst, ExtractElementInst, ShuffleVectorInst>(
+                    user) ||
+                matchBlend(user))
+                addresses.insert(user);
+            else if (!(enablingMask(user) && use.getOperandNo() == 0) &&
+                     capturesAnyProvenance(DetermineUseCaptureKind(use, &local).UseCC))
+                return true;
+        }
+    }
+    return false;
+}
+
+/// Whether `local` is a row of slots of `size` bytes and `address` is the start of one, if it is inside at all.
+bool isWholeSlot(Value *address, const AllocaInst &local, std::uint64_t size) {
+    const DataLayout &layout = local.getDataLayout();
+    SmallMapVector<Value *, APInt, 4> indices;
+    APInt offset(64, 0);
+    for (; address != &local; address = cast<GEPOperator>(address)->getPointerOperand())
+        if (!isa<GEPOperator>(address) || !cast<GEPOperator>(address)->collectOffset(layout, 64, indices, offset))
+            return false;
+    const auto isMultiple = [&](const APInt &bytes) { return bytes.srem(static_cast<std::int64_t>(size)) == 0; };
+    const std::optional<TypeSize> total = local.getAllocationSize(layout);
+    return total && *total % size == 0 && isMultiple(offset) && all_of(make_second_range(indices), isMultiple);
+}
+
+void makePlain(CallInst &access, Type *type) {
+    IRBuilder<> builder(&access);
+    Value *address = access.getArgOperand(0);
+    const Align alignment = access.getDataLayout().getABITypeAlign(type->getScalarType());
+    Value *old = builder.CreateAlignedLoad(type, address, alignment);
+    if (access.getType()->isVoidTy()) {
+        Value *blend = callBuiltin(builder, Builtin::Blend, type, {accessMask(&access), access.getArgOperand(1), old});
+        builder.CreateAlignedStore(blend, address, alignment);
+    } else {
+        access.replaceAllUsesWith(builder.CreateFreeze(old));
+    }
+    access.eraseFromParent();
+}
+
+} // namespace
+
+bool blendLocals(Function &function, FunctionAnalysisManager &analyses, const PassContext &) {
+    MapVector<AllocaInst *, SmallVector<CallInst *>> accesses;
+    for (Instruction &instruction : instructions(function))
+        if (accessMask(&instruction) && instruction.getOperand(0)->getType()->isPointerTy())
+            if (auto *local = dyn_cast<AllocaInst>(getUnderlyingObject(instruction.getOperand(0), /*MaxLookup=*/32)))
+                accesses[local].push_back(cast<CallInst>(&instruction));
+    if (accesses.empty())
+        return false;
+
+    const DataLayout &layout = function.getDataLayout();
+    const KnownMasks known(function, analyses.getResult<DominatorTreeAnalysis>(function));
+    bool changed = false;
+    for (const auto &[local, calls] : accesses) {
+        if (escapes(*local))
+            continue;
+        for (CallInst *call : calls) {
+            Value *address = call->getArgOperand(0);
+            Type *type = accessType(*call);
+            if (isDereferenceablePointer(address, type, layout) ||
+                (isWholeSlot(address, *local, layout.getTypeStoreSize(type)) &&
+                 known.factsOf(accessMask(call), *call).anyOn())) {
+                makePlain(*call, type);
+                changed = true;
+            }
+        }
+    }
+    return changed;
+}
+
+} // namespace weft

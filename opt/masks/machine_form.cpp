@@ -1,0 +1,256 @@
+// pass-masks and widen-masks: give masks the form that the machine keeps them in.
+//
+// Below AVX-512 a comparison yields a vector of all-ones and zero lanes. LLVM leaves it so within a block, but packs
+// any
+// `<N x i1>` that leaves the block into narrow lanes, and unpacks it at each use. So such masks are made wide:
+//
+//     m = phi [m0], [m1]                  w = phi [sext m0], [w1]
+//     m1 = m & (x < y)             =>     w1 = w & sext (x < y)
+//     select m1, a, b                     select (w1 < 0), a, b
+//
+// InstCombine would undo this. On AVX-512 masks stay as they are, but cross calls as integers rather than as bytes.
+#include "opt/masks/mask_ir.h"
+#include "opt/masks/passes.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+namespace weft {
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace {
+
+Type *machineType(Type *type, const Target &target) {
+    if (!isMaskType(type))
+        return type;
+    const unsigned lanes = cast<FixedVectorType>(type)->getNumElements();
+    if (target.maskBits == 1)
+        return IntegerType::get(type->getContext(), lanes);
+    const unsigned bits = lanes <= target.width ? target.maskBits : bit_floor(target.vectorBits() / lanes);
+    return FixedVectorType::get(IntegerType::get(type->getContext(), std::clamp(bits, 8U, target.maskBits)), lanes);
+}
+
+Value *toMachine(IRBuilderBase &builder, Value *value, Type *type) {
+    return type->isVectorTy() ? builder.CreateSExt(value, type) : builder.CreateBitCast(value, type);
+}
+
+Value *fromMachine(IRBuilderBase &builder, Value *value, Type *type) {
+    if (value->getType() == type)
+        return value;
+    return value->getType()->isVectorTy() ? builder.CreateIsNeg(value) : builder.CreateBitCast(value, type);
+}
+
+void rewriteCall(CallInst &call, Function &callee) {
+    IRBuilder<> builder(&call);
+    SmallVector<Value *> arguments;
+    for (auto [argument, parameter] : zip(call.args(), callee.args()))
+        arguments.push_back(toMachine(builder, argument, parameter.getType()));
+    CallInst *replacement = builder.CreateCall(&callee, arguments);
+    replacement->setCallingConv(call.getCallingConv());
+    replacement->setTailCallKind(call.getTailCallKind());
+    call.replaceAllUsesWith(fromMachine(builder, replacement, call.getType()));
+    call.eraseFromParent();
+}
+
+void changeSignature(Function &old, FunctionType *type) {
+    Function *function = Function::Create(type, old.getLinkage());
+    old.getParent()->getFunctionList().insert(old.getIterator(), function);
+    function->copyAttributesFrom(&old);
+    function->copyMetadata(&old, 0);
+    function->takeName(&old);
+    function->splice(function->end(), &old);
+    // What was said of a mask's range or of its being returned does not carry over.
+    AttributeList attributes =
+        function->getAttributes().removeAttributesAtIndex(old.getContext(), AttributeList::ReturnIndex);
+
+    IRBuilder<> builder(&function->front(), function->front().getFirstNonPHIOrDbgOrAlloca());
+    for (auto [before, after] : zip(old.args(), function->args())) {
+        after.takeName(&before);
+        before.replaceAllUsesWith(fromMachine(builder, &after, before.getType()));
+        if (before.getType() != after.getType())
+            attributes = attributes.removeParamAttributes(old.getContext(), after.getArgNo());
+    }
+    function->setAttributes(attributes);
+    for (BasicBlock &block : *function) {
+        if (auto *exit = dyn_cast<ReturnInst>(block.getTerminator()); exit && exit->getReturnValue()) {
+            builder.SetInsertPoint(exit);
+            exit->setOperand(0, toMachine(builder, exit->getReturnValue(), type->getReturnType()));
+        }
+    }
+    for (User *call : make_early_inc_range(old.users()))
+        rewriteCall(*cast<CallInst>(call), *function);
+}
+
+bool isLogic(const Value *value) {
+    const auto *instruction = dyn_cast<Instruction>(value);
+    return instruction && isMaskType(value->getType()) &&
+           (instruction->isBitwiseLogicOp() || isa<SelectInst, FreezeInst, PHINode>(instruction));
+}
+
+class Widener {
+public:
+    Widener(Function &function, const Target &target) : function(function), target(target) {}
+
+    bool run() {
+        const ReversePostOrderTraversal<Function *> blocks(&function);
+        findWeb(blocks);
+        for (Argument &argument : function.args())
+            if (web.contains(&argument))
+                wide[&argument] = extend(argument, function.front().getFirstNonPHIOrDbgOrAlloca());
+        SmallVector<Instruction *> masks;
+        for (BasicBlock *block : blocks)
+            for (Instruction &instruction : *block)
+                if (web.contains(&instruction))
+                    masks.push_back(&instruction);
+        for (Instruction *mask : masks)
+            wide[mask] = isLogic(mask) ? widenLogic(*mask) : extend(*mask, std::next(mask->getIterator()));
+        for (Instruction *mask : masks)
+            if (auto *phi = dyn_cast<PHINode>(mask))
+                for (const Use &incoming : phi->incoming_values())
+                    cast<PHINode>(wide[phi])->addIncoming(wideOf(incoming), phi->getIncomingBlock(incoming));
+
+        for (Value *mask : web)
+            rewriteUses(*mask);
+        SmallVector<WeakTrackingVH> unused;
+        for (Value *mask : web)
+            unused.push_back(wideOf(mask));
+        for (Instruction *mask : make_filter_range(masks, isLogic)) {
+            mask->replaceAllUsesWith(PoisonValue::get(mask->getType()));
+            mask->eraseFromParent();
+        }
+        RecursivelyDeleteTriviallyDeadInstructionsPermissive(unused);
+        return !web.empty();
+    }
+
+private:
+    static const BasicBlock *blockOf(const Value &value) {
+        const auto *argument = dyn_cast<Argument>(&value);
+        return argument ? &argument->getParent()->front() : cast<Instruction>(value).getParent();
+    }
+
+    /// The masks that leave their block, and all that logic joins them to.
+    void findWeb(const ReversePostOrderTraversal<Function *> &blocks) {
+        const auto add = [&](Value *value) {
+            if (isMaskType(value->getType()) && !isa<Constant>(value))
+                web.insert(value);
+        };
+        for (BasicBlock *block : blocks)
+            for (Instruction &instruction : *block)
+                for (Value *operand : instruction.operand_values())
+                    if (isa<Instruction, Argument>(operand) &&
+                        (isa<PHINode>(instruction) || blockOf(*operand) != block))
+                        add(isa<PHINode>(instruction) ? &instruction : operand);
+        for (size_t next = 0; next < web.size(); ++next) {
+            Value *mask = web[next];
+            if (isLogic(mask))
+                for_each(cast<Instruction>(mask)->operand_values(), add);
+            for (User *user : mask->users())
+                if (isLogic(user))
+                    add(user);
+        }
+    }
+
+    Value *extend(Value &mask, BasicBlock::iterator where) const {
+        return IRBuilder<>(where->getParent(), where).CreateSExt(&mask, machineType(mask.getType(), target));
+    }
+
+    Value *wideOf(Value *mask) const {
+        if (Value *known = wide.lookup(mask))
+            return known;
+        Type *type = machineType(mask->getType(), target);
+        return IRBuilder<>(function.getContext()).CreateSExt(cast<Constant>(mask), type);
+    }
+
+    Value *widenLogic(Instruction &mask) const {
+        IRBuilder<> builder(&mask);
+        const auto operand = [&](unsigned index) { return wideOf(mask.getOperand(index)); };
+        if (const auto *phi = dyn_cast<PHINode>(&mask))
+            return builder.CreatePHI(machineType(phi->getType(), target), phi->getNumIncomingValues(), phi->getName());
+        if (isa<FreezeInst>(mask))
+            return builder.CreateFreeze(operand(0));
+        if (const auto *logic = dyn_cast<BinaryOperator>(&mask))
+            return builder.CreateBinOp(logic->getOpcode(), operand(0), operand(1));
+        if (!matchBlend(&mask))
+            return builder.CreateSelect(mask.getOperand(0), operand(1), operand(2));
+        if (match(operand(2), m_Zero()))
+            return builder.CreateAnd(operand(0), builder.CreateFreeze(operand(1)));
+        if (match(operand(1), m_Zero()))
+            return builder.CreateAnd(builder.CreateNot(operand(0)), builder.CreateFreeze(operand(2)));
+        if (match(operand(1), m_AllOnes()))
+            return builder.CreateOr(operand(0), builder.CreateFreeze(operand(2)));
+        return builder.CreateSelect(builder.CreateIsNeg(operand(0)), operand(1), operand(2));
+    }
+
+    void rewriteUses(Value &mask) const {
+        Value *form = wideOf(&mask);
+        for (User *user : SmallSetVector<User *, 8>(mask.user_begin(), mask.user_end())) {
+            auto *reader = cast<Instruction>(user);
+            if (reader == form || isLogic(reader) || (!isLogic(&mask) && reader->getParent() == blockOf(mask)))
+                continue;
+            IRBuilder<> builder(reader);
+            if (Value *direct = readDirectly(builder, *reader, form)) {
+                reader->replaceAllUsesWith(direct);
+                reader->eraseFromParent();
+            } else {
+                reader->replaceUsesOfWith(&mask, builder.CreateIsNeg(form));
+            }
+        }
+    }
+
+    /// What `reader` computes, from the wide mask itself. LLVM cannot see that each of its lanes is 0 or -1.
+    static Value *readDirectly(IRBuilderBase &builder, Instruction &reader, Value *form) {
+        Type *type = reader.getType();
+        if (isa<SExtInst>(reader))
+            return builder.CreateSExtOrTrunc(form, type);
+        if (isa<ZExtInst>(reader))
+            return builder.CreateNeg(builder.CreateSExtOrTrunc(form, type));
+        const std::optional<Blend> blend = matchBlend(&reader);
+        if (!blend || !CastInst::isBitCastable(type, form->getType()) ||
+            !(isNullConstant(blend->on) || isNullConstant(blend->off)))
+            return nullptr;
+        const bool keepsOn = isNullConstant(blend->off);
+        Value *bits = builder.CreateBitCast(builder.CreateFreeze(keepsOn ? blend->on : blend->off), form->getType());
+        return builder.CreateBitCast(builder.CreateAnd(keepsOn ? form : builder.CreateNot(form), bits), type);
+    }
+
+    static bool isNullConstant(const Value *value) {
+        return isa<Constant>(value) && cast<Constant>(value)->isNullValue();
+    }
+
+    Function &function;
+    const Target &target;
+    SetVector<Value *> web;
+    DenseMap<Value *, Value *> wide;
+};
+
+} // namespace
+
+bool passMasks(Module &module, ModuleAnalysisManager &analyses, const PassContext &context) {
+    const auto machine = [&](Type *type) { return machineType(type, context.target); };
+    bool changed = false;
+    for (Function &function : make_early_inc_range(module)) {
+        FunctionType *old = function.getFunctionType();
+        auto *type =
+            FunctionType::get(machine(old->getReturnType()), map_to_vector(old->params(), machine), old->isVarArg());
+        if (type == old || !function.hasLocalLinkage() || function.hasAddressTaken())
+            continue;
+        analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager().clear(function, function.getName());
+        changeSignature(function, type);
+        function.eraseFromParent();
+        changed = true;
+    }
+    return changed;
+}
+
+bool widenMasks(Function &function, FunctionAnalysisManager &, const PassContext &context) {
+    if (context.target.maskBits == 1)
+        return false;
+    const bool changed = removeUnreachableBlocks(function);
+    return Widener(function, context.target).run() || changed;
+}
+
+} // namespace weft

@@ -1,0 +1,169 @@
+// scalarise-uniforms: does once the work that is the same in all lanes.
+//
+//     splat(a) + splat(b)              =>   splat(a + b)
+//     phi [splat(a)], [that + 1]       =>   splat(phi [a], [that + 1])
+//     extractelement (load p), 3       =>   load (p + 3 elements)
+//
+// A varying loop counter that starts the same in all lanes so becomes a scalar, and so do the addresses made from it.
+#include "opt/masks/mask_ir.h"
+#include "opt/masks/passes.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+/// The lane that `user` takes from its first operand, if it takes just one.
+std::optional<unsigned> laneTaken(const User &user) {
+    const unsigned lanes = cast<FixedVectorType>(user.getOperand(0)->getType())->getNumElements();
+    std::uint64_t lane = lanes;
+    if (const auto *shuffle = dyn_cast<ShuffleVectorInst>(&user))
+        lane = static_cast<std::uint64_t>(getSplatIndex(shuffle->getShuffleMask()));
+    else if (const auto *index = dyn_cast<ConstantInt>(user.getOperand(1)))
+        lane = index->getLimitedValue();
+    return lane < lanes ? std::optional<unsigned>(lane) : std::nullopt;
+}
+
+bool readLanesAsScalars(LoadInst &load) {
+    const auto *type = dyn_cast<FixedVectorType>(load.getType());
+    if (!type || !load.isSimple() || !load.getDataLayout().typeSizeEqualsStoreSize(type->getElementType()))
+        return false;
+    const std::uint64_t size = load.getDataLayout().getTypeStoreSize(type->getElementType());
+    bool changed = false;
+    for (User *user : SmallSetVector<User *, 8>(load.user_begin(), load.user_end())) {
+        const bool picks = isa<ExtractElementInst, ShuffleVectorInst>(user) && user->getOperand(0) == &load;
+        const std::optional<unsigned> lane = picks ? laneTaken(*user) : std::nullopt;
+        if (!lane)
+            continue;
+        IRBuilder<> builder(&load);
+        Value *address = builder.CreateConstGEP1_64(builder.getInt8Ty(), load.getPointerOperand(), *lane * size);
+        Value *value =
+            builder.CreateAlignedLoad(type->getElementType(), address, commonAlignment(load.getAlign(), *lane * size));
+        if (const auto *vector = dyn_cast<VectorType>(user->getType()))
+            value = builder.CreateVectorSplat(vector->getElementCount(), value);
+        user->replaceAllUsesWith(value);
+        cast<Instruction>(user)->eraseFromParent();
+        changed = true;
+    }
+    if (changed && load.use_empty())
+        load.eraseFromParent();
+    return changed;
+}
+
+bool hasScalarForm(const Instruction &instruction) {
+    if (isa<PHINode>(instruction))
+        return instruction.getType()->isVectorTy();
+    if (const auto *call = dyn_cast<CallInst>(&instruction))
+        if (!isTriviallyVectorizable(call->getIntrinsicID()) && builtinOf(call) != Builtin::Blend)
+            return false;
+    return isLaneWise(instruction);
+}
+
+class Scalariser {
+public:
+    /// Takes every instruction with a scalar form to be uniform, then strikes out those with an operand that is not.
+    explicit Scalariser(Function &function) {
+        for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&function)) {
+            for (Instruction &instruction : *block) {
+                if (hasScalarForm(instruction) && (isa<PHINode>(instruction) || hasUniformOperands(instruction))) {
+                    uniform.push_back(&instruction);
+                    scalars[&instruction] = nullptr;
+                }
+            }
+        }
+        SmallVector<Instruction *> suspects(uniform);
+        while (!suspects.empty()) {
+            Instruction *suspect = suspects.pop_back_val();
+            if (!scalars.contains(suspect) || hasUniformOperands(*suspect))
+                continue;
+            scalars.erase(suspect);
+            for (User *user : suspect->users())
+                suspects.push_back(cast<Instruction>(user));
+        }
+        erase_if(uniform, [&](Instruction *instruction) { return !scalars.contains(instruction); });
+    }
+
+    bool rewrite() {
+        for (Instruction *vector : uniform)
+            scalars[vector] = createScalar(*vector);
+        for (Instruction *vector : uniform)
+            if (auto *phi = dyn_cast<PHINode>(vector))
+                for (const Use &incoming : phi->incoming_values())
+                    cast<PHINode>(scalars[phi])->addIncoming(scalarOf(incoming), phi->getIncomingBlock(incoming));
+
+        SmallVector<WeakTrackingVH> splats;
+        for (Instruction *vector : uniform) {
+            IRBuilder<> builder(vector);
+            if (isa<PHINode>(vector))
+                builder.SetInsertPoint(vector->getParent()->getFirstInsertionPt());
+            splats.push_back(
+                builder.CreateVectorSplat(cast<VectorType>(vector->getType())->getElementCount(), scalars[vector]));
+            vector->replaceAllUsesWith(splats.back());
+            vector->eraseFromParent();
+        }
+        RecursivelyDeleteTriviallyDeadInstructionsPermissive(splats);
+        return !uniform.empty();
+    }
+
+private:
+    bool hasUniformOperands(const Instruction &instruction) const {
+        return all_of(instruction.operand_values(), [&](const Value *operand) {
+            return !operand->getType()->isVectorTy() || scalars.contains(operand) || isa<UndefValue>(operand) ||
+                   getSplatValue(operand);
+        });
+    }
+
+    Value *scalarOf(Value *value) const {
+        if (!value->getType()->isVectorTy())
+            return value;
+        if (const auto *undefined = dyn_cast<UndefValue>(value))
+            return undefined->getSequentialElement();
+        Value *scalar = scalars.lookup(value);
+        return scalar ? scalar : getSplatValue(value);
+    }
+
+    Value *createScalar(Instruction &vector) const {
+        IRBuilder<> builder(&vector);
+        Type *type = vector.getType()->getScalarType();
+        if (const auto *phi = dyn_cast<PHINode>(&vector))
+            return builder.CreatePHI(type, phi->getNumIncomingValues(), vector.getName());
+        if (const std::optional<Blend> blend = matchBlend(&vector))
+            return builder.CreateSelect(scalarOf(blend->mask), scalarOf(blend->on), scalarOf(blend->off));
+        if (auto *call = dyn_cast<IntrinsicInst>(&vector)) {
+            const auto arguments = map_to_vector(call->args(), [&](Value *argument) { return scalarOf(argument); });
+            return builder.CreateIntrinsic(type, call->getIntrinsicID(), arguments,
+                                           isa<FPMathOperator>(call) ? call : nullptr);
+        }
+        Instruction *scalar = vector.clone();
+        scalar->mutateType(type);
+        for (Use &operand : scalar->operands())
+            operand.set(scalarOf(operand));
+        return builder.Insert(scalar, vector.getName());
+    }
+
+    /// In an order where only phis use what comes later.
+    SmallVector<Instruction *> uniform;
+    DenseMap<const Value *, Value *> scalars;
+};
+
+} // namespace
+
+bool scalariseUniforms(Function &function, FunctionAnalysisManager &, const PassContext &) {
+    SmallVector<LoadInst *> loads;
+    for (Instruction &instruction : instructions(function))
+        if (auto *load = dyn_cast<LoadInst>(&instruction))
+            loads.push_back(load);
+    bool changed = false;
+    for (LoadInst *load : loads)
+        changed |= readLanesAsScalars(*load);
+    return Scalariser(function).rewrite() || changed;
+}
+
+} // namespace weft
