@@ -1,0 +1,142 @@
+// Makes programs that are likely to be well defined. generate() tries again until the oracle agrees.
+#pragma once
+
+#include "tests/random/program.h"
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+#include <optional>
+
+namespace weft::random {
+
+Expr constant(Value value, Type type = Type::Int32);
+Expr operation(Op op, std::vector<Expr> operands);
+/// `operand` itself if it has the type.
+Expr cast(Expr operand, Type type);
+
+class Generator {
+public:
+    Generator(std::uint64_t seed, unsigned attempt) : state(mix(seed) + attempt * 0x1'0000'0000ULL) {
+        program.seed = seed;
+    }
+
+    Program run();
+
+private:
+    /// Which elements of a buffer belong to a position in the current phase.
+    struct Ownership {
+        enum Order : std::uint8_t {
+            Plain,
+            Swapped,
+            Transposed,
+            WrapsUnsigned,
+            WrapsSigned,
+            Wide,
+            Unsigned,
+            RunTimeStride
+        };
+        bool isWritable = false;
+        Order order = Plain;
+        /// Each position has this many elements. They are in reverse order if it is negative.
+        int stride = 1;
+        Expr offset;
+    };
+
+    /// What the code that is being generated may use and do.
+    struct Scope {
+        std::vector<unsigned> variables;
+        std::vector<unsigned> views;
+        std::vector<unsigned> counters;
+        /// The variables that hold the position, the length, and so on. A helper gets them as parameters.
+        unsigned x = 0;
+        unsigned y = 0;
+        std::array<unsigned, kParameters> parameters = {kLength, kHeight, kSmall, kDivisor};
+        /// Set in a helper.
+        std::optional<Type> result;
+        bool mayBreak = false;
+        bool mayContinue = false;
+        bool mayReturn = false;
+        bool mayStore = true;
+        /// Whether positions get here in order, and each at most once.
+        bool isOrdered = false;
+        unsigned depth = 0;
+    };
+
+    // Dice.
+    std::uint64_t next() { return mix(state++); }
+    int between(int low, int high) { return low + static_cast<int>(next() % (high - low + 1)); }
+    bool chance(int percent) { return between(0, 99) < percent; }
+    template <typename T> T pick(std::initializer_list<T> items) { return items.begin()[next() % items.size()]; }
+    template <typename T> T pick(const std::vector<T> &items) { return items[next() % items.size()]; }
+
+    // Expressions.
+    Type anyType();
+    Type integerType();
+    Expr literal(Type type);
+    Expr read(unsigned variable);
+    Expr parameter(Parameter which) { return read(scope.parameters[which]); }
+    /// Any element or member of a variable.
+    Expr partOf(unsigned variable);
+    std::optional<unsigned> pickVariable(llvm::function_ref<bool(const Variable &)> suits);
+    Expr leaf();
+    Expr uniformValue(Type type);
+    Expr value(Type type, int depth);
+    /// Converts without undefined behaviour, to a value of at most `bits` unless the type wraps.
+    Expr fit(Expr expr, Type type, unsigned bits);
+    Expr arithmetic(Type type, int depth);
+    Expr division(Type type, int depth);
+    Expr weightedSum();
+    Expr condition(int depth);
+    Expr smallInt(int mask);
+    std::optional<Expr> call(bool mayHaveEffects);
+
+    // Addresses.
+    Expr position();
+    Expr ownedIndex(const Ownership &ownership, int cell);
+    Expr freeIndex();
+    Expr access(unsigned view, Expr index);
+    Expr ownedPlace(unsigned view, std::optional<int> cell = {});
+    Expr load();
+    std::optional<unsigned> writableView();
+    const Ownership &ownershipOf(unsigned view) const { return ownerships[program.views[view].buffer]; }
+
+    // Statements.
+    unsigned addVariable(Variable variable);
+    Block block(int count);
+    /// A block in a scope of its own, which `adjust` may change first.
+    Block nested(llvm::function_ref<void()> adjust = {});
+    /// The sum of `start` and some of the variables in scope.
+    Expr digest(const Expr &start, size_t first, size_t end);
+    Stmt mixInto(const Expr &place, const Expr &value);
+    void addStatement(Block &block);
+    Stmt declare();
+    Stmt assign(Expr place, unsigned bits);
+    void addStores(Block &block, unsigned view);
+    bool addStructCopy(Block &block);
+    Stmt branch();
+    std::optional<Stmt> jump();
+    Stmt loop();
+    Stmt switchStatement();
+    Stmt overLanes();
+    Stmt accumulate();
+
+    // The whole.
+    void addBuffers();
+    void addTable();
+    void addHelper();
+    void addPhase();
+    Ownership chooseOwnership(bool isWritable);
+
+    std::uint64_t state;
+    Program program;
+    Scope scope;
+    std::vector<Ownership> ownerships;
+    /// Of the current phase.
+    bool hasRows = false;
+    bool mayPack = false;
+    unsigned firstHelper = 0;
+    /// Statements that may still be added.
+    int budget = 0;
+};
+
+} // namespace weft::random
