@@ -1,9 +1,11 @@
 // The pipeline. It takes the place of LLVM's own, which spends most of its time on what this language does not need.
 #include "opt/pass_table.h"
 
+#include "opt/arithmetic/passes.h"
 #include "opt/masks/passes.h"
 #include "opt/matrix/passes.h"
 #include "opt/matrix_tiles/passes.h"
+#include "opt/memory/passes.h"
 #include "opt/tiles/passes.h"
 
 namespace weft {
@@ -46,6 +48,12 @@ constexpr PassRow kPasses[] = {
     {"fold-masks", Optimised, foldMasks},
 
     // Shape memory accesses.
+    {"fold-accesses", Optimised, foldAccesses},
+    {"widen-gangs", Unrolling, widenGangs},
+    {"guard-accesses", ForSpeed, guardAccesses},
+    {"shape-accesses", Optimised, shapeAccesses},
+    {"look-up-tables", Optimised, lookUpTables},
+    {"expand-division", Optimised, expandDivision},
 
     // Simplify what the shapes have laid open.
     {"scalarise-uniforms", Optimised, scalariseUniforms},
@@ -67,6 +75,7 @@ constexpr PassRow kPasses[] = {
     {"gvn", Optimised},
     {"memcpyopt", Optimised},
     {"dse", Optimised},
+    {"fold-accesses", Optimised, foldAccesses},
     {"fold-masks", Optimised, foldMasks},
     {"instcombine<no-verify-fixpoint>", Optimised},
     {"adce", Optimised},
@@ -77,6 +86,11 @@ constexpr PassRow kPasses[] = {
     {"lower-tiles", Always, lowerTiles},
 
     // Lower the remaining builtins.
+    {"narrow-arithmetic", Optimised, narrowArithmetic},
+    {"pair-products", Optimised, pairProducts},
+    {"report-gathers", Optimised, reportGathers},
+    {"merge-gathers", Optimised, mergeGathers},
+    {"lower-memory", Always, lowerMemory},
     {"lower-masks", Always, lowerMasks},
     {"pass-masks", Optimised, passMasks},
     {"widen-masks", Optimised, widenMasks},
@@ -85,6 +99,10 @@ constexpr PassRow kPasses[] = {
 };
 
 constexpr PassOrder kOrder[] = {
+    {"shape-accesses", "reassociate", "reassociation forgets that an index cannot wrap"},
+    {"guard-accesses", "shape-accesses", "a guard leaves strided addresses on its fast path"},
+    {"guard-accesses", "expand-division", "a remainder has a lane shape, and its expansion has none"},
+    {"widen-gangs", "shape-accesses", "shuffles do not work lane by lane"},
     {"check-tiles", "simplifycfg", "merging the tile calls of two branches would hide their numbers"},
     {"resolve-matrices", "place-matrix-tiles", "it leaves the products that tiles can do"},
     {"place-matrix-tiles", "lower-tiles", "matrices become tile calls"},

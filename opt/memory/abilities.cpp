@@ -14,11 +14,12 @@ struct Row {
 // the scalar accesses do, about 0.35 ns a lane, so the instruction is chosen: it is smaller, it takes a mask for
 // nothing, and Intel's is faster.
 constexpr Row kRows[] = {
-    {"avx512bw", {1, 8, 4, 16, 4, true}},
-    {"avx2", {4, 8, 4, kNever, kNever, false}},
-    {"avx", {4, kNever, kNever, kNever, kNever, false}},
+    {"avx512vbmi", {1, 8, 4, 16, 4, 1, 1}},
+    {"avx512bw", {1, 8, 4, 16, 4, 2, 2}},
+    {"avx2", {4, 8, 4, kNever, kNever, 4, kNever}},
+    {"avx", {4, kNever, kNever, kNever, kNever, kNever, kNever}},
 };
-constexpr MemoryAbilities kSse = {kNever, kNever, kNever, kNever, kNever, false};
+constexpr MemoryAbilities kSse = {kNever, kNever, kNever, kNever, kNever, kNever, kNever};
 
 } // namespace
 

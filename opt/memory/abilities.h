@@ -14,8 +14,9 @@ struct MemoryAbilities {
     /// The same for the scatter instruction.
     unsigned scatterLanes;
     unsigned maskedScatterLanes;
-    /// Whether one instruction can move elements of 32 bits or more anywhere among two registers.
-    bool permutesTwoRegisters;
+    /// The smallest element that one instruction can move anywhere within a register, and among two registers.
+    unsigned permutedElementBytes;
+    unsigned twoRegisterElementBytes;
 };
 
 MemoryAbilities memoryAbilities(const PassContext &context);

@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/CFG.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 namespace weft {
 
@@ -35,6 +36,13 @@ unsigned Access::elementBytes() const {
     return call->getDataLayout().getTypeStoreSize(type()->getElementType());
 }
 
+FixedVectorType *Access::machineType() const {
+    Type *element = type()->getElementType();
+    if (element->isFloatTy() || element->isDoubleTy())
+        return type();
+    return FixedVectorType::get(Type::getIntNTy(call->getContext(), 8 * elementBytes()), lanes());
+}
+
 bool Access::isRare() const {
     return call->hasFnAttr(kRare);
 }
@@ -43,10 +51,19 @@ void Access::markRare() const {
     call->addFnAttr(Attribute::get(call->getContext(), kRare));
 }
 
-void Access::replace(Value *result) const {
-    if (!isStore())
-        call->replaceAllUsesWith(result);
-    call->eraseFromParent();
+Replacements::~Replacements() {
+    SmallVector<WeakTrackingVH> operands;
+    for (CallInst *call : calls) {
+        operands.append(call->arg_begin(), call->arg_end());
+        call->eraseFromParent();
+    }
+    RecursivelyDeleteTriviallyDeadInstructionsPermissive(operands);
+}
+
+void Replacements::replace(const Access &access, Value *result) {
+    if (!access.isStore())
+        access.call->replaceAllUsesWith(result);
+    calls.push_back(access.call);
 }
 
 SmallVector<Access> accessesOf(Function &function) {
@@ -55,6 +72,12 @@ SmallVector<Access> accessesOf(Function &function) {
         for (Instruction &instruction : *block)
             if (const std::optional<Access> access = Access::of(&instruction))
                 accesses.push_back(*access);
+    return accesses;
+}
+
+SmallVector<Access> indexedAccessesOf(Function &function) {
+    SmallVector<Access> accesses = accessesOf(function);
+    erase_if(accesses, [](const Access &access) { return !access.isIndexed(); });
     return accesses;
 }
 
@@ -86,6 +109,27 @@ void storeLanes(IRBuilderBase &builder, Value *value, Value *first, Value *mask,
         builder.CreateAlignedStore(value, first, alignment);
     else
         callBuiltin(builder, Builtin::MaskedStore, builder.getVoidTy(), {first, value, mask});
+}
+
+Value *emitConsecutive(IRBuilderBase &builder, const Access &access, Value *first, Align alignment) {
+    if (!access.isStore())
+        return loadLanes(builder, access.type(), first, access.mask(), alignment);
+    storeLanes(builder, access.stored(), first, access.mask(), alignment);
+    return nullptr;
+}
+
+std::optional<std::uint64_t> variableBytes(const Value *pointer) {
+    std::uint64_t bytes = 0;
+    if (const auto *local = dyn_cast_or_null<AllocaInst>(pointer))
+        bytes = local->getAllocationSize(local->getDataLayout()).value_or(TypeSize::getZero());
+    else if (const auto *global = dyn_cast_or_null<GlobalVariable>(pointer); global && !global->isDeclaration())
+        bytes = global->getDataLayout().getTypeAllocSize(global->getValueType());
+    return bytes == 0 ? std::nullopt : std::optional(bytes);
+}
+
+AllocaInst *createSlot(IRBuilderBase &builder, unsigned bytes) {
+    return new AllocaInst(ArrayType::get(builder.getInt8Ty(), bytes), 0, nullptr, Align(16), "lanes",
+                          builder.GetInsertBlock()->getParent()->getEntryBlock().begin());
 }
 
 Value *isWithinPage(IRBuilderBase &builder, Value *first, unsigned bytes) {

@@ -26,17 +26,34 @@ struct Access {
     llvm::FixedVectorType *type() const;
     unsigned lanes() const { return type()->getNumElements(); }
     unsigned elementBytes() const;
+    /// `type()`, but with integers for pointers and 16-bit floats.
+    llvm::FixedVectorType *machineType() const;
+    llvm::StringRef noun() const { return isStore() ? "scatter" : "gather"; }
 
     /// A rare access is the fallback of a faster one. It should be small, and is worth no warning.
     bool isRare() const;
     void markRare() const;
+};
 
-    /// Removes the call. `result` stands in for a load.
-    void replace(llvm::Value *result) const;
+/// Removes accesses when it goes out of scope, so that analyses never see a deleted value.
+class Replacements {
+public:
+    Replacements() = default;
+    Replacements(const Replacements &) = delete;
+    ~Replacements();
+
+    /// `result` stands in for a load, and is ignored for a store.
+    void replace(const Access &access, llvm::Value *result);
+    bool any() const { return !calls.empty(); }
+
+private:
+    llvm::SmallVector<llvm::CallInst *> calls;
 };
 
 /// The accesses in `function`, with definitions before uses.
 llvm::SmallVector<Access> accessesOf(llvm::Function &function);
+/// Its gathers and scatters alone.
+llvm::SmallVector<Access> indexedAccessesOf(llvm::Function &function);
 
 bool isAllOn(const llvm::Value *mask);
 unsigned lanesOf(const llvm::Value *vector);
@@ -50,6 +67,15 @@ llvm::Value *loadLanes(llvm::IRBuilderBase &builder, llvm::FixedVectorType *type
                        llvm::Align alignment = llvm::Align(1));
 void storeLanes(llvm::IRBuilderBase &builder, llvm::Value *value, llvm::Value *first, llvm::Value *mask,
                 llvm::Align alignment = llvm::Align(1));
+
+/// Does what the gather or scatter `access` does, if its lanes are consecutive from `first`. Returns what it loads.
+llvm::Value *emitConsecutive(llvm::IRBuilderBase &builder, const Access &access, llvm::Value *first,
+                             llvm::Align alignment);
+
+/// The size of the variable that starts at `pointer`, if it is one that can be read whole.
+std::optional<std::uint64_t> variableBytes(const llvm::Value *pointer);
+/// A new stack slot in the function that `builder` is in.
+llvm::AllocaInst *createSlot(llvm::IRBuilderBase &builder, unsigned bytes);
 
 /// Whether `bytes` bytes from `first` lie in one page, so that all can be read if any can.
 llvm::Value *isWithinPage(llvm::IRBuilderBase &builder, llvm::Value *first, unsigned bytes);

@@ -35,6 +35,14 @@ public:
         return base;
     }
 
+    /// Whether the shared indices move the base by little, so that the varying ones cannot have to bring it far back.
+    bool hasNearBase() const {
+        return all_of(shared, [](const ScaledIndex &part) {
+            const auto *constant = dyn_cast<ConstantInt>(part.index);
+            return constant && constant->getValue().isSignedIntN(13) && isInt<13>(part.scale);
+        });
+    }
+
     SmallVector<ScaledIndex, 2> varying;
 
 private:
@@ -131,8 +139,10 @@ Indexing emitIndexing(IRBuilderBase &builder, Value *addresses, Ranges &ranges, 
     scale = std::max<std::int64_t>(scale, 1);
 
     Type *narrow = addresses->getType()->getWithNewType(builder.getInt32Ty());
-    const bool hasBase = !isa<ConstantPointerNull>(getUnderlyingObject(base, 0));
-    if ((rules.addressing32 && hasBase) || fits32Bits(parts.varying, scale, ranges))
+    const Value *object = getUnderlyingObject(base, 0);
+    const bool isInSmallVariable = isInt<31>(variableBytes(object).value_or(INT64_MAX)) && parts.hasNearBase();
+    if ((rules.addressing32 && !isa<ConstantPointerNull>(object)) || isInSmallVariable ||
+        fits32Bits(parts.varying, scale, ranges))
         return {base, emitSum(builder, parts.varying, scale, narrow), scale};
 
     // An unsigned index becomes a signed one that counts from the middle of its range.

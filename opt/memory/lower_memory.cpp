@@ -12,7 +12,6 @@
 
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
-#include <llvm/Transforms/Utils/Local.h>
 
 namespace weft {
 
@@ -29,35 +28,19 @@ enum class Slot : std::uint8_t { Values, Indices, Spare };
 class Lowering {
 public:
     Lowering(Function &function, const PassContext &context)
-        : function(function), settings(context.settings), abilities(memoryAbilities(context)),
-          builder(function.getContext()) {}
+        : settings(context.settings), abilities(memoryAbilities(context)), builder(function.getContext()) {}
 
-    void lower(const Access &access) {
+    /// Emits the code for `access` before it, and returns the value that it loads.
+    Value *lower(const Access &access) {
         builder.SetInsertPoint(access.call);
-        type = machineType(access);
+        type = access.machineType();
         mask = access.mask();
         Value *stored = access.isStore() ? builder.CreateBitOrPointerCast(access.stored(), type) : nullptr;
         Value *result = access.isIndexed() ? lowerIndexed(access, stored) : lowerConsecutive(access, stored);
-        leftovers.push_back(access.address());
-        if (!stored)
-            access.call->replaceAllUsesWith(builder.CreateBitOrPointerCast(result, access.type()));
-    }
-
-    void finish(ArrayRef<Access> accesses) {
-        for (const Access &access : accesses)
-            access.call->eraseFromParent();
-        RecursivelyDeleteTriviallyDeadInstructionsPermissive(leftovers);
+        return stored ? nullptr : builder.CreateBitOrPointerCast(result, access.type());
     }
 
 private:
-    /// Pointers and 16-bit floats move as integers.
-    FixedVectorType *machineType(const Access &access) {
-        Type *element = access.type()->getElementType();
-        if (element->isFloatTy() || element->isDoubleTy())
-            return access.type();
-        return FixedVectorType::get(builder.getIntNTy(8 * access.elementBytes()), access.lanes());
-    }
-
     unsigned elementBytes() const { return type->getScalarSizeInBits() / 8; }
     unsigned vectorBytes() const { return elementBytes() * type->getNumElements(); }
     Constant *zero() const { return Constant::getNullValue(type); }
@@ -65,8 +48,7 @@ private:
     Value *slot(Slot role, unsigned bytes) {
         AllocaInst *&found = slots[{role, bytes}];
         if (!found)
-            found = new AllocaInst(ArrayType::get(builder.getInt8Ty(), bytes), 0, nullptr, Align(16), "lanes",
-                                   function.getEntryBlock().begin());
+            found = createSlot(builder, bytes);
         return found;
     }
 
@@ -210,13 +192,11 @@ private:
         builder.SetInsertPoint(after);
     }
 
-    Function &function;
     const Settings &settings;
     const MemoryAbilities abilities;
     IRBuilder<> builder;
     Ranges ranges;
     std::map<std::pair<Slot, unsigned>, AllocaInst *> slots;
-    SmallVector<WeakTrackingVH> leftovers;
 
     /// Those of the access being lowered.
     FixedVectorType *type = nullptr;
@@ -228,11 +208,11 @@ private:
 bool lowerMemory(Function &function, FunctionAnalysisManager &, const PassContext &context) {
     const bool pruned = EliminateUnreachableBlocks(function);
     const SmallVector<Access> accesses = accessesOf(function);
+    Replacements replacements;
     Lowering lowering(function, context);
     // Last first: splitting a block then moves only the instructions up to the previous split.
     for (const Access &access : reverse(accesses))
-        lowering.lower(access);
-    lowering.finish(accesses);
+        replacements.replace(access, lowering.lower(access));
     return pruned || !accesses.empty();
 }
 

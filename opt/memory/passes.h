@@ -1,4 +1,5 @@
-// The passes that choose how varying values are read from memory and written to it.
+// The passes that choose how varying values are read from memory and written to it. Each is described at the head of
+// its file.
 #pragma once
 
 #include "opt/context.h"
@@ -7,7 +8,13 @@
 
 namespace weft {
 
-/// Replaces every masked load, masked store, gather and scatter by code for the target.
+bool foldAccesses(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
+bool widenGangs(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
+bool guardAccesses(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
+bool shapeAccesses(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
+bool lookUpTables(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
+bool reportGathers(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
+bool mergeGathers(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool lowerMemory(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 
 } // namespace weft

@@ -48,8 +48,12 @@ ConstantRange Ranges::compute(Instruction &instruction, unsigned depth) {
     if (auto *intrinsic = dyn_cast<MinMaxIntrinsic>(&instruction))
         return ConstantRange::intrinsic(intrinsic->getIntrinsicID(), {operand(0), operand(1)});
     if (auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction);
-        intrinsic && intrinsic->getIntrinsicID() == Intrinsic::abs)
+        (intrinsic && intrinsic->getIntrinsicID() == Intrinsic::abs) || asBuiltinCall(&instruction, Builtin::Abs))
         return operand(0).abs();
+    if (asBuiltinCall(&instruction, Builtin::SignedClamp))
+        return operand(0).smax(operand(1)).smin(operand(2));
+    if (asBuiltinCall(&instruction, Builtin::UnsignedClamp))
+        return operand(0).umax(operand(1)).umin(operand(2));
     if (Value *scalar = instruction.getType()->isVectorTy() ? getSplatValue(&instruction) : nullptr)
         return of(scalar, depth);
     return ConstantRange::fromKnownBits(computeKnownBits(&instruction, instruction.getDataLayout()), false);

@@ -1,0 +1,229 @@
+// Computes sums of products of 16-bit values with `pmaddwd`, which multiplies neighbouring pairs and adds them.
+//
+//   sext a * sext b + sext c * sext d        pmaddwd(unpack(a, c), unpack(b, d)), for the low and the high halves
+//
+// Unpacking works within 16 bytes, and so leaves the lanes out of order. What follows with uniform operands is done in
+// that order too, since packing back to 16 bits undoes it for nothing.
+#include "opt/arithmetic/narrow_operands.h"
+#include "opt/arithmetic/passes.h"
+#include "opt/memory/access.h"
+#include "opt/memory/ranges.h"
+#include "opt/memory/remark.h"
+
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicsX86.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+namespace weft {
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace {
+
+WEFT_DIAGNOSTIC(PairedProducts, Remark, "products of 16-bit values are added in pairs by pmaddwd");
+
+struct Instructions {
+    StringLiteral feature;
+    /// The 16-bit lanes in a register.
+    unsigned lanes;
+    Intrinsic::ID multiplyAdd;
+    Intrinsic::ID pack;
+};
+
+constexpr Instructions kInstructions[] = {
+    {"avx512bw", 32, Intrinsic::x86_avx512_pmaddw_d_512, Intrinsic::x86_avx512_packssdw_512},
+    {"avx2", 16, Intrinsic::x86_avx2_pmadd_wd, Intrinsic::x86_avx2_packssdw},
+    {"sse2", 8, Intrinsic::x86_sse2_pmadd_wd, Intrinsic::x86_sse2_packssdw_128},
+};
+
+/// The 16-bit lanes in 16 bytes.
+constexpr unsigned kBlockLanes = 8;
+
+bool isSum(Value *value) {
+    return value->getType()->isVectorTy() && value->getType()->isIntOrIntVectorTy(32) &&
+           match(value, m_Add(m_Value(), m_Value()));
+}
+
+class Sum {
+public:
+    Sum(Instruction &root, const Instructions &instructions, Ranges &ranges)
+        : root(root), instructions(instructions), ranges(ranges), builder(&root) {
+        collect(root.getOperand(0));
+        collect(root.getOperand(1));
+        if (products.size() % 2 != 0)
+            others.push_back(products.pop_back_val());
+    }
+
+    bool hasPairs() const { return !products.empty(); }
+
+    /// Returns the instruction that is left without uses.
+    Instruction *replace() {
+        for (unsigned index = 0; index < products.size(); index += 2)
+            addPair(*products[index], *products[index + 1]);
+        Instruction *last = &root;
+        Value *result = nullptr;
+        if (all_of(others, getSplatValue)) {
+            for (Value *other : others)
+                apply([&, addend = halfOf(other)](Value *half) { return builder.CreateAdd(half, addend); });
+            result = follow(last);
+        } else {
+            result = inOrder();
+            for (Value *other : others)
+                result = builder.CreateAdd(result, other);
+        }
+        last->replaceAllUsesWith(result);
+        return last;
+    }
+
+private:
+    void collect(Value *term) {
+        auto *operation = dyn_cast<BinaryOperator>(term);
+        const auto isFactor = [&](Value *factor) { return isNarrowOperand(factor) && ranges.fitsSigned(factor, 16); };
+        if (term->hasOneUse() && isSum(term)) {
+            collect(operation->getOperand(0));
+            collect(operation->getOperand(1));
+        } else if (operation && operation->getOpcode() == Instruction::Mul && term->hasOneUse() &&
+                   all_of(operation->operand_values(), isFactor)) {
+            products.push_back(operation);
+        } else {
+            others.push_back(term);
+        }
+    }
+
+    /// The factors of a product in 16 bits, with a uniform one second, so that uniform ones are unpacked together.
+    std::pair<Value *, Value *> factorsOf(Instruction &product) {
+        const bool isSwapped = getSplatValue(product.getOperand(0)) != nullptr;
+        return {emitNarrowOperand(builder, product.getOperand(isSwapped)),
+                emitNarrowOperand(builder, product.getOperand(!isSwapped))};
+    }
+
+    Value *unpack(Value *even, Value *odd, unsigned half) {
+        const unsigned start = half / 2 * instructions.lanes + half % 2 * kBlockLanes / 2;
+        const bool isUniform = getSplatValue(even) && getSplatValue(odd);
+        SmallVector<int> mask;
+        for (const unsigned lane : seq(instructions.lanes))
+            mask.push_back((isUniform ? 0 : start + lane - lane % kBlockLanes + lane % kBlockLanes / 2) +
+                           lane % 2 * lanesOf(even));
+        return builder.CreateShuffleVector(even, odd, mask);
+    }
+
+    void addPair(Instruction &first, Instruction &second) {
+        const auto [a, b] = factorsOf(first);
+        const auto [c, d] = factorsOf(second);
+        halves.resize(2 * lanesOf(&root) / instructions.lanes);
+        for (auto [index, half] : enumerate(halves)) {
+            Value *pairs =
+                builder.CreateIntrinsic(instructions.multiplyAdd, {unpack(a, c, index), unpack(b, d, index)});
+            half = half ? builder.CreateAdd(half, pairs) : pairs;
+        }
+    }
+
+    Value *halfOf(Value *splat) {
+        const IRBuilderBase::InsertPointGuard restore(builder);
+        moveAfter(builder, splat);
+        return builder.CreateVectorSplat(instructions.lanes / 2, getSplatValue(splat));
+    }
+
+    void apply(function_ref<Value *(Value *)> operation) {
+        for (Value *&half : halves)
+            half = operation(half);
+    }
+
+    /// Carries the halves through the operations after `last`, which it advances, and returns that one's value.
+    Value *follow(Instruction *&last) {
+        for (; last->hasOneUse(); last = last->user_back()) {
+            Instruction *next = last->user_back();
+            if (Instruction *clamped = next->hasOneUse() ? next->user_back() : nullptr;
+                clamped && isClampToShort(clamped, last) && isPacking(clamped)) {
+                last = clamped->user_back();
+                return packed(*last);
+            }
+            if (isPacking(last)) {
+                if (!ranges.fitsSigned(last, 16))
+                    apply([&](Value *half) { return builder.CreateAShr(builder.CreateShl(half, 16), 16); });
+                last = next;
+                return packed(*last);
+            }
+            auto *extreme = dyn_cast<MinMaxIntrinsic>(next);
+            if ((!extreme && !isa<BinaryOperator>(next)) || !getSplatValue(next->getOperand(1)))
+                break;
+            builder.SetInsertPoint(next);
+            apply([&, other = halfOf(next->getOperand(1))](Value *half) {
+                return extreme ? builder.CreateBinaryIntrinsic(extreme->getIntrinsicID(), half, other)
+                               : builder.CreateBinOp(cast<BinaryOperator>(next)->getOpcode(), half, other);
+            });
+        }
+        return inOrder();
+    }
+
+    static bool isClampToShort(Value *value, Value *source) {
+        const auto lowest = m_SpecificInt(APInt(32, INT16_MIN, /*isSigned=*/true));
+        const auto highest = m_SpecificInt(INT16_MAX);
+        return match(value, m_SMin(m_SMax(m_Specific(source), lowest), highest)) ||
+               match(value, m_SMax(m_SMin(m_Specific(source), highest), lowest));
+    }
+
+    static bool isPacking(Instruction *value) {
+        return value->hasOneUse() && isa<TruncInst>(value->user_back()) &&
+               value->user_back()->getType()->getScalarSizeInBits() <= 16;
+    }
+
+    Value *packed(Instruction &truncation) {
+        SmallVector<Value *> registers;
+        for (unsigned index = 0; index < halves.size(); index += 2)
+            registers.push_back(builder.CreateIntrinsic(instructions.pack, {halves[index], halves[index + 1]}));
+        return builder.CreateTrunc(registers.size() == 1 ? registers.front() : concatenateVectors(builder, registers),
+                                   truncation.getType());
+    }
+
+    Value *inOrder() {
+        constexpr unsigned kRun = kBlockLanes / 2;
+        SmallVector<int> mask;
+        for (const unsigned lane : seq(lanesOf(&root))) {
+            const unsigned inRegister = lane % instructions.lanes;
+            mask.push_back(lane - inRegister + inRegister / kRun % 2 * instructions.lanes / 2 +
+                           inRegister / kBlockLanes * kRun + lane % kRun);
+        }
+        return builder.CreateShuffleVector(concatenateVectors(builder, halves), mask);
+    }
+
+    Instruction &root;
+    const Instructions &instructions;
+    Ranges &ranges;
+    IRBuilder<> builder;
+    SmallVector<Instruction *> products;
+    SmallVector<Value *> others;
+    /// For each register of 16-bit lanes, the sums of its low and of its high halves.
+    SmallVector<Value *> halves;
+};
+
+} // namespace
+
+bool pairProducts(Function &function, FunctionAnalysisManager &, const PassContext &context) {
+    const Instructions &available = *find_if(kInstructions, [&](const Instructions &row) {
+        return context.target.has(row.feature) && 16 * row.lanes <= context.target.vectorBits();
+    });
+    SmallVector<Instruction *> roots;
+    for (Instruction &instruction : instructions(function))
+        if (isSum(&instruction) && lanesOf(&instruction) % available.lanes == 0 &&
+            !(instruction.hasOneUse() && isSum(instruction.user_back())))
+            roots.push_back(&instruction);
+
+    Ranges ranges;
+    SmallVector<WeakTrackingVH> leftovers;
+    for (Instruction *root : roots) {
+        Sum sum(*root, available, ranges);
+        if (!sum.hasPairs())
+            continue;
+        remark(context, *root, PairedProducts);
+        leftovers.push_back(sum.replace());
+    }
+    const bool changed = !leftovers.empty();
+    RecursivelyDeleteTriviallyDeadInstructionsPermissive(leftovers);
+    return changed;
+}
+
+} // namespace weft

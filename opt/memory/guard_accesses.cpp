@@ -1,0 +1,165 @@
+// Tests once for each gang whether a clamp, an edge test or a wrap-around matters, and skips it where it does not.
+//
+//   v = gather(p + 4*min(i + <1,2,3,4>, last))        if (i + 4 <= last)  v = gather(p + 4*i + <4,8,12,16>)
+//                                                     else                v = gather(p + 4*min(...)), marked rare
+//
+// Accesses that stand close together share one test: the instructions from the first to the last are duplicated.
+// Under the test the old and new addresses are equal in every lane that is on.
+#include "opt/masks/known_mask.h"
+#include "opt/memory/access.h"
+#include "opt/memory/passes.h"
+#include "opt/memory/remark.h"
+#include "opt/memory/shape_analysis.h"
+
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/Transforms/Utils/ValueMapper.h>
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+WEFT_DIAGNOSTIC(GuardedEdge, Remark, "{0} is kept only for the gangs at an edge", StringRef);
+WEFT_DIAGNOSTIC(GuardedWrap, Remark, "{0} is kept only for the gangs in which the index wraps", StringRef);
+
+/// The most instructions that are duplicated to let one more access share a test.
+constexpr unsigned kMaxGap = 48;
+/// Under a mask, only accesses with about this stride in elements, or less, become anything better.
+constexpr std::int64_t kMaxMaskedStride = 8;
+
+struct Region {
+    SmallVector<std::pair<Access, LaneShape>> members;
+    SmallVector<Condition> conditions;
+    Value *test = nullptr;
+    SmallVector<Value *> fastAddresses;
+
+    Instruction *first() const { return members.front().first.call; }
+    Instruction *last() const { return members.back().first.call; }
+};
+
+bool isAtEdge(const LikelyShape &likely) {
+    return any_of(likely.conditions, [](const Condition &test) { return test.kind == Condition::Kind::Interior; });
+}
+
+bool isWorthGuarding(const Access &access, const LikelyShape &likely) {
+    if (likely.conditions.empty() || !likely.shape.isKnown() || access.isRare())
+        return false;
+    // The tail of a `foreach` is at an edge.
+    if (isAtEdge(likely) && prefixLength(access.mask()))
+        return false;
+    const LaneConstants &offsets = likely.shape.offsets();
+    return access.isAllOn() ||
+           (likely.shape.hasUniformBase() &&
+            offsets.max() - offsets.min() <= kMaxMaskedStride * access.lanes() * access.elementBytes());
+}
+
+/// Adds `more` to `conditions`, unless they contradict each other.
+bool merge(SmallVector<Condition> &conditions, ArrayRef<Condition> more) {
+    SmallVector<Condition> merged = conditions;
+    for (const Condition &condition : more) {
+        Condition *same = find_if(merged, [&](const Condition &held) { return held.value == condition.value; });
+        if (same == merged.end())
+            same = &merged.emplace_back(condition);
+        same->lowest = std::max(same->lowest, condition.lowest);
+        same->highest = std::min(same->highest, condition.highest);
+        if (same->lowest > same->highest || (same->value == 0 && (same->lowest > 0 || same->highest < 0)))
+            return false;
+    }
+    conditions = std::move(merged);
+    return true;
+}
+
+bool isCheaplyDuplicated(Instruction *from, Instruction *to) {
+    unsigned count = 0;
+    for (Instruction &between : make_range(from->getIterator(), to->getIterator()))
+        if (++count > kMaxGap || isa<AllocaInst>(between) ||
+            (isa<CallInst>(between) && !Access::of(&between) && between.mayHaveSideEffects()))
+            return false;
+    return true;
+}
+
+bool join(Region &region, const Access &access, const LikelyShape &likely, const Symbols &symbols) {
+    const auto isAvailable = [&](const Condition &test) { return symbols.isAvailableAt(test.value, region.first()); };
+    return region.last()->getParent() == access.call->getParent() && isCheaplyDuplicated(region.last(), access.call) &&
+           all_of(likely.conditions, isAvailable) && merge(region.conditions, likely.conditions);
+}
+
+std::vector<Region> findRegions(ArrayRef<Access> accesses, ShapeAnalysis &shapes, const PassContext &context) {
+    std::vector<Region> regions;
+    for (const Access &access : accesses) {
+        const LikelyShape likely = shapes.of(access.address());
+        if (!isWorthGuarding(access, likely) || !shapes.symbols.pointerOf(likely.shape))
+            continue;
+        if (regions.empty() || !join(regions.back(), access, likely, shapes.symbols)) {
+            Region region;
+            if (!merge(region.conditions, likely.conditions))
+                continue;
+            regions.push_back(std::move(region));
+        }
+        regions.back().members.emplace_back(access, likely.shape);
+        remark(context, *access.call, isAtEdge(likely) ? GuardedEdge : GuardedWrap, access.noun());
+    }
+    return regions;
+}
+
+void emitTestAndAddresses(Region &region, Symbols &symbols) {
+    IRBuilder<> builder(region.first());
+    Value *holds = builder.getTrue();
+    for (const Condition &condition : region.conditions) {
+        Value *value = symbols.emit(builder, condition.value);
+        if (condition.lowest != INT64_MIN)
+            holds = builder.CreateAnd(builder.CreateICmpSGE(value, builder.getInt64(condition.lowest)), holds);
+        if (condition.highest != INT64_MAX)
+            holds = builder.CreateAnd(builder.CreateICmpSLE(value, builder.getInt64(condition.highest)), holds);
+    }
+    region.test = builder.CreateFreeze(holds);
+    for (const auto &[access, shape] : region.members) {
+        builder.SetInsertPoint(access.call);
+        region.fastAddresses.push_back(symbols.emitAddresses(builder, shape, access.lanes()));
+    }
+}
+
+void duplicate(const Region &region) {
+    BasicBlock *head = region.first()->getParent();
+    BasicBlock *rest = head->splitBasicBlock(region.last()->getNextNode());
+    BasicBlock *fast = head->splitBasicBlock(cast<Instruction>(region.test)->getNextNode(), "interior");
+    ValueToValueMapTy copies;
+    BasicBlock *slow = CloneBasicBlock(fast, copies, ".edge", head->getParent());
+    remapInstructionsInBlocks({slow}, copies);
+    ReplaceInstWithInst(head->getTerminator(), BranchInst::Create(fast, slow, region.test));
+    head->getTerminator()->setMetadata(LLVMContext::MD_prof, MDBuilder(head->getContext()).createLikelyBranchWeights());
+
+    for (Instruction &original : *fast) {
+        if (!original.isUsedOutsideOfBlock(fast))
+            continue;
+        PHINode *merged = PHINode::Create(original.getType(), 2, "", rest->begin());
+        original.replaceUsesOutsideBlock(merged, fast);
+        merged->addIncoming(&original, fast);
+        merged->addIncoming(copies[&original], slow);
+    }
+    for (const auto &[member, address] : zip(region.members, region.fastAddresses)) {
+        Access::of(copies[member.first.call])->markRare();
+        member.first.call->setArgOperand(0, address);
+    }
+}
+
+} // namespace
+
+bool guardAccesses(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
+    const SmallVector<Access> accesses = indexedAccessesOf(function);
+    if (accesses.empty())
+        return false;
+    std::vector<Region> regions;
+    {
+        ShapeAnalysis shapes(analyses.getResult<DominatorTreeAnalysis>(function), ShapeAnalysis::Certainty::Likely);
+        regions = findRegions(accesses, shapes, context);
+        for (Region &region : regions)
+            emitTestAndAddresses(region, shapes.symbols);
+    }
+    for (const Region &region : reverse(regions))
+        duplicate(region);
+    return !regions.empty();
+}
+
+} // namespace weft

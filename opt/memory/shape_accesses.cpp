@@ -1,0 +1,100 @@
+// Reshapes the gathers and scatters in which every lane's address follows from scalars: constant strides, the fields of
+// an array of structs, reversed order, i / 2, the rows of a tile, uniform strides.
+//
+//   x = gather(p + <0,8,16,24>)          a = load p;  b = load p + 16
+//   y = gather(p + <4,12,20,28>)         x = shuffle a, b, <0,2,4,6>;  y = shuffle a, b, <1,3,5,7>
+//
+// Each group takes the cheapest of vector accesses with shuffles (windows.h), an access for each lane (records.h), and
+// staying as it is.
+#include "opt/memory/passes.h"
+#include "opt/memory/records.h"
+#include "opt/memory/remark.h"
+#include "opt/memory/report.h"
+#include "opt/memory/windows.h"
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+WEFT_DIAGNOSTIC(ShuffledAccess, Remark, "{0} became part of {1} vector {2} with shuffles", StringRef, std::size_t,
+                StringRef);
+
+/// What a gather or scatter costs for each lane, in the simple instructions that would take as long.
+constexpr unsigned kIndexedLaneCost = 4;
+
+class Shaper {
+public:
+    Shaper(ShapeAnalysis &shapes, const PassContext &context) : shapes(shapes), context(context) {}
+
+    void shape(const Group &group) {
+        const Access &leader = group.leader();
+        const bool takesRecords =
+            leader.isAllOn() && leader.lanes() <= kMaxRecordLanes && !context.settings.sanitizeAddress;
+        const unsigned otherCost =
+            takesRecords ? recordsCost(group) : kIndexedLaneCost * leader.lanes() * group.members.size();
+        if (const std::optional<WindowPlan> plan = planWindows(group, context); plan && plan->cost <= otherCost) {
+            const std::size_t pieces = plan->pieceStarts.size() * leader.lanes() / plan->segmentLanes;
+            for (const Member &member : group.members)
+                remark(context, *member.access.call, ShuffledAccess, leader.noun(), pieces,
+                       pieces == 1 ? "access" : "accesses");
+            emitWindows(group, *plan, shapes.symbols, replacements);
+        } else if (takesRecords) {
+            warnOfLaneAccess(leader, group.shape(), shapes.symbols, context);
+            IRBuilder<> builder(group.place());
+            emitRecords(builder, group, emitLaneAddresses(builder, group), replacements);
+        }
+    }
+
+    /// A shape that only the test of `guardAccesses` has made consecutive promises no alignment.
+    void foldConsecutive(const Access &access, const LaneShape &shape) {
+        IRBuilder<> builder(access.call);
+        Value *first = shapes.symbols.emit(builder, shape.lane(0));
+        replacements.replace(access, emitConsecutive(builder, access, first, Align(access.elementBytes())));
+    }
+
+    Replacements replacements;
+
+private:
+    SmallVector<Value *> emitLaneAddresses(IRBuilderBase &builder, const Group &group) {
+        SmallVector<Value *> addresses{shapes.symbols.emit(builder, group.shape().lane(0))};
+        for (const unsigned lane : seq(1U, group.leader().lanes())) {
+            const LaneShape step = group.shape().lane(lane) - group.shape().lane(lane - 1);
+            addresses.push_back(builder.CreatePtrAdd(addresses.back(), shapes.symbols.emit(builder, step)));
+        }
+        return addresses;
+    }
+
+    ShapeAnalysis &shapes;
+    const PassContext &context;
+};
+
+} // namespace
+
+bool shapeAccesses(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
+    const SmallVector<Access> accesses = indexedAccessesOf(function);
+    if (accesses.empty())
+        return false;
+    ShapeAnalysis shapes(analyses.getResult<DominatorTreeAnalysis>(function));
+    SmallVector<Access> scattered;
+    SmallVector<Member> consecutive;
+    for (const Access &access : accesses) {
+        const LaneShape shape = shapes.of(access.address()).shape;
+        if (!shape.isKnown() || shape.isUniform() || !shapes.symbols.pointerOf(shape) || access.isRare())
+            continue;
+        if (shape.stride() == access.elementBytes())
+            consecutive.push_back({access, shape});
+        else
+            scattered.push_back(access);
+    }
+    const std::vector<Group> groups = findGroups(scattered, shapes, analyses.getResult<AAManager>(function));
+    Shaper shaper(shapes, context);
+    for (const Member &member : consecutive)
+        shaper.foldConsecutive(member.access, member.shape);
+    for (const Group &group : groups)
+        shaper.shape(group);
+    return shaper.replacements.any();
+}
+
+} // namespace weft
