@@ -27,7 +27,7 @@ const Place *writablePlace(Checker &checker, const Expr *expr, const syntax::Exp
     else if (const Field *fixed = findMember(checker.types, type, [](const Type *member) { return member->isConst; }))
         checker.report(caret, AssignmentToConstMember, type, fixed->name);
     else if (checker.requireObjectType(type, location) &&
-             (!place->hasVaryingAddress || checker.requireAllVarying(checker.valueType(place), location)))
+             (!place->hasVaryingAddress || checker.requirePerLane(checker.valueType(place), location)))
         return place;
     return nullptr;
 }

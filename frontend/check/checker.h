@@ -190,7 +190,9 @@ public:
     /// Converts to a scalar, keeping the rate.
     const Expr *convertKeepingRate(const Expr *expr, Scalar scalar);
     const Expr *condition(const Expr *expr) { return convertKeepingRate(expr, Scalar::Bool); }
-    /// Reports unless each lane can have its own value of `type`.
+    /// Reports unless each lane can have its own object of `type`, which rules out matrices and references.
+    bool requirePerLane(const Type *type, SourceLocation location);
+    /// Also reports a uniform member, which a varying value would have only once.
     bool requireAllVarying(const Type *type, SourceLocation location);
 
     // folding.cpp: these make nodes from operands that already have the right types, and fold constants.

@@ -13,6 +13,8 @@ WEFT_DIAGNOSTIC(NarrowArithmetic, Warning,
                 StringRef);
 WEFT_DIAGNOSTIC(UniformMember, Error, "lanes cannot each have their own '{0}', because its member '{1}' is uniform",
                 const Type *, StringRef);
+WEFT_DIAGNOSTIC(UniformMemberGathered, Warning,
+                "member '{0}' is uniform, so it is read from the first active lane's struct only", StringRef);
 WEFT_DIAGNOSTIC(NotPerLane, Error, "lanes cannot each have their own '{0}'", const Type *);
 WEFT_DIAGNOSTIC(UnresolvedOverload, Error, "'{0}' names several functions, and nothing here says which is meant",
                 StringRef);
@@ -126,6 +128,23 @@ const Expr *bindReference(Checker &checker, const Expr *expr, const Type *refere
     return isError(held) ? held : checker.addressOf(checker.asPlace(held), reference);
 }
 
+const Field *findUniformMember(TypeTable &types, const Type *type) {
+    return findMember(types, type, [](const Type *member) { return member->isUniform(); });
+}
+
+/// A struct with a uniform member cannot be read at a varying index. ISPC does let `*pointer` read one.
+bool checkGather(Checker &checker, const Place &place) {
+    const Type *type = checker.valueType(&place);
+    const auto *deref = dyn_cast<Deref>(&place);
+    if (!deref || isa<PointerAdd>(deref->pointer))
+        return checker.requireAllVarying(type, place.location);
+    if (!checker.requirePerLane(type, place.location))
+        return false;
+    if (const Field *shared = findUniformMember(checker.types, type))
+        checker.report(place.location, UniformMemberGathered, shared->name);
+    return true;
+}
+
 bool isInsideSoaStruct(const Place *place) {
     while (const auto *element = dyn_cast<Index>(place))
         place = element->base;
@@ -159,19 +178,27 @@ const Expr *Checker::value(const Expr *expr) {
     }
     if (!place->type->isSimple() && !requireObjectType(place->type, place->location))
         return invalid();
-    if (place->hasVaryingAddress && !requireAllVarying(valueType(place), place->location))
+    if (place->hasVaryingAddress && !checkGather(*this, *place))
         return invalid();
     if (body)
         body->unset.read(*place);
     return makeLoad(place);
 }
 
+bool Checker::requirePerLane(const Type *type, SourceLocation location) {
+    auto isNeverVarying = [](const Type *part) {
+        return part->kind == Type::Matrix || part->kind == Type::Reference || part->isSoa();
+    };
+    if (!isNeverVarying(innermostElement(type)) && !findMember(types, type, isNeverVarying))
+        return true;
+    report(location, NotPerLane, type);
+    return false;
+}
+
 bool Checker::requireAllVarying(const Type *type, SourceLocation location) {
-    if (!type->isVarying()) {
-        report(location, NotPerLane, type);
+    if (!requirePerLane(type, location))
         return false;
-    }
-    const Field *shared = findMember(types, type, [](const Type *member) { return !member->isVarying(); });
+    const Field *shared = findUniformMember(types, type);
     if (shared)
         report(location, UniformMember, type, shared->name);
     return !shared;

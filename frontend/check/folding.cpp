@@ -36,10 +36,10 @@ const Expr *partOf(Checker &checker, const Expr *whole, std::uint64_t index, con
 
 /// What a place in a `const` variable was initialized with, or null.
 const Expr *initializerOf(Checker &checker, const Place *place) {
+    if (place->hasVaryingAddress || place->type->isSoa())
+        return nullptr;
     if (const auto *reference = dyn_cast<VariableRef>(place))
         return reference->type->isConst ? reference->variable->initializer : nullptr;
-    if (place->hasVaryingAddress)
-        return nullptr;
     if (const auto *member = dyn_cast<Member>(place))
         return partOf(checker, initializerOf(checker, member->base), member->field, place->type);
     const auto *element = dyn_cast<Index>(place);

@@ -48,12 +48,12 @@ public:
     const Expr *fromList(const syntax::InitList &list, const Type *type) {
         if (isError(type))
             return checker.invalid();
-        if (type->isSoa() || type->kind == Type::Matrix || (type->kind == Type::Reference && list.elements.empty()))
+        if (type->kind == Type::Matrix || (type->kind == Type::Reference && list.elements.empty()))
             return checker.fail(list.location, CannotTakeList, type);
         Cursor cursor(checker, list);
-        const Expr *result = type->isSimple()        ? simple(cursor, type, list.location)
-                             : isWhole(cursor, type) ? element(cursor, type)
-                                                     : aggregate(cursor, type, list.location);
+        const Expr *result = type->isSimple() && !type->isSoa() ? simple(cursor, type, list.location)
+                             : isWhole(cursor, type)            ? element(cursor, type)
+                                                                : aggregate(cursor, type, list.location);
         if (!cursor.isDone() && !isError(result))
             return checker.fail(cursor.next().range.getBegin(), TooManyInitializers, type);
         return result;
@@ -62,7 +62,7 @@ public:
 private:
     /// Whether the list holds just one value, of the struct or the short vector itself.
     bool isWhole(Cursor &cursor, const Type *type) {
-        if (cursor.remaining() != 1 || isa<syntax::InitList>(cursor.next()))
+        if (cursor.remaining() != 1 || type->isSoa() || isa<syntax::InitList>(cursor.next()))
             return false;
         const Type *given = cursor.peek()->type;
         return given->kind == type->kind && type->kind != Type::Array && given->structDecl == type->structDecl;
@@ -90,12 +90,16 @@ private:
 
     const Expr *aggregate(Cursor &cursor, const Type *type, SourceLocation location) {
         bool isStruct = type->kind == Type::Struct;
-        std::uint64_t count = isStruct ? type->structDecl->fields.size() : type->count;
+        // In an `soa` block, a number is a row of uniform ones.
+        const Type *elementType = type->isSimple() ? types.withRate(type, Rate::Uniform) : type->element;
+        std::uint64_t count = isStruct           ? type->structDecl->fields.size()
+                              : type->isSimple() ? type->soaWidth
+                                                 : type->count;
         if (isStruct && count != 0 && !isComplete(type->structDecl->fields.back().type))
             --count;
         std::vector<const Expr *> elements;
         while (!cursor.isDone() && (elements.size() < count || (!isStruct && count == 0)))
-            elements.push_back(element(cursor, isStruct ? types.fieldType(type, elements.size()) : type->element));
+            elements.push_back(element(cursor, isStruct ? types.fieldType(type, elements.size()) : elementType));
         if (isStruct)
             for (const Field &omitted : ArrayRef(type->structDecl->fields).drop_front(elements.size()))
                 if (omitted.type->kind == Type::Reference)
@@ -119,10 +123,10 @@ private:
     }
 
     static bool omitsBraces(const Expr *given, const Type *type) {
-        if (isError(given) || type->isSoa())
+        if (isError(given))
             return false;
         if (type->kind != Type::Struct)
-            return type->kind == Type::Array;
+            return type->kind == Type::Array || type->isSoa();
         const std::vector<Field> &fields = type->structDecl->fields;
         bool isWhole = given->type->kind == Type::Struct && given->type->structDecl == type->structDecl;
         return !isWhole && !fields.empty() && isComplete(fields.front().type);

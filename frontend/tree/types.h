@@ -152,5 +152,5 @@ private:
 
 /// Lets a diagnostic take a type as an argument.
 template <> struct llvm::format_provider<const weft::Type *> {
-    static void format(const weft::Type *type, raw_ostream &out, StringRef /*style*/) { out << type->str(); }
+    static void format(const weft::Type *const &type, raw_ostream &out, StringRef /*style*/) { out << type->str(); }
 };
