@@ -19,6 +19,9 @@ namespace {
 
 using namespace llvm;
 
+WEFT_DIAGNOSTIC(MatrixProductPlan, Remark, "this product {0}; its 'matrix_a' is {1}, and its 'matrix_b' is {2}",
+                StringRef, StringRef, StringRef);
+
 bool isMatrixOperation(std::optional<Builtin> builtin) {
     return builtin && *builtin >= Builtin::MatrixFill && *builtin <= Builtin::MatrixColumn;
 }
@@ -108,6 +111,14 @@ void dropUnreadMatrices(SmallVector<Value *> homes) {
     }
 }
 
+StringRef describe(const Source &source) {
+    if (source.load && !blockOf(*source.load).isLikeHome())
+        return "reordered as it is loaded";
+    if (!source.isLasting)
+        return "copied because its memory may change";
+    return source.load ? "read in place" : "read from its variable";
+}
+
 class Resolver {
 public:
     Resolver(Module &module, const PassContext &context, FunctionAnalysisManager &analyses)
@@ -154,6 +165,14 @@ private:
         analyses.invalidate(function, PreservedAnalyses::none());
     }
 
+    void remarkOn(const Batch &batch) {
+        const StringRef how = usesTiles(*batch.steps.front().mad) ? "runs in tiles"
+                              : batch.ends.empty()                ? "runs on its own"
+                                                                  : "runs with the others of its loop";
+        for (const Step &step : batch.steps)
+            context.report(*step.mad, MatrixProductPlan, how, describe(step.left), describe(step.right));
+    }
+
     void resolveProducts(Function &function) {
         const SmallVector<CallInst *> mads = callsTo(function, {Builtin::MatrixMad});
         if (mads.empty())
@@ -165,6 +184,8 @@ private:
                 : planBatches(function, analyses, mads, [&](const CallInst &mad) { return usesTiles(mad); });
 
         for (const Batch &batch : batches) {
+            if (context.settings.remarks)
+                remarkOn(batch);
             if (usesTiles(*batch.steps.front().mad))
                 emitTileProduct(out, batch.steps.front());
             else

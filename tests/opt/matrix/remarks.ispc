@@ -1,0 +1,33 @@
+// RUN: %weft --target=avx2-i32x8 --remarks %s -o %t.o 2>&1 | FileCheck %s
+#include <matrix.isph>
+
+typedef matrix<int32, 16, 16, matrix_acc> Sum;
+typedef matrix<uint8, 16, 64, matrix_a> Left;
+typedef matrix<int8, 64, 16, matrix_b> Right;
+
+static inline void addByValue(Sum &c, Left a, Right b) {
+    // CHECK: :[[@LINE+1]]:{{.*}} remark: this product runs with the others of its loop; its 'matrix_a' is read in place, and its 'matrix_b' is reordered as it is loaded
+    matrix_mad(c, a, b);
+}
+
+export void multiply(uniform uint8 x[], const uniform int8 w[], uniform int out[], uniform int k) {
+    Sum c;
+    Left a;
+    Right b;
+    matrix_fill(c, 0);
+    for (uniform int depth = 0; depth < k; depth += 64) {
+        matrix_load(a, x + depth, k);
+        matrix_load(b, w + depth * 16, 16);
+        addByValue(c, a, b);
+    }
+    matrix_load(b, w, 64, matrix_packed);
+    for (uniform int turn = 0; turn < k; ++turn) {
+        matrix_load(a, x, k);
+        // CHECK: :[[@LINE+1]]:{{.*}} remark: this product runs with the others of its loop; its 'matrix_a' is copied because its memory may change, and its 'matrix_b' is read from its variable
+        matrix_mad(c, a, b);
+        x[turn] = 0;
+    }
+    // CHECK: :[[@LINE+1]]:{{.*}} remark: this product runs on its own
+    matrix_mad(c, a, b);
+    matrix_store(c, out, 16);
+}
