@@ -2,6 +2,7 @@
 #include "opt/pass_table.h"
 
 #include "opt/arithmetic/passes.h"
+#include "opt/loops/passes.h"
 #include "opt/masks/passes.h"
 #include "opt/matrix/passes.h"
 #include "opt/matrix_tiles/passes.h"
@@ -40,7 +41,7 @@ constexpr PassRow kPasses[] = {
     {"scalarise-uniforms", Optimised, scalariseUniforms},
     {"fold-masks", Optimised, foldMasks},
     {"simplifycfg", Optimised},
-    {"loop-mssa(loop-rotate,licm)", Optimised},
+    {"loop(loop-rotate)", Optimised},
     {"loop(loop-unroll-full)", Unrolling},
     {"blend-locals", Optimised, blendLocals},
     {"sroa", Optimised},
@@ -76,8 +77,11 @@ constexpr PassRow kPasses[] = {
     {"memcpyopt", Optimised},
     {"dse", Optimised},
     {"fold-accesses", Optimised, foldAccesses},
+    {"loop-unroll<O2;no-partial;no-runtime;no-peeling>", Unrolling},
     {"fold-masks", Optimised, foldMasks},
     {"instcombine<no-verify-fixpoint>", Optimised},
+    {"simplifycfg", Optimised},
+    {"jam-loops", Unrolling, jamLoops},
     {"adce", Optimised},
     {"simplifycfg", Optimised},
 

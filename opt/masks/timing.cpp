@@ -3,6 +3,7 @@
 
 #include "opt/masks/mask_ir.h"
 
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/ProfDataUtils.h>
 
@@ -84,8 +85,10 @@ Timing timingOfOneRegister(const Instruction &instruction, const Target &target)
     case Instruction::Call:
     case Instruction::FRem:
         return kCall;
-    case Instruction::Select:
     case Instruction::ShuffleVector:
+        // A load can broadcast.
+        return isa_and_nonnull<LoadInst>(getSplatValue(&instruction)) ? kFree : Timing{2, 1};
+    case Instruction::Select:
         return {2, 1};
     case Instruction::FAdd:
     case Instruction::FSub:

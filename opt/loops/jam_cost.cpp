@@ -1,0 +1,163 @@
+// Estimates what jamming gains.
+//
+// A turn of an innermost loop takes the longest of three times: that of the chain which one turn hands to the next;
+// that of its longest chain, as far as the processor cannot look ahead into the next turn; and that of issuing its
+// instructions. Copies lengthen only the last, and only by what they do not share.
+#include "opt/loops/jam.h"
+#include "opt/masks/timing.h"
+
+#include <llvm/IR/PatternMatch.h>
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+/// Roughly how many waiting instructions a core chooses from.
+constexpr double kLookAhead = 80;
+/// What twice the copies must gain, to pay for longer remainders, wider divergence and more code.
+constexpr double kLeastGain = 1.2;
+/// The gangs of a row are few, and those left over run alone.
+constexpr unsigned kMostGangs = 4;
+constexpr unsigned kMostJammedInstructions = 900;
+
+/// One turn of an innermost loop.
+struct Turn {
+    double sharedSlots = 0;
+    double perCopySlots = 0;
+    double recurrence = 0;
+    double longestChain = 0;
+    unsigned perCopyRegisters = 0;
+
+    double cyclesPerCopy(unsigned copies) const {
+        const double slots = sharedSlots + copies * perCopySlots;
+        return std::max({recurrence, longestChain * std::min(1.0, slots / kLookAhead), slots / kSlotsPerCycle}) /
+               copies;
+    }
+};
+
+/// Scalar integer work has units of its own, and is mostly addressing that folds away.
+bool isVectorWork(const Instruction &instruction) {
+    const auto isVectorOrFloat = [](const Value *v) {
+        return v->getType()->isVectorTy() || v->getType()->isFloatingPointTy();
+    };
+    return isVectorOrFloat(&instruction) || instruction.mayReadOrWriteMemory() ||
+           any_of(instruction.operand_values(), isVectorOrFloat);
+}
+
+/// The instructions of `inner` that usually run, in order.
+SmallVector<Instruction *, 0> usualWork(const Loop &inner, const JamPlan &plan, const DominatorTree &dominators) {
+    SmallVector<Instruction *, 0> work;
+    SmallPtrSet<const BasicBlock *, 8> rare;
+    for (BasicBlock *block : plan.blocks) {
+        if (!inner.contains(block))
+            continue;
+        const BasicBlock *above = dominators.getNode(block)->getIDom()->getBlock();
+        if (rare.contains(above) ||
+            (isLopsided(*above->getTerminator()) && !dominators.dominates(block, inner.getLoopLatch())))
+            rare.insert(block);
+        else
+            append_range(work, make_pointer_range(*block));
+    }
+    return work;
+}
+
+void measureChains(Turn &turn, ArrayRef<Instruction *> work, const Loop &inner, const JamPlan &plan,
+                   const Target &target) {
+    // Chains may run through several phis, so the gain of each turn is measured once it has settled.
+    constexpr unsigned kTurns = 4;
+    DenseMap<const Value *, unsigned> ready;
+    std::array<unsigned, kTurns> ends{};
+    for (unsigned &end : ends) {
+        for (const Instruction *instruction : work) {
+            if (!plan.perCopy.contains(instruction) || plan.serial.contains(instruction) ||
+                (isa<PHINode>(instruction) && instruction->getParent() == plan.loop->getHeader()))
+                continue;
+            unsigned start = 0;
+            for (const Value *operand : instruction->operand_values())
+                start = std::max(start, ready.lookup(operand));
+            ready[instruction] = start + timingOf(*instruction, target).latency;
+            end = std::max(end, ready[instruction]);
+        }
+    }
+    turn.longestChain = ends.front();
+    if (&inner == plan.loop)
+        return;
+    DenseMap<const Value *, unsigned> before = ready;
+    for (const Instruction *instruction : work) {
+        if (!before.contains(instruction))
+            continue;
+        unsigned start = 0;
+        for (const Value *operand : instruction->operand_values())
+            start = std::max(start, ready.lookup(operand));
+        ready[instruction] = start + timingOf(*instruction, target).latency;
+        turn.recurrence = std::max<double>(turn.recurrence, ready[instruction] - before[instruction]);
+    }
+}
+
+/// The most vector registers that one copy needs at once. Values from outside the loop can be read from memory.
+unsigned measureRegisters(ArrayRef<Instruction *> work, const Loop &inner, const JamPlan &plan, const Target &target) {
+    SmallPtrSet<const Value *, 32> live;
+    unsigned now = 0;
+    unsigned most = 0;
+    const auto keep = [&](const Value *value) {
+        if (plan.perCopy.contains(value) && !plan.serial.contains(value) && inner.contains(cast<Instruction>(value)) &&
+            live.insert(value).second)
+            now += vectorRegistersFor(value->getType(), target);
+    };
+    for (const PHINode &phi : inner.getHeader()->phis())
+        keep(phi.getIncomingValueForBlock(inner.getLoopLatch()));
+    for (const Instruction *instruction : reverse(work)) {
+        most = std::max(most, now);
+        if (live.erase(instruction))
+            now -= vectorRegistersFor(instruction->getType(), target);
+        if (!isa<PHINode>(instruction))
+            for_each(instruction->operand_values(), keep);
+        else if (instruction->getParent() != inner.getHeader())
+            keep(instruction->getOperand(0));
+    }
+    return most;
+}
+
+Turn measure(const Loop &inner, const JamPlan &plan, const LoopAnalyses &analyses, const Target &target) {
+    const SmallVector<Instruction *, 0> work = usualWork(inner, plan, analyses.dominators);
+    Turn turn;
+    for (const Instruction *instruction : work)
+        if (isVectorWork(*instruction))
+            (plan.perCopy.contains(instruction) ? turn.perCopySlots : turn.sharedSlots) +=
+                timingOf(*instruction, target).slots;
+    measureChains(turn, work, inner, plan, target);
+    turn.perCopyRegisters = measureRegisters(work, inner, plan, target);
+    return turn;
+}
+
+} // namespace
+
+unsigned chooseCopies(const JamPlan &plan, const LoopAnalyses &analyses, const Target &target) {
+    SmallVector<Turn> turns;
+    for (const Loop *inner : plan.loop->getLoopsInPreorder())
+        if (inner->isInnermost() && !plan.inRegion.contains(inner->getHeader()))
+            turns.push_back(measure(*inner, plan, analyses, target));
+    const auto cycles = [&](unsigned copies) {
+        double sum = 0;
+        for (const Turn &turn : turns)
+            sum += turn.perCopySlots > 0 ? turn.cyclesPerCopy(copies) : 0;
+        return sum;
+    };
+    const unsigned registers = target.has("avx512f") ? 32 : 16;
+    const unsigned mostCopies = getBooleanLoopAttribute(plan.loop, kForeachLoop) ? kMostGangs : registers / 4;
+    const unsigned mostTurns = analyses.evolution.getSmallConstantMaxTripCount(plan.loop);
+    const auto fits = [&](unsigned copies) {
+        return copies <= mostCopies && (mostTurns == 0 || copies <= mostTurns) &&
+               copies * plan.perCopy.size() <= kMostJammedInstructions &&
+               all_of(turns, [&](const Turn &turn) { return copies * turn.perCopyRegisters <= registers; });
+    };
+    unsigned best = 1;
+    for (unsigned copies = 2; fits(copies); copies *= 2)
+        if (cycles(copies) > 0 && cycles(best) >= kLeastGain * cycles(copies))
+            best = copies;
+    return best;
+}
+
+} // namespace weft

@@ -1,0 +1,51 @@
+; RUN: %weft-opt --passes=blend-locals %s | FileCheck %s
+
+declare void @__ispc_masked_store(ptr, <4 x i32>, <4 x i1>)
+declare <4 x i32> @__ispc_gather(<4 x ptr>, <4 x i1>)
+declare void @share(ptr)
+
+; A gather does not let the address escape.
+; CHECK-LABEL: @member(
+; CHECK: [[OLD:%.*]] = load <4 x i32>, ptr %second
+; CHECK-NEXT: [[NEW:%.*]] = call <4 x i32> @__ispc_blend{{.*}}(<4 x i1> %m, <4 x i32> %v, <4 x i32> [[OLD]])
+; CHECK-NEXT: store <4 x i32> [[NEW]], ptr %second
+define <4 x i32> @member(<4 x i32> %v, <4 x i1> %m, <4 x i64> %i) {
+  %local = alloca [32 x i8]
+  %second = getelementptr i8, ptr %local, i64 16
+  call void @__ispc_masked_store(ptr %second, <4 x i32> %v, <4 x i1> %m)
+  %each = getelementptr i32, ptr %local, <4 x i64> %i
+  %read = call <4 x i32> @__ispc_gather(<4 x ptr> %each, <4 x i1> %m)
+  ret <4 x i32> %read
+}
+
+; The index is known to be inside only if a lane is on.
+; CHECK-LABEL: @element(
+; CHECK: store <4 x i32> {{.*}}, ptr %element
+; CHECK-NEXT: call void @__ispc_masked_store(ptr %element, <4 x i32> %v, <4 x i1> %other)
+define void @element(<4 x i32> %v, i64 %i, <4 x i1> %other, <4 x i1> "weft.mask" %m) {
+  %local = alloca [64 x i8]
+  %element = getelementptr [16 x i8], ptr %local, i64 %i
+  call void @__ispc_masked_store(ptr %element, <4 x i32> %v, <4 x i1> %m)
+  call void @__ispc_masked_store(ptr %element, <4 x i32> %v, <4 x i1> %other)
+  ret void
+}
+
+; CHECK-LABEL: @past_the_end(
+; CHECK-NOT: load
+; CHECK: call void @__ispc_masked_store
+define void @past_the_end(<4 x i32> %v, <4 x i1> "weft.mask" %m) {
+  %local = alloca [24 x i8]
+  %last = getelementptr i8, ptr %local, i64 16
+  call void @__ispc_masked_store(ptr %last, <4 x i32> %v, <4 x i1> %m)
+  ret void
+}
+
+; CHECK-LABEL: @shared(
+; CHECK-NOT: load
+; CHECK: call void @__ispc_masked_store
+define void @shared(<4 x i32> %v, <4 x i1> %m) {
+  %local = alloca [16 x i8]
+  call void @share(ptr %local)
+  call void @__ispc_masked_store(ptr %local, <4 x i32> %v, <4 x i1> %m)
+  ret void
+}
