@@ -19,4 +19,7 @@ bool expandMaths(llvm::Module &module, llvm::ModuleAnalysisManager &analyses, co
 /// Expands the builtins whose instructions depend on the target. It may emit masked loads and stores of core.def.
 bool expandForTarget(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 
+/// Rewrites the operations on `half` for which LLVM would call its run-time library.
+bool expandHalf(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
+
 } // namespace weft
