@@ -3,6 +3,7 @@
 
 #include "opt/arithmetic/passes.h"
 #include "opt/loops/passes.h"
+#include "opt/library/passes.h"
 #include "opt/masks/passes.h"
 #include "opt/matrix/passes.h"
 #include "opt/matrix_tiles/passes.h"
@@ -32,6 +33,8 @@ constexpr PassRow kPasses[] = {
     {"cgscc(inline,function(blend-locals,sroa,early-cse,fold-masks,simplifycfg),function-attrs)", Optimised},
     {"globalopt", Optimised},
     {"globaldce", Always},
+    {"fold-library", Optimised, foldLibrary},
+    {"expand-portable", Always, expandPortable},
 
     // Resolve matrices.
     {"resolve-matrices", Always, resolveMatrices},
@@ -65,6 +68,10 @@ constexpr PassRow kPasses[] = {
     {"drop-dead-lanes", Optimised, dropDeadLanes},
 
     // Expand the high-level builtins.
+    {"fold-library", Optimised, foldLibrary},
+    {"expand-maths", Always, expandMaths},
+    {"globaldce", Always},
+    {"expand-for-target", Always, expandForTarget},
 
     // LLVM's optimisation.
     {"lower-masks", Optimised, lowerMasks},
@@ -95,6 +102,7 @@ constexpr PassRow kPasses[] = {
     {"report-gathers", Optimised, reportGathers},
     {"merge-gathers", Optimised, mergeGathers},
     {"lower-memory", Always, lowerMemory},
+    {"expand-half", Always, expandHalf},
     {"lower-masks", Always, lowerMasks},
     {"pass-masks", Optimised, passMasks},
     {"widen-masks", Optimised, widenMasks},
@@ -110,6 +118,9 @@ constexpr PassOrder kOrder[] = {
     {"check-tiles", "simplifycfg", "merging the tile calls of two branches would hide their numbers"},
     {"resolve-matrices", "place-matrix-tiles", "it leaves the products that tiles can do"},
     {"place-matrix-tiles", "lower-tiles", "matrices become tile calls"},
+    {"lower-expect", "simplifycfg", "a branch must be marked as rare before it can be flattened"},
+    {"expand-maths", "expand-for-target", "the maths functions use the target's builtins"},
+    {"instcombine<no-verify-fixpoint>", "expand-half", "InstCombine turns float arithmetic back into half"},
     {"sroa", "fold-masks", "masks are followed through registers, not through memory"},
     {"blend-locals", "sroa", "SROA leaves alone a variable that a builtin is passed"},
     {"deadargelim", "specialise-masks", "a function that only hands its mask to one that ignores it needs no copy"},

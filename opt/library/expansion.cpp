@@ -1,6 +1,7 @@
 // Replacing builtins, and fitting a gang of any width to the machine's registers.
 #include "opt/library/expansion.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/InstIterator.h>
 

@@ -6,6 +6,7 @@
 // InstCombine, which would turn such arithmetic back into half.
 #include "opt/library/passes.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>

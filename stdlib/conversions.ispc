@@ -1,0 +1,33 @@
+// Formats for storage: half-precision bits and 8-bit sRGB.
+
+template <Single T> inline T half_to_float(__like(uint16, T) bits) { return (T)float16bits(bits); }
+template <Single T> inline __like(int16, T) float_to_half(T x) { return (__like(int16, T))intbits((__like(float16, T))x); }
+
+// Without F16C the fast forms are right only for the normal numbers of the half format.
+template <Single T> inline T half_to_float_fast(__like(uint16, T) bits) {
+    if (__has_feature_x86("f16c")) {
+        return half_to_float(bits);
+    } else {
+        const __uint_of(T) wide = bits;
+        return floatbits(((wide & 0x8000u) << 16) | ((wide & 0x7fffu) << 13)) * 0x1p112;
+    }
+}
+
+template <Single T> inline __like(int16, T) float_to_half_fast(T x) {
+    if (__has_feature_x86("f16c"))
+        return float_to_half(x);
+    else
+        return (__like(int16, T))((signbits(x) >> 16) | ((intbits(abs(x) * 0x1p-112) + 0x1000u) >> 13));
+}
+
+// NaN gives 0.
+template <Single T> inline __like(int32, T) float_to_srgb8(T x) {
+    const T linear = clamp(x, (T)0, (T)1);
+    const T curved = __srgb_series(sqrt(sqrt(linear)));
+    const T level = linear < 0.0031308 ? linear * (12.92 * 255) : curved;
+    return (__like(int32, T))(level + 0.5);
+}
+
+template <Single T> inline T srgb8_to_float(__like(int32, T) level) {
+    return __srgb_levels[clamp(level, (__like(int32, T))0, (__like(int32, T))255)];
+}

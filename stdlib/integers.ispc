@@ -1,0 +1,53 @@
+// Integer arithmetic that does not overflow: averages, saturation and packed dot products.
+
+// Division rounds toward zero, for negative sums too.
+template <varying NarrowIntegers T> inline T avg_up(T a, T b) {
+    return (T)(((__wider(T))a + (__wider(T))b + (__wider(T))1) / (__wider(T))2);
+}
+
+template <varying NarrowIntegers T> inline T avg_down(T a, T b) {
+    return (T)(((__wider(T))a + (__wider(T))b) / (__wider(T))2);
+}
+
+template <Integers T> inline T saturating_add(T a, T b) {
+    if (__is_signed(T))
+        return (T)@llvm.sadd.sat(a, b);
+    else
+        return (T)@llvm.uadd.sat(a, b);
+}
+
+template <Integers T> inline T saturating_sub(T a, T b) {
+    if (__is_signed(T))
+        return (T)@llvm.ssub.sat(a, b);
+    else
+        return (T)@llvm.usub.sat(a, b);
+}
+
+template <Integers T> inline T saturating_mul(T a, T b) {
+    if (__is_same(T, int64))
+        return (T)@llvm.smul.fix.sat(a, b, 0);
+    else if (__is_same(T, uint64))
+        return (T)@llvm.umul.fix.sat(a, b, 0);
+    else
+        return (T)clamp((__wider(T))a * (__wider(T))b, (__wider(T))__least(a), (__wider(T))__greatest(a));
+}
+
+template <Integers T> inline T saturating_div(T a, T b) {
+    if (__is_signed(T))
+        return (b == (T)-1 ? max(a, (T)-__greatest(a)) : a) / b;
+    else
+        return a / b;
+}
+
+inline int32 dot4add_u8i8packed(uint32 a, uint32 b, int32 sum) { return __ispc_dot_u8i8(sum, a, b); }
+inline int32 dot4add_u8i8packed_sat(uint32 a, uint32 b, int32 sum) { return __ispc_dot_u8i8_sat(sum, a, b); }
+inline uint32 dot4add_u8u8packed(uint32 a, uint32 b, uint32 sum) { return __ispc_dot_u8u8(sum, a, b); }
+inline uint32 dot4add_u8u8packed_sat(uint32 a, uint32 b, uint32 sum) { return __ispc_dot_u8u8_sat(sum, a, b); }
+inline int32 dot4add_i8i8packed(uint32 a, uint32 b, int32 sum) { return __ispc_dot_i8i8(sum, a, b); }
+inline int32 dot4add_i8i8packed_sat(uint32 a, uint32 b, int32 sum) { return __ispc_dot_i8i8_sat(sum, a, b); }
+inline int32 dot2add_u16i16packed(uint32 a, uint32 b, int32 sum) { return __ispc_dot_u16i16(sum, a, b); }
+inline int32 dot2add_u16i16packed_sat(uint32 a, uint32 b, int32 sum) { return __ispc_dot_u16i16_sat(sum, a, b); }
+inline uint32 dot2add_u16u16packed(uint32 a, uint32 b, uint32 sum) { return __ispc_dot_u16u16(sum, a, b); }
+inline uint32 dot2add_u16u16packed_sat(uint32 a, uint32 b, uint32 sum) { return __ispc_dot_u16u16_sat(sum, a, b); }
+inline int32 dot2add_i16i16packed(uint32 a, uint32 b, int32 sum) { return __ispc_dot_i16i16(sum, a, b); }
+inline int32 dot2add_i16i16packed_sat(uint32 a, uint32 b, int32 sum) { return __ispc_dot_i16i16_sat(sum, a, b); }

@@ -1,0 +1,96 @@
+// Taking floating-point numbers apart and putting them together.
+//
+// Throughout the maths library, a short vector carries two results, and rare arguments are put right after the event,
+// in a block that `@llvm.expect` keeps out of the way.
+
+static const uniform bool __has_fma = __has_feature_x86("fma") && !__option("disable-fma");
+
+// Of the argument's type: the digits after the point, and the exponent's bias.
+template <Reals T> inline uniform int __digits(T) { return __is_same(T, float) ? 23 : 52; }
+template <Reals T> inline uniform int __bias(T) { return __is_same(T, float) ? 127 : 1023; }
+
+// Adding this rounds a small number to a whole one, which is left in the sum's low bits.
+template <Reals T> inline uniform T __shifter(T) { return __is_same(T, float) ? 0x1.8p23 : 0x1.8p52; }
+
+template <Reals T> inline uniform T __least_normal(T) { return (uniform T)(__is_same(T, float) ? 0x1p-126d : 0x1p-1022d); }
+
+template <Reals T> inline T __flip_sign(T x, __uint_of(T) sign) { return __from_bits(intbits(x) ^ sign); }
+
+// 2^n, for a whole n in the range of normal numbers.
+template <Reals T> inline T __power_of_two(T n) {
+    return __from_bits(intbits(n + (__shifter(n) + __bias(n))) << __digits(n));
+}
+
+// a * b - product, where `product` is a * b rounded. Without FMA it is exact for floats, and nearly so for doubles.
+template <Reals T> inline T __product_error(T a, T b, T product) {
+    if (__has_fma) {
+        return @llvm.fma(a, b, -product);
+    } else {
+        const __uint_of(T) upper = (__uint_of(T))(__is_same(T, float) ? ~0xfffull : ~0x7ffffffull);
+        const T a1 = __from_bits(intbits(a) & upper), a2 = a - a1;
+        const T b1 = __from_bits(intbits(b) & upper), b2 = b - b1;
+        return (((a1 * b1 - product) + a1 * b2) + a2 * b1) + a2 * b2;
+    }
+}
+
+// {m, k} with x = m 2^k and m in [low, 2 low), for a positive normal x.
+template <Reals T> inline T<2> __split_normal(T x, uniform T low) {
+    const __uint_of(T) offset = intbits(x) - intbits(low);
+    const __uint_of(T) exponent = offset >> __digits(x) << __digits(x);
+    T k;
+    if (__is_same(T, float)) {
+        k = (__int_of(T))offset >> 23;
+    } else {
+        // Before AVX-512 there is no arithmetic shift or conversion of 64-bit lanes.
+        k = __from_bits((offset >> 52) ^ intbits(0x1p52d + 2048)) - (0x1p52d + 2048);
+    }
+    const T<2> parts = {__from_bits(intbits(x) - exponent), k};
+    return parts;
+}
+
+// The same for any x. Where the logarithm is infinite or NaN, k is that.
+template <Reals T> inline T<2> __split(T x, uniform T low) {
+    const uniform T least = __least_normal(x), infinity = __greatest(x);
+    T<2> parts = __split_normal(x, low);
+    if (@llvm.expect(__any(intbits(x) - intbits(least) >= intbits(infinity) - intbits(least)), false)) {
+        const __like(bool, T) isTiny = x < least;
+        parts = __split_normal(isTiny ? x * 0x1p64 : x, low);
+        const T k = isTiny ? parts.y - 64 : parts.y;
+        const T ofSpecial = x == 0 ? -infinity : x * infinity + infinity;
+        parts.y = x > 0 && x < infinity ? k : ofSpecial;
+    }
+    return parts;
+}
+
+template <Reals T> inline T frexp(T x, __like(int32, T) *uniform exponent) {
+    const T size = abs(x);
+    T<2> parts = __split_normal(size, 0.5);
+    if (@llvm.expect(__any(!(size >= __least_normal(x) && size < __greatest(x))), false)) {
+        parts = __split(size, 0.5);
+        const __like(bool, T) isOrdinary = isfinite(parts.y);
+        parts.x = select(isOrdinary, parts.x, size);
+        parts.y = select(isOrdinary, parts.y, (T)0);
+    }
+    *exponent = (__like(int32, T))parts.y;
+    return __flip_sign(parts.x, signbits(x));
+}
+
+template <Reals T> inline T ldexp(T x, __like(int32, T) n) {
+    if (__is_varying(T) && __has_feature_x86("avx512f")) {
+        return __ispc_scale(x, (T)n);
+    } else {
+        const uniform int bias = __bias(x);
+        if (@llvm.expect(__any(n > bias || n < 1 - bias), false)) {
+            // A step down stops short of the subnormal numbers, so that only the last product rounds.
+#pragma nounroll
+            for (uniform int turn = 0; turn < 2; ++turn) {
+                const uniform int down = 2 - bias + __digits(x);
+                const __like(int32, T) step = n > bias ? bias : n < 1 - bias ? down : 0;
+                x *= __power_of_two((T)step);
+                n -= step;
+            }
+            n = clamp(n, (__like(int32, T))(1 - bias), (__like(int32, T))bias);
+        }
+        return x * __from_bits((__uint_of(T))(__like(uint32, T))(n + bias) << __digits(x));
+    }
+}

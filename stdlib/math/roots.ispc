@@ -1,0 +1,49 @@
+// Roots and reciprocals. Estimates have 14 good bits on AVX-512, and otherwise 11 and flush subnormal numbers to zero.
+
+template <Reals T> inline T sqrt(T x) { return @llvm.sqrt(x); }
+
+template <Reals T> inline T rcp_fast(T x) { return __ispc_rcp_estimate(x); }
+template <Reals T> inline T rsqrt_fast(T x) { return __ispc_rsqrt_estimate(x); }
+
+template <Reals T> inline T rcp(T x) {
+    if (__is_same(T, double) && !(__is_varying(T) && __has_feature_x86("avx512f"))) {
+        return 1 / x;
+    } else {
+        const T estimate = __ispc_rcp_estimate(x);
+        const T error = 1 - x * estimate;
+        T correction = error;
+        if (__is_same(T, double)) {
+            const T square = error * error;
+            correction = (error + square) + square * (error + square);
+        }
+        // Where the estimate is zero or infinite, it is right and the error is not finite.
+        return error > -1 ? estimate + estimate * correction : estimate;
+    }
+}
+
+template <Reals T> inline T rsqrt(T x) {
+    if (__is_same(T, double) && !(__is_varying(T) && __has_feature_x86("avx512f"))) {
+        return 1 / sqrt(x);
+    } else {
+        const T estimate = __ispc_rsqrt_estimate(x), half = 0.5 * estimate;
+        // Newton's step always falls short, by up to 3 ULP from a coarse estimate, so aim a little high.
+        const T error = (__has_feature_x86("avx512f") ? 1 : 1 + 0x1p-23) - (x * estimate) * estimate;
+        T correction = error;
+        if (__is_same(T, double))
+            correction = error + (error * error) * (0.75 + 0.625 * error);
+        // Where the estimate is zero or infinite the sum is NaN, and max gives its second argument.
+        return max(estimate + half * correction, half);
+    }
+}
+
+template <Reals T> inline T __cbrt(T x) {
+    const T<2> parts = __split(abs(x), 0.75);
+    const T third = (parts.y * (uniform T)(1 / 3.0d) + __shifter(x)) - __shifter(x);
+    const T left = parts.y - 3 * third;
+    const T cube = parts.x * __power_of_two(left);
+    // The parabola through the cube roots of 1/2, 1 and 2, and then one step of Halley's method.
+    const T guess = __cbrt_series(parts.x) * (1 + left * (0.23311026 + left * 0.02681079));
+    const T guessed = guess * guess * guess;
+    const T root = guess + guess * ((cube - guessed) / (2 * guessed + cube));
+    return select(isfinite(parts.y), __flip_sign(root * __power_of_two(third), signbits(x)), x);
+}

@@ -1,0 +1,76 @@
+// Rounding to whole numbers, and remainders. SSE2 has no instruction for rounding.
+
+// Halves go to the even neighbour.
+template <Reals T> inline T round(T x) {
+    if (__has_feature_x86("sse4.1")) {
+        return @llvm.roundeven(x);
+    } else {
+        const T size = abs(x), whole = __is_same(T, float) ? 0x1p23 : 0x1p52;
+        return __flip_sign(size < whole ? (size + whole) - whole : size, signbits(x));
+    }
+}
+
+template <Reals T> inline T floor(T x) {
+    if (__has_feature_x86("sse4.1")) {
+        return @llvm.floor(x);
+    } else {
+        const T nearest = round(x);
+        return nearest > x ? nearest - 1 : nearest;
+    }
+}
+
+template <Reals T> inline T ceil(T x) {
+    if (__has_feature_x86("sse4.1"))
+        return @llvm.ceil(x);
+    else
+        return -floor(-x);
+}
+
+template <Reals T> inline T trunc(T x) {
+    if (__has_feature_x86("sse4.1"))
+        return @llvm.trunc(x);
+    else
+        return __flip_sign(floor(abs(x)), signbits(x));
+}
+
+// a - q b for a whole q below 2^22 that is at most one too great. It is exact.
+template <Reals T> inline T __remainder_step(T a, T b, T q) {
+    T rest;
+    if (__has_fma) {
+        rest = @llvm.fma(-q, b, a);
+    } else {
+        const T product = q * b;
+        rest = (a - product) - __product_error(q, b, product);
+    }
+    return rest < 0 ? rest + b : rest;
+}
+
+// The remainder of any two sizes, by long division.
+noinline unmasked uniform double __long_remainder(uniform double a, uniform double b) {
+    if (!(a >= b && b > 0 && a < __greatest(a)))
+        return a < b ? a : doublebits(0x7ff8000000000000ull);
+    const uniform uint64 aExponent = max(intbits(a) >> 52, 1ull) - 1, bExponent = max(intbits(b) >> 52, 1ull) - 1;
+    const uniform uint64 divisor = intbits(b) - (bExponent << 52);
+    uniform uint64 rest = (intbits(a) - (aExponent << 52)) % divisor;
+    for (uniform int64 left = aExponent - bExponent; left > 0; left -= 11)
+        rest = (rest << min(left, 11ll)) % divisor;
+    const uniform double lastDigit = doublebits(bExponent >= 52 ? (bExponent - 51) << 52 : 1ull << bExponent);
+    return (uniform int64)rest * lastDigit;
+}
+
+template <Reals T> inline T fmod(T x, T y) {
+    const T a = abs(x), b = abs(y), quotient = a / b;
+    T rest = __remainder_step(a, b, trunc(quotient));
+    // Near the greatest number, q b could overflow.
+    const __like(bool, T) isHard = !(quotient < 0x1p22 && (a + b) * 2 < __greatest(x));
+    if (@llvm.expect(__any(isHard), false)) {
+        if (__is_varying(T)) {
+            if (isHard)
+                foreach_active (lane)
+                    rest = (uniform T)__long_remainder(extract(a, lane), extract(b, lane));
+        } else {
+            rest = (T)__long_remainder(a, b);
+        }
+    }
+    return __flip_sign(abs(rest), signbits(x));
+}
