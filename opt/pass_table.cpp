@@ -2,8 +2,8 @@
 #include "opt/pass_table.h"
 
 #include "opt/arithmetic/passes.h"
-#include "opt/loops/passes.h"
 #include "opt/library/passes.h"
+#include "opt/loops/passes.h"
 #include "opt/masks/passes.h"
 #include "opt/matrix/passes.h"
 #include "opt/matrix_tiles/passes.h"
