@@ -1,7 +1,7 @@
 // The program asks Linux for the tiles once, and says why it stops if it is refused.
 // REQUIRES: tile-code
 // RUN: %weft %s --target=avx512gnr-x16 %tile-flags --pic -o %t.o
-// RUN: %cxx %host %t.o %tile-emulator -o %t
+// RUN: %cxx %host %t.o %tile-emulator -Wl,-rpath,%build/lib -o %t
 // RUN: %t
 // RUN: env WEFT_TEST_REFUSE_TILES=1 not --crash %t 2>&1 | FileCheck %s
 // CHECK: Linux refused permission to use AMX tiles (No space left on device)
