@@ -119,7 +119,7 @@ bool reportKnownMistake(const Expectation &expected, const TokenReader &reader, 
         diagnostics.report(found.location, NestedFunction);
     else if (found.kind == STRING && expected.has(INTEGER))
         diagnostics.report(found.location, StringAsValue);
-    else if ((found.kind == NUMBER_TYPE || found.kind == TYPE_NAME) && wantsOnlyValue)
+    else if ((found.kind == NUMBER_TYPE || reader.kindOf(found.text) == NameKind::Type) && wantsOnlyValue)
         diagnostics.report(found.location, TypeAsValue, found.text);
     else if (found.kind == NAME && (expected.has(NUMBER_TYPE) || reader.previous().kind == RATE))
         diagnostics.report(found.location, UnknownType, found.text);

@@ -171,6 +171,9 @@ bool TokenReader::standsWhereOnlyTypesCan(NameKind kind) {
     const bool followsSpecifier = isQualifier(previousToken) || isOneOf(previousToken, {MODIFIER, EXTERN, UNMASKED});
     if (!followsSpecifier && !isOneOf(previousToken, {END, ';', '{', '}', '(', ','}))
         return false;
+    // `f(a b)` lacks a comma.
+    if (kind != NameKind::Undeclared && isOneOf(previousToken, {'(', ','}))
+        return false;
     if (peek().kind == NAME || isQualifier(peek()))
         return true;
     return kind == NameKind::Undeclared && isOneOf(peek(), {'*', '&'}) && (followsSpecifier || isQualifier(peek(1)));

@@ -380,9 +380,9 @@ void Generator::addPhase() {
         phase.body.push_back(declare());
     // A variable for a helper's reference to bind to.
     if (program.helpers.size() != firstHelper) {
-        scope.variables.push_back(addVariable({.name = "v", .isAssignable = true}));
-        phase.body.push_back(
-            {.kind = Stmt::Declare, .exprs = {value(Type::Int32, 0)}, .variable = scope.variables.back()});
+        const unsigned id = addVariable({.name = "v", .isAssignable = true});
+        phase.body.push_back({.kind = Stmt::Declare, .exprs = {value(Type::Int32, 0)}, .variable = id});
+        scope.variables.push_back(id);
     }
     while (budget > 0)
         addStatement(phase.body);
