@@ -118,7 +118,11 @@ void FunctionEmitter::storeShortVector(const Address &address, llvm::Value *valu
 void FunctionEmitter::copy(const Address &destination, const Address &source) {
     const Type *type = destination.type;
     if (type->isSimple()) {
-        storeSimple(destination, loadSimple(source));
+        llvm::Value *value = loadSimple(source);
+        // A member that is uniform in every struct has room for one lane's value only.
+        if (source.isVarying() && !destination.isVarying() && type->isUniform())
+            value = builder.CreateExtractElement(value, firstLane(mask));
+        storeSimple(destination, value);
         return;
     }
     const bool hasSameLayout = !destination.isVarying() && !source.isVarying() && !destination.soaLane &&
@@ -148,7 +152,8 @@ void FunctionEmitter::copy(const Address &destination, const Address &source) {
 }
 
 void FunctionEmitter::initialise(const Address &object, const Expr &value) {
-    const bool hasLayoutOfValue = livesInMemory(value.type) && object.type->rate == value.type->rate && !object.soaLane;
+    const bool hasLayoutOfValue =
+        (livesInMemory(value.type) || value.type->isSoa()) && object.type->rate == value.type->rate;
     if (const auto *list = llvm::dyn_cast<InitList>(&value); list && hasLayoutOfValue)
         initialiseFromList(object, *list);
     else if (const auto *call = llvm::dyn_cast<Call>(&value); call && hasLayoutOfValue)
@@ -166,8 +171,7 @@ void FunctionEmitter::initialiseFromList(const Address &object, const InitList &
     const Type *type = object.type;
     const llvm::Align alignment(types.alignmentOf(type));
     const std::uint64_t size = types.sizeOf(type);
-    const bool isStruct = type->kind == Type::Struct;
-    const bool isComplete = list.elements.size() == (isStruct ? type->structDecl->fields.size() : type->count);
+    const bool isComplete = list.elements.size() == representation.partCount(type);
     // A large object that is mostly zero is better cleared than copied.
     if (isComplete || size <= 4096)
         if (llvm::Constant *constant = module.constantObject(list, type); constant && !constant->isNullValue()) {
@@ -177,8 +181,13 @@ void FunctionEmitter::initialiseFromList(const Address &object, const InitList &
         }
     if (!isComplete)
         builder.CreateMemSet(object.pointer, builder.getInt8(0), size, alignment);
-    for (auto [index, element] : llvm::enumerate(list.elements))
-        initialise(isStruct ? memberOf(object, index) : elementOf(object, builder.getInt64(index)), *element);
+    for (auto [index, element] : llvm::enumerate(list.elements)) {
+        const Part part = representation.partOf(type, index);
+        Address address = object;
+        address.type = part.type;
+        address.pointer = builder.CreatePtrAdd(object.pointer, builder.getInt64(part.offset));
+        initialise(address, *element);
+    }
 }
 
 } // namespace weft

@@ -23,6 +23,10 @@ llvm::Value *FunctionEmitter::anyOn(llvm::Value *lanes) {
     return builder.CreateIsNotNull(laneBits(lanes), "any");
 }
 
+llvm::Value *FunctionEmitter::firstLane(llvm::Value *lanes) {
+    return builder.CreateBinaryIntrinsic(llvm::Intrinsic::cttz, laneBits(lanes), builder.getTrue());
+}
+
 llvm::Value *FunctionEmitter::blend(llvm::Value *lanes, llvm::Value *on, llvm::Value *off) {
     return lanes == representation.allOn() ? on : callBuiltin(builder, Builtin::Blend, on->getType(), {lanes, on, off});
 }
@@ -100,8 +104,7 @@ void FunctionEmitter::forEachDistinct(llvm::Value *values,
     enter(turn);
     llvm::PHINode *waiting = builder.CreatePHI(all->getType(), 2, "waiting");
     waiting->addIncoming(all, before);
-    llvm::Value *first = builder.CreateBinaryIntrinsic(llvm::Intrinsic::cttz, laneBits(waiting), builder.getTrue());
-    llvm::Value *value = builder.CreateExtractElement(values, first);
+    llvm::Value *value = builder.CreateExtractElement(values, firstLane(waiting));
 
     llvm::Value *equal = nullptr;
     if (value->getType()->isFloatingPointTy()) {

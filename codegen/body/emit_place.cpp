@@ -44,6 +44,12 @@ Address FunctionEmitter::emitPlace(const Place &place) {
 }
 
 Address FunctionEmitter::emitPointee(const Expr &pointer) {
+    if (const auto *address = llvm::dyn_cast<AddressOf>(&pointer); address && pointsIntoSoaBlock(pointer.type)) {
+        Address element = emitPlace(*address->place);
+        element.type = pointer.type->element;
+        element.soaLane = element.soaLane ? element.soaLane : builder.getInt64(0);
+        return element;
+    }
     const auto *sum = llvm::dyn_cast<PointerAdd>(&pointer);
     if (!sum)
         return pointeeOf(emitValue(pointer), pointer.type->element);

@@ -90,6 +90,7 @@ private:
     llvm::Value *lanesWhere(llvm::Value *condition);
     llvm::Value *laneBits(llvm::Value *lanes);
     llvm::Value *anyOn(llvm::Value *lanes);
+    llvm::Value *firstLane(llvm::Value *lanes);
     llvm::Value *blend(llvm::Value *lanes, llvm::Value *on, llvm::Value *off);
     /// Runs `body` as a region under `lanes`, and returns what holds the lanes that reach its end if `tracksLanes`.
     llvm::Value *emitRegion(llvm::Value *lanes, bool tracksLanes, llvm::BasicBlock *end, Action body);

@@ -113,9 +113,7 @@ llvm::Constant *storedConstant(ModuleEmitter &module, llvm::Constant *value, con
 } // namespace
 
 llvm::Constant *ModuleEmitter::constantObject(const Expr &value, const Type *type) {
-    if (type->isSoa())
-        return nullptr;
-    if (!livesInMemory(type)) {
+    if (!livesInMemory(type) && !type->isSoa()) {
         llvm::Constant *folded = fold(*this, value);
         return folded ? storedConstant(*this, folded, type) : nullptr;
     }
@@ -126,13 +124,12 @@ llvm::Constant *ModuleEmitter::constantObject(const Expr &value, const Type *typ
         return nullptr;
 
     ObjectBuilder object(module);
-    const bool isStruct = type->kind == Type::Struct;
     for (auto [index, element] : llvm::enumerate(list->elements)) {
-        const Type *partType = isStruct ? types.fieldType(type, index) : type->element;
-        llvm::Constant *part = constantObject(*element, partType);
-        if (!part)
+        const Part part = representation.partOf(type, index);
+        llvm::Constant *constant = constantObject(*element, part.type);
+        if (!constant)
             return nullptr;
-        object.place(part, isStruct ? types.offsetOf(type, index) : index * types.sizeOf(partType));
+        object.place(constant, part.offset);
     }
     return object.finish(types.sizeOf(type));
 }

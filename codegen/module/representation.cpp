@@ -64,6 +64,19 @@ llvm::Constant *Representation::constant(const Type *type, llvm::ArrayRef<std::u
     return llvm::ConstantVector::get(llvm::to_vector<16>(llvm::map_range(lanes, fromBits)));
 }
 
+std::uint64_t Representation::partCount(const Type *type) const {
+    if (type->kind == Type::Struct)
+        return type->structDecl->fields.size();
+    return type->isSimple() ? type->soaWidth : type->count;
+}
+
+Part Representation::partOf(const Type *type, std::uint64_t index) const {
+    if (type->kind == Type::Struct)
+        return {types.fieldType(type, index), types.offsetOf(type, index)};
+    const Type *element = type->isSimple() ? types.withRate(type, Rate::Uniform) : type->element;
+    return {element, index * types.sizeOf(element)};
+}
+
 bool Representation::hasVaryingPart(const Type *type) const {
     if (type->kind == Type::Array)
         return hasVaryingPart(type->element);

@@ -27,6 +27,12 @@ inline bool isVaryingShortVector(const Type *type) {
     return type->kind == Type::Vector && type->isVarying();
 }
 
+/// A member or an element of an object.
+struct Part {
+    const Type *type;
+    std::uint64_t offset;
+};
+
 class Representation {
 public:
     Representation(llvm::LLVMContext &context, TypeTable &types, const Target &target)
@@ -48,6 +54,10 @@ public:
 
     /// A constant of a simple type from the bits of each lane, or of all lanes.
     llvm::Constant *constant(const Type *type, llvm::ArrayRef<std::uint64_t> lanes) const;
+
+    /// The parts that a list in braces initialises. Those of a number in an `soa` block are its values.
+    std::uint64_t partCount(const Type *type) const;
+    Part partOf(const Type *type, std::uint64_t index) const;
 
     /// Whether an object of this type holds a value for each lane somewhere in it.
     bool hasVaryingPart(const Type *type) const;
