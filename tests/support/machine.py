@@ -27,6 +27,8 @@ NEEDS = {
 # Whether code for the AMX targets runs once the tile emulator is loaded, and the flags that it must be compiled with.
 RUNS_TILE_CODE = {"avx512vl", "avx512_vnni", "avx512_vbmi2", "avx512_bf16"} <= CPU_FLAGS
 MISSING = [name for flag, name in (("avx512_fp16", "avx512fp16"), ("avx_vnni", "avxvnni")) if flag not in CPU_FLAGS]
+if "amx_tile" in CPU_FLAGS and "amx_fp16" not in CPU_FLAGS:
+    MISSING.append("amx-fp16")  # The emulator steps aside on real tiles.
 TILE_FLAGS = ["--cpu-features=" + ",".join(f"-{name}" for name in MISSING)] if MISSING else []
 
 
