@@ -131,7 +131,7 @@ Attributes Checker::checkSpecifiers(const syntax::Specifiers &specifiers, Declar
             report(specifiers.location, MisplacedSpecifier, specifier, describe(declared));
     };
     if (declared != Declared::Function) {
-        refuse(specifiers.isExport, "export");
+        refuse(specifiers.isExport && !(declared == Declared::Type && mentionsFunction(type)), "export");
         refuse(specifiers.isInline, "inline");
         refuse(specifiers.isNoinline, "noinline");
     }

@@ -83,8 +83,10 @@ Conversion classifyTypes(TypeTable &types, const Type *from, const Type *to) {
 bool isCastable(const Type *from, const Type *to) {
     if (from->isVarying() && !to->isVarying())
         return false;
+    if (from->kind == Type::Pointer && to->kind == Type::Pointer)
+        return !from->element->isSoa() || to->element->isSoa();
     if (from->kind == Type::Pointer || to->kind == Type::Pointer)
-        return (from->kind == Type::Pointer || isIntegral(from)) && (to->kind == Type::Pointer || isIntegral(to));
+        return isIntegral(from) || isIntegral(to);
     return isArithmetic(from) && to->kind == Type::Enum;
 }
 

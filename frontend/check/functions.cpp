@@ -17,7 +17,7 @@ WEFT_DIAGNOSTIC(MissingDefault, Error, "this parameter follows one with a defaul
 WEFT_DIAGNOSTIC(InstantiationTooDeep, Error, "instantiating '{0}' nests templates more than {1} deep", StringRef,
                 unsigned);
 WEFT_DIAGNOSTIC(MissingReturn, Warning, "'{0}' can reach its end without returning a value", StringRef);
-WEFT_DIAGNOSTIC(NeverDefined, Error, "'{0}' is private to this file and is used, but is never defined", StringRef);
+WEFT_DIAGNOSTIC(NeverDefined, Warning, "static function '{0}' is used, but is never defined", StringRef);
 WEFT_DIAGNOSTIC(DeprecatedFunction, Warning, "'{0}' is deprecated{1}", StringRef, std::string);
 
 Function::Linkage linkageOf(const syntax::Specifiers &specifiers, bool isLibrary) {
@@ -321,11 +321,11 @@ void Checker::checkUndefinedFunctions() {
             borrowLibraryBody(*this, callee);
         if (callee.function->body)
             continue;
-        if (callee.function->linkage != Function::Static)
-            callee.function->isImplicitInstance = false;
-        else if (callee.scope->isLibrary || callee.declaration->specifiers.storage == syntax::Specifiers::Static)
+        if (callee.declaration->specifiers.storage == syntax::Specifiers::Static)
             report(callee.firstUse, NeverDefined, callee.name());
-        else
+        // What this file does not define is left to the linker.
+        callee.function->isImplicitInstance = false;
+        if (callee.function->linkage == Function::Static)
             callee.function->linkage = Function::Public;
     }
 }

@@ -14,8 +14,9 @@ WEFT_DIAGNOSTIC(TaskReturnsValue, Error, "a task must return 'void'");
 WEFT_DIAGNOSTIC(VaryingInExport, Error,
                 "exported function '{0}' cannot {1} '{2}', because C has no varying values; make it 'uniform'",
                 StringRef, StringRef, const Type *);
-WEFT_DIAGNOSTIC(UnexportableType, Error, "exported function '{0}' cannot {1} '{2}', because C has no {3}", StringRef,
-                StringRef, const Type *, StringRef);
+WEFT_DIAGNOSTIC(VectorInExport, Error,
+                "exported function '{0}' cannot {1} short vector '{2}' by value; use a pointer or a struct", StringRef,
+                StringRef, const Type *);
 WEFT_DIAGNOSTIC(MatrixInCSignature, Error, "C has no matrix type, so none can be in the exported signature of '{0}'",
                 StringRef);
 
@@ -41,9 +42,7 @@ void checkExportable(Checker &checker, StringRef function, StringRef verb, const
     if (type->isVarying())
         checker.report(location, VaryingInExport, function, verb, type);
     else if (type->kind == Type::Vector)
-        checker.report(location, UnexportableType, function, verb, type, "short vectors; use a pointer or a struct");
-    else if (type->element && type->element->isSoa())
-        checker.report(location, UnexportableType, function, verb, type, "'soa' types");
+        checker.report(location, VectorInExport, function, verb, type);
 }
 
 } // namespace

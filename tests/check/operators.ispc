@@ -1,0 +1,38 @@
+// Operands that an operator cannot take.
+// RUN: %python %S/Inputs/expect.py %weft %s
+
+struct Pair { int first, second; };
+struct Sealed { const int id; };
+struct Later;
+Pair make();
+
+void operands(float x, Pair pair, Pair *p, void *raw, uniform Later *later, float<3> three, float<2> two) {
+    ~x; // error: '~' cannot be applied to 'varying float'
+    x % 2; // error: '%' cannot be applied to 'varying float' and 'uniform int32'
+    pair + pair; // error: '+' cannot be applied to 'varying Pair' and 'varying Pair'
+    three * two; // error: '*' cannot be applied to 'varying float<3>' and 'varying float<2>'
+    p + p; // error: '+' cannot be applied to
+    x > 0 ? pair : x; // error: '?:' cannot be applied to 'varying Pair' and 'varying float'
+    raw + 1; // error: type 'void' has no size
+    ++later; // error: type 'uniform Later' has no size
+    *x; // error: '*' needs a pointer, not a 'varying float'
+    pair->first; // error: '->' needs a pointer, not a 'varying Pair'
+    p.first; // error: a 'uniform Pair *varying' has no members; did you mean '->'?
+    *raw; // error: a 'void *varying' must be cast to another pointer before it is followed
+    x[0]; // error: only an array, a pointer or a short vector can be indexed, not a 'varying float'
+    two.z; // error: 'varying float<2>' has no member 'z'
+    &(x + 1); // error: this is a temporary value, which has no address
+}
+
+void assignments(const int fixed, const Pair &pair, Sealed sealed, float<3> three) {
+    int row[2];
+    fixed = 1; // error: cannot assign to this, because its type 'const varying int32' is const
+    pair.first++; // error: cannot assign to this, because its type 'const varying int32' is const
+    sealed = sealed; // error: cannot assign to a 'varying Sealed', because its member 'id' is const
+    row = row; // error: cannot assign to an array; assign to its elements
+    three.xy = 0; // error: cannot assign to several elements of a short vector at once
+    make().first = 1; // error: cannot assign to a temporary value
+    programCount = 4; // error: cannot assign to a constant
+}
+
+void *uniform early = alloca(4); // error: 'alloca' can be used only inside a function
