@@ -33,4 +33,4 @@ void calls(int i, int *p, int (*indirect)(int)) {
 }
 
 #include <amx.isph>
-void *uniform builtin() { return __ispc_amx_release; } // error: is built into the compiler, and has no address
+void *uniform builtin() { return __ispc_amx_tile_release; } // error: is built into the compiler, and has no address

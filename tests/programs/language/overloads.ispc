@@ -1,0 +1,41 @@
+// Each call goes to the overload whose conversions cost least.
+#include "Inputs/expect.isph"
+
+static uniform int rate(uniform int64 x) { return 1; }
+static uniform int rate(varying int x) { return 2; }
+static uniform int rate(uniform float x) { return 3; }
+
+static uniform int pair(int a, int b) { return 1; }
+static uniform int pair(float a, float b) { return 2; }
+
+static uniform int access(int &x) { return 1; }
+static uniform int access(const int &x) { return 2; }
+
+static uniform int pointee(const uniform int *uniform p) { return 1; }
+static uniform int pointee(void *uniform p) { return 2; }
+
+static int offset(int x, int by = 10, uniform float *uniform scale = NULL) { return scale ? x * *scale : x + by; }
+static float halve(const float &x) { return x / 2; }
+
+export uniform int check() {
+    uniform int whole = opaque(1);
+    uniform double precise = whole;
+    int each = programIndex;
+    const int fixed = each;
+    float real = each;
+
+    // Widening beats a change of rate, which beats a conversion that can lose something.
+    EXPECT(rate(whole) == 1 && rate(each) == 2 && rate(precise) == 3 && rate(real) == 2);
+    // A literal follows the other argument.
+    EXPECT(pair(real, 1) == 2 && pair(0, real) == 2 && pair(each, 1) == 1);
+    EXPECT(access(each) == 1 && access(fixed) == 2);
+    EXPECT(pointee(&whole) == 1 && pointee(&precise) == 2);
+
+    uniform float scale = 3;
+    EXPECT(offset(each) == each + 10 && offset(each, 1) == each + 1 && offset(each, 0, &scale) == 3 * each);
+
+    // A const reference takes anything that converts.
+    uniform float values[2] = {2, 4};
+    EXPECT(halve(6) == 3 && halve(values[each & 1]) == 1 + (each & 1));
+    return 0;
+}
