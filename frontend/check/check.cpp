@@ -46,7 +46,7 @@ std::unique_ptr<Program> Checker::finish() {
 std::unique_ptr<Program> check(llvm::ArrayRef<const syntax::Declaration *> declarations, syntax::Library &library,
                                const Target &target, const Settings &settings, Diagnostics &diagnostics) {
     checking::Checker checker(library, target, settings, diagnostics);
-    Diagnostics::NoteScope notes(diagnostics, [&] { checker.addInstantiationNotes(); });
+
     for (const syntax::Declaration *declaration : declarations) {
         if (diagnostics.hasGivenUp())
             return nullptr;
@@ -58,7 +58,7 @@ std::unique_ptr<Program> check(llvm::ArrayRef<const syntax::Declaration *> decla
 std::unique_ptr<Program> checkLibrary(syntax::Library &library, const Target &target, const Settings &settings,
                                       Diagnostics &diagnostics) {
     checking::Checker checker(library, target, settings, diagnostics);
-    Diagnostics::NoteScope notes(diagnostics, [&] { checker.addInstantiationNotes(); });
+
     checker.checkWholeLibrary();
     return checker.finish();
 }

@@ -54,6 +54,12 @@ struct Attributes {
 /// What a declaration declares, which decides the specifiers and attributes that it may have.
 enum class Declared : std::uint8_t { Function, Variable, Parameter, Member, Type };
 
+/// How deep and how large a type is. Typedefs and nested structs can multiply these without limit, so they are bounded.
+struct Complexity {
+    unsigned depth = 0;
+    unsigned parts = 0;
+};
+
 /// The function whose body is being checked.
 struct Body {
     Body(const Function &function, Diagnostics &diagnostics) : function(function), jumps(diagnostics) {}
@@ -93,6 +99,8 @@ public:
     const Type *bindRate(const Type *type, Rate rate = Rate::Varying);
     /// Reports unless objects of `type` can exist.
     bool requireObjectType(const Type *type, SourceLocation location);
+    /// Reports unless a type of this complexity is within the limits.
+    bool requireManageable(Complexity complexity, SourceLocation location);
     const Type *sizeType();
 
     // records.cpp
@@ -142,8 +150,8 @@ public:
     Callee *instantiate(Template &pattern, TemplateArguments arguments);
     /// Such as "add<varying int32, 4>".
     std::string nameWithArguments(const Callee &callee);
-    /// Says which uses led to the function that is being checked.
-    void addInstantiationNotes();
+    /// Says which uses led to the body of `innermost` being checked.
+    void addInstantiationNotes(const Callee &innermost);
 
     // deduction.cpp
     /// The set that a template's parameter ranges over, or null.
@@ -310,6 +318,9 @@ public:
     bool hasRunaway = false;
     /// Globals by name, with those that only a block has declared.
     llvm::DenseMap<StringRef, Variable *> linkedVariables;
+    /// Of types as they are spelt, and of structs with all that they hold.
+    llvm::DenseMap<const Type *, Complexity> typeComplexities;
+    llvm::DenseMap<const StructDecl *, Complexity> structComplexities;
 
 private:
     const Expr *invalidExpr;

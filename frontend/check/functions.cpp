@@ -189,6 +189,7 @@ void checkBody(Checker &checker, const Callee &callee) {
     OtherScope outside(checker, callee.scope);
     NestedScope parameters(checker);
     llvm::SaveAndRestore<const Callee *> user(checker.user, &callee);
+    Diagnostics::NoteScope notes(checker.diagnostics, [&] { checker.addInstantiationNotes(callee); });
     Body body(function, checker.diagnostics);
     checker.body = &body;
 

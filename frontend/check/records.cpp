@@ -8,12 +8,26 @@ namespace {
 WEFT_DIAGNOSTIC(WrongKindOfTag, Error, "'{0}' is not {1}", StringRef, StringRef);
 WEFT_DIAGNOSTIC(UnsizedMember, Error, "only the last member of a struct can be an array of unknown length");
 
+/// Adds a member to the complexity of its struct. False if that goes past the limits, which is reported.
+bool addComplexity(Checker &checker, const StructDecl &record, const Type *member, SourceLocation location) {
+    Complexity added = checker.structComplexities.lookup(innermostElement(member)->structDecl);
+    for (; member->kind == Type::Array; member = member->element)
+        ++added.depth;
+    Complexity &total = checker.structComplexities[&record];
+    Complexity grown{std::max(total.depth, added.depth + 1), total.parts + added.parts + 1};
+    bool isManageable = checker.requireManageable(grown, location);
+    // Counting starts afresh after an error, so that the structs around this one are not refused as well.
+    total = isManageable ? grown : Complexity{};
+    return isManageable;
+}
+
 void addField(Checker &checker, StructDecl &record, const Type *type, const syntax::Identifier &name) {
     if (!record.fields.empty() && record.fields.back().type->kind == Type::Array &&
         record.fields.back().type->count == 0)
         checker.report(record.fields.back().location, UnsizedMember);
     bool isUnsized = type->kind == Type::Array && type->count == 0;
-    if (!checker.requireObjectType(isUnsized ? type->element : type, name.location))
+    if (!checker.requireObjectType(isUnsized ? type->element : type, name.location) ||
+        !addComplexity(checker, record, type, name.location))
         type = checker.types.error();
     record.fields.push_back({name.text.str(), type, name.location});
 }

@@ -326,10 +326,10 @@ std::string Checker::nameWithArguments(const Callee &callee) {
     return (callee.name() + "<" + llvm::join(llvm::map_range(callee.arguments, spell), ", ") + ">").str();
 }
 
-void Checker::addInstantiationNotes() {
+void Checker::addInstantiationNotes(const Callee &innermost) {
     auto isOnDemand = [](const Callee *callee) { return callee && callee->depth > 0 && !callee->isSpecialization; };
     unsigned noted = 0;
-    for (const Callee *callee = user; isOnDemand(callee); callee = callee->firstUser)
+    for (const Callee *callee = &innermost; isOnDemand(callee); callee = callee->firstUser)
         if (++noted <= kNotedInstantiations || !isOnDemand(callee->firstUser))
             diagnostics.report(callee->firstUse, InInstantiation, nameWithArguments(*callee));
 }

@@ -9,6 +9,8 @@ namespace {
 constexpr std::uint64_t kLargestObject = std::uint64_t{1} << 46;
 constexpr std::int64_t kLongestVector = 4096;
 constexpr std::int64_t kWidestSoa = 4096;
+constexpr unsigned kDeepestType = 256;
+constexpr unsigned kMostTypeParts = 65536;
 
 WEFT_DIAGNOSTIC(SignOfNonInteger, Error, "'{0}' applies only to integer types, not to '{1}'", StringRef, const Type *);
 WEFT_DIAGNOSTIC(VectorOfNonNumber, Error, "a short vector holds numbers or bools, not '{0}'", const Type *);
@@ -23,6 +25,7 @@ WEFT_DIAGNOSTIC(VaryingMatrix, Error, "a matrix belongs to the whole gang, so it
 WEFT_DIAGNOSTIC(InvalidDerivation, Error, "there is no such type as {0} '{1}'", StringRef, const Type *);
 WEFT_DIAGNOSTIC(IncompleteType, Error, "type '{0}' has no size{1}", const Type *, StringRef);
 WEFT_DIAGNOSTIC(TypeTooLarge, Error, "type '{0}' is too large to fit in memory", const Type *);
+WEFT_DIAGNOSTIC(TypeTooComplex, Error, "this type has more than {0} {1}", unsigned, StringRef);
 WEFT_DIAGNOSTIC(NoSuchRelatedType, Error, "this operator gives no type for '{0}'", const Type *);
 
 template <typename... Args>
@@ -201,6 +204,19 @@ const Type *derive(Checker &checker, const Type *type, const syntax::Derivation 
     llvm_unreachable("unknown kind of derivation");
 }
 
+Complexity complexityOf(Checker &checker, const Type *type) {
+    if (!type->element)
+        return {};
+    if (auto known = checker.typeComplexities.find(type); known != checker.typeComplexities.end())
+        return known->second;
+    Complexity result = complexityOf(checker, type->element);
+    for (const Type *parameter : type->parameters) {
+        Complexity inner = complexityOf(checker, parameter);
+        result = {std::max(result.depth, inner.depth), llvm::SaturatingAdd(result.parts, inner.parts, 1u)};
+    }
+    return checker.typeComplexities[type] = {result.depth + 1, llvm::SaturatingAdd(result.parts, 1u)};
+}
+
 } // namespace
 
 const Type *Checker::specifiedType(const syntax::Specifiers &specifiers) {
@@ -234,6 +250,8 @@ const Type *Checker::derivedType(const Type *type, const syntax::Specifiers &spe
             type = types.intern(function);
         }
     }
+    if (!derivations.empty() && !requireManageable(complexityOf(*this, type), derivations.back().location))
+        return types.error();
     return type;
 }
 
@@ -262,6 +280,16 @@ bool Checker::requireObjectType(const Type *type, SourceLocation location) {
         return false;
     }
     return true;
+}
+
+bool Checker::requireManageable(Complexity complexity, SourceLocation location) {
+    if (complexity.depth > kDeepestType)
+        report(location, TypeTooComplex, kDeepestType, "levels of types inside each other");
+    else if (complexity.parts > kMostTypeParts)
+        report(location, TypeTooComplex, kMostTypeParts, "parts, counting those of the types inside it");
+    else
+        return true;
+    return false;
 }
 
 const Type *Checker::sizeType() {

@@ -32,3 +32,12 @@ void locals(uniform int n) {
     uniform int sized[n]; // error: the length of an array must be a constant integer
     uniform int8 huge[2Gll]; // error: 'huge' takes more than 1 GiB, the limit for a local; allocate it with 'new'
 }
+
+#define QUADRUPLE(Outer, Inner) struct Outer { Inner a, b, c, d; };
+QUADRUPLE(Q1, Point) QUADRUPLE(Q2, Q1) QUADRUPLE(Q3, Q2) QUADRUPLE(Q4, Q3) QUADRUPLE(Q5, Q4) QUADRUPLE(Q6, Q5)
+QUADRUPLE(Q7, Q6)
+struct Q8 { Q7 a, b; }; // error: this type has more than 65536 parts, counting those of the types inside it
+
+#define STARS ********************************************************************************************************
+typedef int STARS STARS Deep;
+Deep STARS deeper; // error: this type has more than 256 levels of types inside each other

@@ -25,7 +25,7 @@ export uniform int check() {
     float real = each;
 
     // Widening beats a change of rate, which beats a conversion that can lose something.
-    EXPECT(rate(whole) == 1 && rate(each) == 2 && rate(precise) == 3 && rate(real) == 2);
+    EXPECT(rate(whole) == 1 && rate(each) == 2  && rate(whole + 0.5) == 3 && rate(real) == 2);
     // A literal follows the other argument.
     EXPECT(pair(real, 1) == 2 && pair(0, real) == 2 && pair(each, 1) == 1);
     EXPECT(access(each) == 1 && access(fixed) == 2);
