@@ -6,12 +6,14 @@ option(BUILD_TESTING "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/Toolchain.cmake)
 
-foreach(folder IN ITEMS builtins diagnostics stdlib frontend codegen opt driver runtime)
-    file(GLOB present CONFIGURE_DEPENDS ${folder}/CMakeLists.txt)
-    if(present)
-        add_subdirectory(${folder})
-    endif()
-endforeach()
+add_subdirectory(builtins)
+add_subdirectory(diagnostics)
+add_subdirectory(stdlib)
+add_subdirectory(frontend)
+add_subdirectory(codegen)
+add_subdirectory(opt)
+add_subdirectory(driver)
+add_subdirectory(runtime)
 
 include(cmake/Install.cmake)
 

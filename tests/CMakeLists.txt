@@ -6,7 +6,7 @@ find_program(WEFT_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit-tests ${unit_tests})
 set_target_properties(unit-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY unit)
-target_link_libraries(unit-tests PRIVATE weft_codegen weft_opt $<TARGET_NAME_IF_EXISTS:weft_driver> GTest::gtest_main)
+target_link_libraries(unit-tests PRIVATE weft_driver GTest::gtest_main)
 target_precompile_headers(unit-tests REUSE_FROM weft_ir_headers)
 
 add_library(test_host OBJECT support/host.cpp)
@@ -17,16 +17,12 @@ add_executable(test_loader support/loader.cpp $<TARGET_OBJECTS:test_host>)
 set_target_properties(test_loader PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY support)
 target_link_libraries(test_loader PRIVATE weft_warnings -nostdlib++ -static-libgcc -Wl,--no-as-needed m)
 
-add_custom_target(test-support DEPENDS test_host test_loader)
+add_library(weft_tile_emulator SHARED support/tile_emulator.cpp)
+set_target_properties(weft_tile_emulator PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+target_compile_options(weft_tile_emulator PRIVATE -O2)
+target_link_libraries(weft_tile_emulator PRIVATE weft_warnings)
 
-file(GLOB emulator CONFIGURE_DEPENDS support/tile_emulator.cpp)
-if(emulator)
-    add_library(weft_tile_emulator SHARED support/tile_emulator.cpp)
-    set_target_properties(weft_tile_emulator PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-    target_compile_options(weft_tile_emulator PRIVATE -O2)
-    target_link_libraries(weft_tile_emulator PRIVATE weft_warnings)
-    add_dependencies(test-support weft_tile_emulator)
-endif()
+add_custom_target(test-support DEPENDS test_host test_loader weft_tile_emulator)
 
 file(GLOB subprojects CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(subproject IN LISTS subprojects)
@@ -40,7 +36,7 @@ file(GENERATE OUTPUT paths.json CONTENT "{
     \"llvm_tools\": \"${LLVM_TOOLS_BINARY_DIR}\",
     \"host\": \"$<TARGET_OBJECTS:test_host>\",
     \"loader\": \"$<TARGET_FILE:test_loader>\",
-    \"tile_emulator\": \"${PROJECT_BINARY_DIR}/lib/libweft_tile_emulator.so\"
+    \"tile_emulator\": \"$<TARGET_FILE:weft_tile_emulator>\"
 }
 ")
 configure_file(support/run-tests.in ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/run-tests @ONLY)
