@@ -114,7 +114,7 @@ void FunctionEmitter::emitBody(const Function &source) {
     else if (resultType->kind != Type::Void)
         result = allocate(resultType, "result");
 
-    // A debugger stops at the first instruction that has a position, by when the parameters should be in place.
+    // A debugger stops at the first instruction that has a position. By then the parameters and the mask are in place.
     builder.SetCurrentDebugLocation({});
     llvm::SmallVector<Address> parameters;
     for (const Variable *parameter : source.parameters) {
@@ -132,20 +132,20 @@ void FunctionEmitter::emitBody(const Function &source) {
         for (llvm::Argument &variable : llvm::make_range(argument, argument + kTaskVariableCount))
             taskVariables.push_back(&variable);
     const Type *maskType = types.number(Scalar::Bool, Rate::Varying);
-    if (scope && settings.debugInfo) {
+    if (scope && settings.debugInfo)
         visibleMask = allocate(maskType, "__mask").pointer;
-        setMask(mask);
-    }
     setPosition(source.location);
     for (auto [index, parameter] : llvm::enumerate(source.parameters))
         bind(*parameter, parameters[index], index + 1);
     if (visibleMask)
         module.debugInfo.declareLocal("__mask", maskType, 0, visibleMask, builder);
 
+    builder.SetCurrentDebugLocation({});
     const bool returnsDiverge = divergence.jumpsOutOf(*source.body).divergent != 0;
     if (returnsDiverge)
         result.declaredUnder = nullptr;
     emitRegion(mask, returnsDiverge, newBlock("return"), [&] {
+        setPosition(source.location);
         for (const Stmt *stmt : source.body->statements)
             emitStatement(*stmt);
         setPosition(source.body->end);

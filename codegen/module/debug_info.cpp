@@ -35,7 +35,7 @@ DebugInfo::DebugInfo(llvm::Module &module, TypeTable &types, const Target &targe
     if (emission != llvm::DICompileUnit::NoDebug && llvm::sys::fs::current_path(directory))
         directory.clear();
     llvm::DIFile *mainFile = fileNamed(sources.getBufferName(sources.getLocForStartOfFile(sources.getMainFileID())));
-    unit = builder.createCompileUnit(llvm::DISourceLanguageName(llvm::dwarf::DW_LANG_C_plus_plus), mainFile, "weft",
+    unit = builder.createCompileUnit(llvm::DISourceLanguageName(llvm::dwarf::DW_LANG_C99), mainFile, "weft",
                                      settings.optLevel > 0, "", 0, "", emission, 0, false, false,
                                      llvm::DICompileUnit::DebugNameTableKind::None);
     module.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);

@@ -183,6 +183,8 @@ void ModuleEmitter::initialise(const Variable &variable) {
         const llvm::Function *owner = bodies.lookup(variable.owner);
         debugInfo.describeGlobal(variable.name, variable.type, variable.location,
                                  owner ? owner->getSubprogram() : nullptr, *globalOf(variable));
+        if (settings.optLevel == 0 && variable.storage == Variable::Internal)
+            keptForDebugger.push_back(globalOf(variable));
     }
 }
 
@@ -192,10 +194,11 @@ void ModuleEmitter::describeGangConstants() {
     const auto describe = [&](llvm::StringRef name, Rate rate, llvm::Constant *value) {
         llvm::GlobalVariable *global = privateConstant(value, llvm::Align(4));
         debugInfo.describeGlobal(name, types.number(Scalar::Int32, rate), {}, nullptr, *global);
-        llvm::appendToCompilerUsed(module, global);
+        keptForDebugger.push_back(global);
     };
     describe("programIndex", Rate::Varying, representation.laneNumbers(int32));
     describe("programCount", Rate::Uniform, llvm::ConstantInt::get(int32, target.width));
+    llvm::appendToCompilerUsed(module, keptForDebugger);
 }
 
 } // namespace weft

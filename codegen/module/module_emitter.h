@@ -68,6 +68,7 @@ private:
     llvm::StringMap<llvm::Constant *> strings;
     std::deque<Job> jobs;
     std::vector<const Variable *> uninitialised;
+    std::vector<llvm::GlobalValue *> keptForDebugger;
 };
 
 } // namespace weft
