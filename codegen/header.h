@@ -35,6 +35,11 @@ CInterface describeInterface(Program &program, const Target &target);
 /// The interface of the dispatch object. `diagnostics` are those of the first target.
 CInterface mergeInterfaces(llvm::ArrayRef<CInterface> interfaces, Diagnostics &diagnostics);
 
-std::string printHeader(const CInterface &interface, bool pragmaOnce);
+struct HeaderOptions {
+    bool pragmaOnce = true;
+    bool declaresInstrument = false;
+};
+
+std::string printHeader(const CInterface &interface, const HeaderOptions &options);
 
 } // namespace weft

@@ -5,6 +5,7 @@
 #include "codegen/codegen.h"
 #include "codegen/dispatch.h"
 #include "codegen/header.h"
+#include "codegen/instrument.h"
 #include "driver/dependencies.h"
 #include "opt/pipeline.h"
 
@@ -176,6 +177,8 @@ private:
         variant.machine = machineFor(variant.target, variant.settings);
         variant.module = createModule(variant, *variant.machine);
         emitProgram(*variant.analysis.program, variant.target, variant.settings, variant.diagnostics, *variant.module);
+        if (invocation.instrument && !variant.diagnostics.hasErrors())
+            instrument(*variant.module);
     }
 
     /// From width-generic IR to the output.
@@ -210,11 +213,12 @@ private:
         for (Variant &variant : variants) {
             interfaces.push_back(describeInterface(*variant.analysis.program, variant.target));
             result.outputs.push_back({withSuffix(invocation.header, variant.settings.symbolSuffix),
-                                      llvm::StringRef(printHeader(interfaces.back(), invocation.pragmaOnce))});
+                                      llvm::StringRef(printHeader(interfaces.back(), invocation.headerOptions))});
         }
         if (variants.size() > 1) {
             const CInterface shared = mergeInterfaces(interfaces, variants.front().diagnostics);
-            result.outputs.push_back({invocation.header, llvm::StringRef(printHeader(shared, invocation.pragmaOnce))});
+            result.outputs.push_back(
+                {invocation.header, llvm::StringRef(printHeader(shared, invocation.headerOptions))});
         }
     }
 

@@ -162,6 +162,7 @@ private:
                    [](unsigned version) { return version >= 2 && version <= 5; });
         readNumber(option::ForceAlignment, settings.forcedAlignment, "a power of two, at most 2^28",
                    [](unsigned bytes) { return llvm::isPowerOf2_32(bytes) && bytes <= kMostAlignment; });
+        invocation.instrument = arguments.hasArg(option::Instrument);
         invocation.largeCodeModel = arguments.hasFlag(option::LargeCodeModel, option::SmallCodeModel, false);
         invocation.intelSyntax = arguments.hasFlag(option::IntelSyntax, option::AttSyntax, false);
     }
@@ -241,7 +242,8 @@ private:
         invocation.outputKind = readOutputKind();
         invocation.output = readPath(option::Output);
         invocation.header = readPath(option::Header);
-        invocation.pragmaOnce = !arguments.hasArg(option::NoPragmaOnce);
+        invocation.headerOptions = {.pragmaOnce = !arguments.hasArg(option::NoPragmaOnce),
+                                    .declaresInstrument = invocation.instrument};
         if (invocation.outputKind == OutputKind::Preprocessed && invocation.output.empty())
             invocation.output = kStandardStream;
         if (const Arg *macros = arguments.getLastArg(option::KeepMacros, option::OnlyMacros))

@@ -3,6 +3,7 @@
 
 #include "builtins/settings.h"
 #include "builtins/target.h"
+#include "codegen/header.h"
 #include "diagnostics/diagnostics.h"
 #include "driver/options.h"
 #include "frontend/frontend.h"
@@ -26,6 +27,7 @@ struct Invocation {
     Settings settings;
     DiagnosticOptions diagnostics;
     Inspection inspection;
+    bool instrument = false;
     bool largeCodeModel = false;
     bool intelSyntax = false;
 
@@ -33,7 +35,7 @@ struct Invocation {
     PreprocessedOutput preprocessedOutput = PreprocessedOutput::Text;
     std::string output;
     std::string header;
-    bool pragmaOnce = true;
+    HeaderOptions headerOptions;
     std::string makeRule;
     std::string makeRuleTarget;
     std::string dependencyList;

@@ -117,6 +117,7 @@ let Group = DebuggingGroup in {
 def DebugInfo : Short<"g", "Write debug information">;
 def DwarfVersion : Valued<"dwarf-version", "<2-5>", "Write it in this version of DWARF (default: 5)">;
 def KeepFramePointer : Long<"no-omit-frame-pointer", "Keep the frame pointer">;
+def Instrument : Long<"instrument", "Report the active lanes to the application's ISPCInstrument()">;
 def SanitizeAddress : Long<"sanitize=address", "Check each active lane's accesses with AddressSanitizer">;
 }
 
@@ -154,7 +155,7 @@ foreach name = ["help-dev", "ast-dump", "binary-type", "debug", "discard-value-n
                 "opt=disable-blend", "opt=disable-coalescing", "opt=disable-coherent-control-flow",
                 "opt=disable-gather-scatter-", "opt=disable-handle-pseudo-memory-ops", "opt=disable-uniform-"] in
     def : Refused<name, "it controls the insides of ISPC's own compiler">;
-foreach name = ["instrument", "profile-sample-use", "sample-profiling-debug-info"] in
+foreach name = ["profile-sample-use", "sample-profiling-debug-info"] in
     def : Refused<name, "to profile a kernel, compile it with -g and use a sampling profiler">;
 def : Refused<"math-lib=svml", "the default library is vectorised already">;
 def : Refused<"nanobind-wrapper", "link the object into a shared library and call it through ctypes">;
