@@ -90,6 +90,7 @@ constexpr PassRow kPasses[] = {
     {"simplifycfg", Optimised},
     {"jam-loops", Unrolling, jamLoops},
     {"adce", Optimised},
+    {"tailcallelim", Optimised},
     {"simplifycfg", Optimised},
 
     // Lower tiles.

@@ -66,19 +66,34 @@ std::optional<Candidate> consider(Loop &loop, const LoopAnalyses &analyses, cons
     return Candidate{std::move(*plan), copies, std::move(*checks)};
 }
 
-/// Adds loops that do not contain each other, and returns whether it added any. The innermost that gains is preferred.
+/// Whether `loop` is directly inside a loop of gangs that has been jammed, or inside its remainder.
+bool isInJammedGangs(const Loop &loop) {
+    const Loop *parent = loop.getParentLoop();
+    return parent && getBooleanLoopAttribute(parent, kForeachLoop) &&
+           (getBooleanLoopAttribute(parent, kJammedLoop) || getBooleanLoopAttribute(parent, kRemainderLoop));
+}
+
+/// Whether jamming `outer`, if that pays at all, is better than jamming the loop of `inner`, which is inside it.
+bool isPreferred(const Loop &outer, const JamPlan &inner) {
+    if (inner.loop->getParentLoop() != &outer)
+        return false;
+    // Gangs share the loads of the loop that they run.
+    if (inner.loop->isInnermost())
+        return getBooleanLoopAttribute(&outer, kForeachLoop);
+    // Rows bring their tails along and leave no gangs over. The next round can still jam the gangs.
+    return getBooleanLoopAttribute(inner.loop, kForeachLoop) && inner.merged.empty() && sizeOf(outer) <= kSmallNest;
+}
+
+/// Adds loops that do not contain each other. Returns whether `loop` has a part that is jammed or is to be.
 bool choose(Loop &loop, const LoopAnalyses &analyses, const Target &target, std::vector<Candidate> &chosen) {
+    if (loop.isInnermost() && isInJammedGangs(loop))
+        return true;
     const size_t start = chosen.size();
-    bool hasJammedInside = getBooleanLoopAttribute(&loop, kJammedLoop);
+    bool hasJammedInside = false;
     for (Loop *inner : loop)
         hasJammedInside |= choose(*inner, analyses, target, chosen);
-    // The rows around a small loop of gangs bring its tail along, and leave no gangs over.
-    const bool mayReplace = !getBooleanLoopAttribute(&loop, kJammedLoop) && chosen.size() == start + 1 &&
-                            chosen.back().plan.loop->getParentLoop() == &loop &&
-                            getBooleanLoopAttribute(chosen.back().plan.loop, kForeachLoop) &&
-                            !chosen.back().plan.loop->isInnermost() && chosen.back().plan.merged.empty() &&
-                            sizeOf(loop) <= kSmallNest;
-    if (hasJammedInside && !mayReplace)
+    if (getBooleanLoopAttribute(&loop, kJammedLoop) ||
+        (hasJammedInside && !(chosen.size() == start + 1 && isPreferred(loop, chosen.back().plan))))
         return true;
     std::optional<Candidate> candidate = consider(loop, analyses, target);
     if (!candidate)

@@ -17,7 +17,7 @@ namespace {
 /// Roughly how many waiting instructions a core chooses from.
 constexpr double kLookAhead = 80;
 /// What twice the copies must gain, to pay for longer remainders, wider divergence and more code.
-constexpr double kLeastGain = 1.2;
+constexpr double kLeastGain = 1.15;
 /// The gangs of a row are few, and those left over run alone.
 constexpr unsigned kMostGangs = 4;
 constexpr unsigned kMostJammedInstructions = 900;
@@ -135,6 +135,10 @@ Turn measure(const Loop &inner, const JamPlan &plan, const LoopAnalyses &analyse
 } // namespace
 
 unsigned chooseCopies(const JamPlan &plan, const LoopAnalyses &analyses, const Target &target) {
+    // The chains of a region do not overlap.
+    if (plan.loop->isInnermost() &&
+        any_of(plan.regions, [](const SeparateRegion &region) { return !isLopsided(*region.head->getTerminator()); }))
+        return 1;
     SmallVector<Turn> turns;
     for (const Loop *inner : plan.loop->getLoopsInPreorder())
         if (inner->isInnermost() && !plan.inRegion.contains(inner->getHeader()))
@@ -147,11 +151,13 @@ unsigned chooseCopies(const JamPlan &plan, const LoopAnalyses &analyses, const T
     };
     const unsigned registers = target.has("avx512f") ? 32 : 16;
     const unsigned mostCopies = getBooleanLoopAttribute(plan.loop, kForeachLoop) ? kMostGangs : registers / 4;
+    // Straight-line code can afford to spill a little, since nothing waits for it on the next turn.
+    const unsigned room = registers + registers / (plan.loop->isInnermost() ? 2 : 4);
     const unsigned mostTurns = analyses.evolution.getSmallConstantMaxTripCount(plan.loop);
     const auto fits = [&](unsigned copies) {
         return copies <= mostCopies && (mostTurns == 0 || copies <= mostTurns) &&
                copies * plan.perCopy.size() <= kMostJammedInstructions &&
-               all_of(turns, [&](const Turn &turn) { return copies * turn.perCopyRegisters <= registers; });
+               all_of(turns, [&](const Turn &turn) { return copies * turn.perCopyRegisters <= room; });
     };
     unsigned best = 1;
     for (unsigned copies = 2; fits(copies); copies *= 2)

@@ -23,8 +23,8 @@ namespace {
 
 WEFT_DIAGNOSTIC(BranchFlattened, Remark, "a short varying branch runs without a test of its mask");
 
-/// The test takes three slots itself, and one wrong guess in four about twelve more.
-constexpr unsigned kMostSlots = 14;
+/// About what the test and an occasional wrong guess cost, and less than a division does.
+constexpr unsigned kMostSlots = 11;
 
 /// A chain of blocks with one way in and one way out, which is what flattening leaves of the branches inside.
 SmallVector<BasicBlock *> straightArm(const AnyBranch &branch, const Target &target) {
