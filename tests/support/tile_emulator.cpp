@@ -240,8 +240,10 @@ Instruction decode(mcontext_t &context) {
 }
 
 void runTileInstruction(const Instruction &instruction) {
+    constexpr unsigned kMap0F38 = 2;
     const auto is = [&](unsigned opcode, Prefix prefix, bool hasMemory) {
-        return instruction.opcode == opcode && instruction.prefix == prefix && instruction.hasMemory == hasMemory;
+        return instruction.map == kMap0F38 && instruction.opcode == opcode && instruction.prefix == prefix &&
+               instruction.hasMemory == hasMemory;
     };
     const auto product = [&](Dot *dot) { multiply(instruction.reg, instruction.rm, instruction.extra, dot); };
     if (is(0x49, NoPrefix, true))
@@ -289,8 +291,10 @@ std::uint8_t *savedPart(mcontext_t &context, Component component, unsigned numbe
 }
 
 void runMoveWord(const Instruction &instruction, mcontext_t &context) {
-    undefinedIf(instruction.prefix != Prefix66 || (instruction.opcode != 0x6e && instruction.opcode != 0x7e),
-                "AVX512-FP16 is not emulated; compile with --cpu-features=-avx512fp16");
+    constexpr unsigned kMap5 = 5;
+    undefinedIf(instruction.map != kMap5 || instruction.prefix != Prefix66 ||
+                    (instruction.opcode != 0x6e && instruction.opcode != 0x7e),
+                "not emulated; if it is AVX512-FP16, compile with --cpu-features=-avx512fp16");
     const unsigned number = instruction.reg, lowBytes = number < 16 ? 16 : 64;
     std::uint8_t *low = savedPart(context, number < 16 ? Xmm : UpperSixteen, number, lowBytes);
     greg_t &general = generalRegister(context, instruction.rm);
@@ -312,10 +316,8 @@ void runMoveWord(const Instruction &instruction, mcontext_t &context) {
 // ---- Installing
 
 void onIllegalInstruction(int, siginfo_t *, void *frame) {
-    constexpr unsigned kMap0F38 = 2, kMap5 = 5;
     mcontext_t &context = static_cast<ucontext_t *>(frame)->uc_mcontext;
     const Instruction instruction = decode(context);
-    undefinedIf(instruction.map != (instruction.isEvex ? kMap5 : kMap0F38), "not a tile instruction");
     if (instruction.isEvex)
         runMoveWord(instruction, context);
     else
