@@ -81,6 +81,7 @@ class Function:
             f"amx_tile_store({rng.randrange(8)}, (Bytes)&output[2048 + i], 64);",
             f"amx_tile_load({rng.choice(LEFTS + RIGHTS)}, @);",
             "for (uniform int j = i; j < 16384; j += 97) input[j] = 0;",
+            *[" ".join(f"input[{start} + i] = 0;" for start in range(2000, 9000, 199))] * 3,
             "peek();",
         ]
         if not self.float_product:
