@@ -20,26 +20,26 @@ Block operandOf(const Step &step, Operand which) {
     return load ? blockOf(*load) : blockOf(matrixOf(*step.mad, which));
 }
 
-bool mayNeedCopy(const Step &step, Operand which) {
-    const Block block = operandOf(step, which);
-    return !step.sourceOf(which).isLasting || !block.isLikeHome() || block.bounds;
+bool canStayInPlace(const Step &step, Operand which) {
+    return step.sourceOf(which).isLasting && operandOf(step, which).isLikeHome();
 }
 
-/// The lines of an operand, of which the first `rows` and `columns` will be read: where they are if that will do, or
-/// else loaded to `room`.
-Rows emitOperand(const MatrixEmitter &out, const Step &step, Operand which, Value *rows, Value *columns, Value *room) {
+bool mayNeedCopy(const Step &step, Operand which) {
+    return !canStayInPlace(step, which) || operandOf(step, which).bounds;
+}
+
+/// The lines of an operand: where they are if they can stay and `isInside` holds, or else loaded to `room`.
+Rows emitOperand(const MatrixEmitter &out, const Step &step, Operand which, Value *isInside, Value *room) {
     IRBuilderBase &builder = out.builder;
     const Block block = operandOf(step, which);
-    Value *isInPlace = builder.getFalse();
-    if (step.sourceOf(which).isLasting && block.isLikeHome())
-        isInPlace = emitIsInside(out, block, rows, columns);
-
     std::array<Value *, 2> lines{room, out.number(block.shape.lineBytes())};
     const auto useInPlace = [&] {
         const Rows found = emitLinesOf(out, block);
         lines = {found.first, found.stride};
     };
-    emitIf(builder, isInPlace, useInPlace, [&] { emitLoad(out, room, block); }, lines);
+    emitIf(
+        builder, canStayInPlace(step, which) ? isInside : builder.getFalse(), useInPlace,
+        [&] { emitLoad(out, room, block); }, lines);
     return {lines[0], lines[1]};
 }
 
@@ -69,11 +69,15 @@ public:
             moveTo(step.mad, step.mad);
             record(step);
         }
+        if (batch.store) {
+            moveTo(batch.store, first);
+            return finishInto(blockOf(*batch.store));
+        }
         if (batch.ends.empty())
-            finish();
+            finish(sum.lines(builder));
         for (BasicBlock *end : batch.ends) {
             moveTo(&*end->getFirstInsertionPt(), first);
-            finish();
+            finish(sum.lines(builder));
         }
     }
 
@@ -121,20 +125,37 @@ private:
         initialStride = variable(initial.stride, "initial_stride");
     }
 
-    void run() {
+    void run(Rows result) {
+        callKernel(out, kind, {sum.shape.rows, sum.shape.columns},
+                   {result,
+                    {read(initialFirst), read(initialStride)},
+                    records,
+                    read(count),
+                    read(usedRows),
+                    read(usedColumns)});
+    }
+
+    void runAndRestart() {
         const Rows home = sum.lines(builder);
-        callKernel(
-            out, kind, {sum.shape.rows, sum.shape.columns},
-            {home, {read(initialFirst), read(initialStride)}, records, read(count), read(usedRows), read(usedColumns)});
+        run(home);
         builder.CreateStore(out.number(0), count);
         builder.CreateStore(home.first, initialFirst);
         builder.CreateStore(home.stride, initialStride);
     }
 
-    void finish() {
-        run();
+    void finish(Rows result) {
+        run(result);
         for (AllocaInst *room : buffers)
             builder.CreateLifetimeEnd(room);
+    }
+
+    void finishInto(const Block &block) {
+        Value *isInside = emitIsInside(out, block, out.number(sum.shape.rows), out.number(sum.shape.columns));
+        const Rows home = sum.lines(builder);
+        const Rows lines = emitLinesOf(out, block);
+        finish({builder.CreateSelect(isInside, lines.first, home.first),
+                builder.CreateSelect(isInside, lines.stride, home.stride)});
+        emitIf(builder, isInside, nullptr, [&] { emitEdgeStore(out, sum.home, block); });
     }
 
     Value *larger(Value *first, Value *second) { return builder.CreateBinaryIntrinsic(Intrinsic::umax, first, second); }
@@ -150,23 +171,40 @@ private:
 
     void record(const Step &step) {
         if (!batch.ends.empty())
-            emitIf(builder, builder.CreateICmpEQ(read(count), out.number(capacity)), [&] { run(); });
+            emitIf(builder, builder.CreateICmpEQ(read(count), out.number(capacity)), [&] { runAndRestart(); });
 
-        const auto [rows, leftDepth] = emitExtent(out, operandOf(step, Operand::Left));
-        const auto [rightDepth, columns] = emitExtent(out, operandOf(step, Operand::Right));
+        const Block left = operandOf(step, Operand::Left);
+        const Block right = operandOf(step, Operand::Right);
+        Value *rows = emitExtent(out, left).first;
         builder.CreateStore(larger(read(usedRows), rows), usedRows);
-        builder.CreateStore(larger(read(usedColumns), columns), usedColumns);
+        builder.CreateStore(larger(read(usedColumns), emitExtent(out, right).second), usedColumns);
 
         Value *index = read(count);
-        Value *groups = groupsFor(leftDepth, rightDepth);
-        Value *depth = out.times(groups, leftShape.elementsPerGroup());
         const auto slotIn = [&](AllocaInst *copies, const MatrixShape &shape) {
             return copies ? builder.CreatePtrAdd(copies, out.times(index, shape.bytes())) : nullptr;
         };
-        const Rows left = emitOperand(out, step, Operand::Left, rows, depth, slotIn(leftCopies, leftShape));
-        const Rows right = emitOperand(out, step, Operand::Right, depth, out.number(rightShape.columns),
-                                       slotIn(rightCopies, rightShape));
-        StepRecord{left, right, rows, groups}.store(builder, records, index);
+        const auto write = [&](Value *groups, Value *isLeftInside, Value *isRightInside) {
+            StepRecord{emitOperand(out, step, Operand::Left, isLeftInside, slotIn(leftCopies, leftShape)),
+                       emitOperand(out, step, Operand::Right, isRightInside, slotIn(rightCopies, rightShape)), rows,
+                       groups}
+                .store(builder, records, index);
+        };
+        const auto isLeftInside = [&](Value *depth) { return emitIsInside(out, left, rows, depth); };
+        const auto isRightInside = [&](Value *depth) {
+            return emitIsInside(out, right, depth, out.number(rightShape.columns));
+        };
+
+        const auto writeWhole = [&] { write(out.number(rightShape.lines()), builder.getTrue(), builder.getTrue()); };
+        const auto writeEdge = [&] {
+            Value *leftDepth = emitExtent(out, left).second;
+            Value *groups = groupsFor(leftDepth, emitExtent(out, right).first);
+            Value *depth = out.times(groups, leftShape.elementsPerGroup());
+            Value *isLeftThere = isLeftInside(depth);
+            write(groups, isLeftThere, isRightInside(depth));
+        };
+        Value *wholeDepth = out.number(leftShape.columns);
+        emitIf(builder, builder.CreateAnd({isLeftInside(wholeDepth), isRightInside(wholeDepth)}), writeWhole,
+               writeEdge);
         builder.CreateStore(builder.CreateAdd(index, out.number(1)), count);
     }
 
@@ -206,7 +244,8 @@ void emitTileProduct(const MatrixEmitter &out, const Step &step) {
     const auto linesOf = [&](Operand which) {
         const MatrixShape shape = operandOf(step, which).shape;
         Value *room = mayNeedCopy(step, which) ? out.allocateBytes(shape.bytes(), "copy") : nullptr;
-        return emitOperand(out, step, which, out.number(shape.rows), out.number(shape.columns), room);
+        Value *isInside = emitIsInside(out, operandOf(step, which), out.number(shape.rows), out.number(shape.columns));
+        return emitOperand(out, step, which, isInside, room);
     };
     const Rows left = linesOf(Operand::Left);
     const Rows right = linesOf(Operand::Right);

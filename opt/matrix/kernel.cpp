@@ -56,22 +56,38 @@ private:
         Value *isIdle = builder.CreateOr(isPadding, builder.CreateIsNull(arguments.count));
         SumBlock sums(builder, out.target, kind, shape);
         sums.load(addressesIn(arguments.initial));
+        const auto inResult = addressesIn(arguments.result);
         const auto addProducts = [&] {
+            for (unsigned row = 0; row < shape.rows; ++row)
+                for (unsigned column = 0; column < shape.columns; column += kCacheLineBytes / kGroupBytes)
+                    emitPrefetch(builder, inResult(row, column), Prefetch::ForWriting);
             emitLoop(builder, arguments.count, sums.values(), [&](Value *index) {
-                const StepRecord step = StepRecord::load(builder, arguments.records, index);
-                const Rows left = step.left.below(builder, firstRow);
-                const Rows right = step.right.after(builder, out.times(firstColumn, kGroupBytes));
-                Value *rows = builder.CreateSub(step.rows, firstRow);
-                const auto leftOfRow = [&](unsigned row) {
-                    Value *address = left.below(builder, out.number(row)).first;
-                    return builder.CreateSelect(builder.CreateICmpSGT(rows, out.number(row)), address, zeroRow());
-                };
-                sums.addGroups(step.groups, leftOfRow,
-                               [&](unsigned column) { return right.after(builder, out.number(column * kGroupBytes)); });
+                addProduct(sums, shape, StepRecord::load(builder, arguments.records, index), firstRow, firstColumn);
             });
         };
         emitIf(builder, isIdle, nullptr, addProducts, sums.values());
-        sums.store(addressesIn(arguments.result));
+        sums.store(inResult);
+    }
+
+    void addProduct(SumBlock &sums, BlockShape shape, const StepRecord &step, Value *firstRow, Value *firstColumn) {
+        const Rows left = step.left.below(builder, firstRow);
+        const Rows right = step.right.after(builder, out.times(firstColumn, kGroupBytes));
+        Value *rows = builder.CreateSub(step.rows, firstRow);
+        const auto leftOfRow = [&](unsigned row) {
+            Value *address = left.below(builder, out.number(row)).first;
+            return builder.CreateSelect(builder.CreateICmpSGT(rows, out.number(row)), address, zeroRow());
+        };
+        const auto rightOfColumn = [&](unsigned column) {
+            return right.after(builder, out.number(column * kGroupBytes));
+        };
+
+        // The next batch's right operands most likely follow this one's. The blocks down a column of the sum take
+        // turns at the cache lines of each of their rows.
+        Value *batchBytes = builder.CreateMul(builder.CreateMul(arguments.count, step.groups), right.stride);
+        Value *turn = builder.CreateURem(builder.CreateUDiv(firstRow, out.number(shape.rows)),
+                                         out.number(divideCeil(shape.columns * kGroupBytes, kCacheLineBytes)));
+        sums.addGroups(step.groups, leftOfRow, rightOfColumn,
+                       builder.CreateAdd(batchBytes, out.times(turn, kCacheLineBytes)));
     }
 
     /// Whether the products would add only zeros to a block. Zero times an infinity or a NaN is not zero, but any of

@@ -93,16 +93,18 @@ public:
         loop->getUniqueExitBlocks(batch.ends);
     }
 
-    /// An unchecked fill of `sum` that the code at `start` is sure to follow and the first to see.
-    CallInst *findFill(Instruction &start, const Matrix &sum) {
-        unsigned passed = 0;
-        for (Instruction *at = start.getPrevNode(); at && ++passed < kSearchLimit; at = at->getPrevNode()) {
-            if (isNoModRef(effectOn(*at, memoryOf(sum))))
-                continue;
-            CallInst *fill = asBuiltinCall(at, Builtin::MatrixFill);
-            return fill && isSame(matrixOf(*fill), sum) && !boundsOf(*fill, kMatrixOperands + 1) ? fill : nullptr;
-        }
-        return nullptr;
+    /// Lets the batch do the work of the fill before it and of the store after it.
+    void takeOverEnds(Batch &batch) {
+        const Matrix sum = matrixOf(*batch.steps.front().mad);
+        CallInst *setter = findSetter(*batch.start, sum);
+        if (!setter)
+            return;
+        if (builtinOf(setter) == Builtin::MatrixFill && !boundsOf(*setter, kMatrixOperands + 1))
+            batch.fill = setter;
+        // The sum is set anew before each batch, so what one batch leaves in it only matters to other readers.
+        CallInst *store = findStore(batch, sum);
+        if (store && isOnlyReader(*store, batch, sum))
+            batch.store = store;
     }
 
 private:
@@ -112,6 +114,46 @@ private:
 
     static bool isSame(const Matrix &first, const Matrix &second) {
         return first.home == second.home && first.shape == second.shape;
+    }
+
+    /// A fill or a load of `sum` that the code at `start` is sure to follow and the first to see.
+    CallInst *findSetter(Instruction &start, const Matrix &sum) {
+        unsigned passed = 0;
+        for (Instruction *at = start.getPrevNode(); at && ++passed < kSearchLimit; at = at->getPrevNode())
+            if (isModOrRefSet(effectOn(*at, memoryOf(sum))))
+                return isSetter(*at) && isSame(matrixOf(*cast<CallInst>(at)), sum) ? cast<CallInst>(at) : nullptr;
+        return nullptr;
+    }
+
+    /// A row-major store of `sum` that is sure to follow the batch, up to and through which its operands last.
+    CallInst *findStore(const Batch &batch, const Matrix &sum) {
+        if (batch.ends.size() > 1)
+            return nullptr;
+        Instruction *at = batch.ends.empty() ? batch.start->getNextNode() : &batch.ends.front()->front();
+        for (unsigned passed = 0; at && passed < kSearchLimit; at = at->getNextNode(), ++passed) {
+            for (const Step &step : batch.steps)
+                for (const Operand which : {Operand::Left, Operand::Right})
+                    if (step.sourceOf(which).isLasting && writes(*at, memoryOf(step, which)))
+                        return nullptr;
+            if (isNoModRef(effectOn(*at, memoryOf(sum))))
+                continue;
+            CallInst *store = asBuiltinCall(at, Builtin::MatrixStore);
+            return store && isSame(matrixOf(*store), sum) && blockOf(*store).isLikeHome() ? store : nullptr;
+        }
+        return nullptr;
+    }
+
+    static bool isSetter(const Value &value) {
+        return builtinOf(&value) == Builtin::MatrixFill || builtinOf(&value) == Builtin::MatrixLoad;
+    }
+
+    static bool isOnlyReader(const CallInst &store, const Batch &batch, const Matrix &sum) {
+        return isa<AllocaInst>(sum.home) && all_of(sum.home->uses(), [&](const Use &use) {
+                   const auto *user = cast<Instruction>(use.getUser());
+                   const bool isOfBatch = any_of(batch.steps, [&](const Step &step) { return step.mad == user; });
+                   return user->isLifetimeStartOrEnd() ||
+                          (use.getOperandNo() == 0 && (user == &store || isOfBatch || isSetter(*user)));
+               });
     }
 
     /// Matrices of different types never share memory.
@@ -260,7 +302,7 @@ std::vector<Batch> planBatches(Function &function, FunctionAnalysisManager &anal
         else
             planner.spanLoops(batch);
         if (!isImmediate(*mad))
-            batch.fill = planner.findFill(*batch.start, matrixOf(*mad));
+            planner.takeOverEnds(batch);
     }
     return batches;
 }

@@ -43,12 +43,16 @@ struct Batch {
     llvm::SmallVector<llvm::BasicBlock *, 1> ends;
     /// An unchecked fill of the sum that only this batch reads, or null.
     llvm::CallInst *fill = nullptr;
+    /// A store that is the sum's only other reader, or null. The batch can end there instead, and write straight to
+    /// that block.
+    llvm::CallInst *store = nullptr;
 };
 
 /// Each product on its own, from the homes of its operands.
 std::vector<Batch> planPlainly(llvm::ArrayRef<llvm::CallInst *> mads);
 
-/// Products for which `isImmediate` holds run at once and take over no fill. This may add empty blocks around loops.
+/// Products for which `isImmediate` holds run at once and take over no fill or store. This may add empty blocks around
+/// loops.
 std::vector<Batch> planBatches(llvm::Function &function, llvm::FunctionAnalysisManager &analyses,
                                llvm::ArrayRef<llvm::CallInst *> mads,
                                llvm::function_ref<bool(const llvm::CallInst &)> isImmediate);

@@ -193,8 +193,9 @@ private:
         }
 
         for (const Batch &batch : batches)
-            if (batch.fill)
-                batch.fill->eraseFromParent();
+            for (CallInst *replaced : {batch.fill, batch.store})
+                if (replaced)
+                    replaced->eraseFromParent();
         SmallVector<Value *> operands;
         for (CallInst *mad : mads) {
             operands.append({matrixOf(*mad, Operand::Left).home, matrixOf(*mad, Operand::Right).home});

@@ -146,23 +146,20 @@ void moveEdge(const MatrixEmitter &out, Direction direction, const Block &block,
         moveWindow(out, direction, block, dense);
 }
 
-void move(const MatrixEmitter &caller, Direction direction, const Block &block, Value *home) {
-    const auto whole = [&] { moveWhole(caller, direction, block, home, emitLinesOf(caller, block)); };
-    if (!block.bounds)
-        return whole();
-    const auto edge = [&] {
-        const auto [height, width, row, column] = *block.bounds;
-        caller.call(routineName("_edge", direction, block),
-                    {home, block.base, block.stride, height, width, row, column},
-                    [&](const MatrixEmitter &out, ArrayRef<Value *> parameters) {
-                        const Bounds bounds{parameters[3], parameters[4], parameters[5], parameters[6]};
-                        moveEdge(out, direction, {block.shape, block.layout, parameters[1], parameters[2], bounds},
-                                 parameters[0]);
-                    });
-    };
-    emitIf(caller.builder,
-           emitIsInside(caller, block, caller.number(block.shape.rows), caller.number(block.shape.columns)), whole,
-           edge);
+void callMoveEdge(const MatrixEmitter &caller, Direction direction, const Block &block, Value *home) {
+    const auto [height, width, row, column] = *block.bounds;
+    caller.call(routineName("_edge", direction, block), {home, block.base, block.stride, height, width, row, column},
+                [&](const MatrixEmitter &out, ArrayRef<Value *> given) {
+                    const Bounds bounds{given[3], given[4], given[5], given[6]};
+                    moveEdge(out, direction, {block.shape, block.layout, given[1], given[2], bounds}, given[0]);
+                });
+}
+
+void move(const MatrixEmitter &out, Direction direction, const Block &block, Value *home) {
+    emitIf(
+        out.builder, emitIsInside(out, block, out.number(block.shape.rows), out.number(block.shape.columns)),
+        [&] { moveWhole(out, direction, block, home, emitLinesOf(out, block)); },
+        [&] { callMoveEdge(out, direction, block, home); });
 }
 
 } // namespace
@@ -175,17 +172,17 @@ void emitStore(const MatrixEmitter &out, Value *home, const Block &block) {
     move(out, Direction::Store, block, home);
 }
 
+void emitEdgeStore(const MatrixEmitter &out, Value *home, const Block &block) {
+    callMoveEdge(out, Direction::Store, block, home);
+}
+
 void emitPrefetch(const MatrixEmitter &out, const Block &block) {
     IRBuilderBase &builder = out.builder;
-    constexpr unsigned kCacheLineBytes = 64;
     const Rows lines = emitLinesOf(out, block);
     emitLoop(builder, block.lines(), [&](Value *index) {
         const Rows line = lines.below(builder, index);
         const auto prefetch = [&](unsigned offset) {
-            // For reading, into every level of the data cache.
-            builder.CreateIntrinsic(Intrinsic::prefetch, {builder.getPtrTy()},
-                                    {line.after(builder, out.number(offset)).first, builder.getInt32(0),
-                                     builder.getInt32(3), builder.getInt32(1)});
+            emitPrefetch(builder, line.after(builder, out.number(offset)).first, Prefetch::ForReading);
         };
         for (unsigned offset = 0; offset < block.lineBytes(); offset += kCacheLineBytes)
             prefetch(offset);

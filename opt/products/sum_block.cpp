@@ -203,6 +203,16 @@ BlockShape chooseBlock(const Target &target, ProductKind kind, BlockShape whole)
     return best;
 }
 
+void emitPrefetch(IRBuilderBase &builder, Value *address, Prefetch purpose) {
+    constexpr unsigned kFirstLevel = 3;
+    constexpr unsigned kSecondLevel = 2;
+    constexpr unsigned kDataCache = 1;
+    builder.CreateIntrinsic(Intrinsic::prefetch, {address->getType()},
+                            {address, builder.getInt32(purpose == Prefetch::ForWriting),
+                             builder.getInt32(purpose == Prefetch::ForReadingLater ? kSecondLevel : kFirstLevel),
+                             builder.getInt32(kDataCache)});
+}
+
 SumBlock::SumBlock(IRBuilderBase &builder, const Target &target, ProductKind kind, BlockShape shape)
     : builder(builder), target(target), kind(kind), lanes(sumLanes(target, kind)), rows(shape.rows),
       vectors(shape.columns / lanes), hasExcess(methodOf(target, kind) == Method::FlippedByteDot) {
@@ -241,7 +251,8 @@ void SumBlock::addGroup(Address leftOfRow, Address rightOfColumn) {
     }
 }
 
-void SumBlock::addGroups(Value *groups, Address leftOfRow, function_ref<Rows(unsigned)> rightOfColumn) {
+void SumBlock::addGroups(Value *groups, Address leftOfRow, function_ref<Rows(unsigned)> rightOfColumn,
+                         Value *lookAhead) {
     SmallVector<Value *, 8> left;
     for (unsigned row = 0; row < rows; ++row)
         left.push_back(leftOfRow(row));
@@ -251,6 +262,9 @@ void SumBlock::addGroups(Value *groups, Address leftOfRow, function_ref<Rows(uns
 
     emitLoop(builder, groups, registers, [&](Value *group) {
         Value *offset = builder.CreateShl(group, 2);
+        if (lookAhead)
+            emitPrefetch(builder, right.front().below(builder, group).after(builder, lookAhead).first,
+                         Prefetch::ForReadingLater);
         addGroup([&](unsigned row) { return builder.CreatePtrAdd(left[row], offset); },
                  [&](unsigned column) { return right[column / lanes].below(builder, group).first; });
     });

@@ -43,6 +43,11 @@ struct Rows {
     }
 };
 
+constexpr unsigned kCacheLineBytes = 64;
+
+enum class Prefetch : std::uint8_t { ForReading, ForReadingLater, ForWriting };
+void emitPrefetch(llvm::IRBuilderBase &builder, llvm::Value *address, Prefetch purpose);
+
 /// One block of sums as SSA values, which start as zero. Rows and columns count from the block's corner; the columns
 /// that callbacks receive are multiples of sumLanes(). No address needs any alignment.
 class SumBlock {
@@ -60,7 +65,9 @@ public:
 
     /// Adds `groups` groups (an i64, at least 1) in a loop, given where each row of the left operand starts and the
     /// packed rows of the right operand from each vector of columns on. The callbacks run before the loop.
-    void addGroups(llvm::Value *groups, Address leftOfRow, llvm::function_ref<Rows(unsigned)> rightOfColumn);
+    /// Each turn prefetches the line `lookAhead` bytes (an i64) past its first right vector, unless that is null.
+    void addGroups(llvm::Value *groups, Address leftOfRow, llvm::function_ref<Rows(unsigned)> rightOfColumn,
+                   llvm::Value *lookAhead = nullptr);
 
     /// All that the block holds, for carrying it round a loop or through a branch.
     llvm::MutableArrayRef<llvm::Value *> values() { return registers; }

@@ -6,7 +6,7 @@ declare void @__ispc_matrix_load(ptr, i32, i32, i32, i32, ptr, i64, i32)
 declare void @__ispc_matrix_store(ptr, i32, i32, i32, i32, ptr, i64, i32)
 declare void @__ispc_matrix_mad(ptr, i32, i32, i32, i32, ptr, i32, i32, i32, i32, ptr, i32, i32, i32, i32)
 
-; The loads and the fill disappear. The kernel runs when the batch is full and after the loop.
+; The fill, the loads and the store disappear. The kernel runs when the batch is full and after the loop.
 ; CHECK-LABEL: define void @in_place
 ; CHECK-NOT:     call void @llvm.memset
 ; CHECK:       loop:
@@ -17,9 +17,10 @@ declare void @__ispc_matrix_mad(ptr, i32, i32, i32, i32, ptr, i32, i32, i32, i32
 ; CHECK:         store ptr %left,
 ; CHECK:         store ptr %right,
 ; CHECK:       exit:
-; CHECK:         call void @weft.matrix.product.u8s8.32x32(ptr %c,
-; CHECK:         call void @weft.matrix.store.rows.acc.32x32xi32(ptr %c, ptr %out,
-define void @in_place(ptr %x, ptr %w, ptr %out, i64 %k) {
+; CHECK:         [[RESULT:%[0-9]+]] = select i1 true, ptr %out, ptr %c
+; CHECK:         call void @weft.matrix.product.u8s8.32x32(ptr [[RESULT]],
+; CHECK-NOT:     @weft.matrix.store
+define void @in_place(ptr %x, ptr %w, ptr noalias %out, i64 %k) {
 entry:
   %a = alloca [2048 x i8], align 64
   %b = alloca [2048 x i8], align 64
