@@ -143,6 +143,9 @@ unsigned chooseCopies(const JamPlan &plan, const LoopAnalyses &analyses, const T
     for (const Loop *inner : plan.loop->getLoopsInPreorder())
         if (inner->isInnermost() && !plan.inRegion.contains(inner->getHeader()))
             turns.push_back(measure(*inner, plan, analyses, target));
+    // Where no inner loop waits for its own last turn, copies would only break up its streams through memory.
+    if (!plan.loop->isInnermost() && all_of(turns, [](const Turn &turn) { return turn.recurrence <= 1; }))
+        return 1;
     const auto cycles = [&](unsigned copies) {
         double sum = 0;
         for (const Turn &turn : turns)

@@ -7,6 +7,9 @@
 
 namespace weft {
 
+/// Asks for the unrolling of loops that keep a small local array in memory.
+bool markArrayLoops(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
+
 /// Runs several turns of a loop side by side. It leaves alone a loop that is not rotated.
 bool jamLoops(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 

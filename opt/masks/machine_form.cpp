@@ -14,6 +14,7 @@
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/Local.h>
 
@@ -227,6 +228,24 @@ private:
     DenseMap<Value *, Value *> wide;
 };
 
+/// Undoes InstCombine's `x + zext m`, since AVX-512 can add under a mask in one instruction.
+bool countUnderMasks(Function &function) {
+    SmallVector<WeakTrackingVH> replaced;
+    for (Instruction &sum : instructions(function)) {
+        Value *mask = nullptr;
+        Value *count = nullptr;
+        Instruction *term = nullptr;
+        const auto extended = m_CombineAnd(m_OneUse(m_ZExtOrSExt(m_Value(mask))), m_Instruction(term));
+        if (!match(&sum, m_c_Add(extended, m_Value(count))) || !isMaskType(mask->getType()) || isa<Constant>(count))
+            continue;
+        IRBuilder<> builder(&sum);
+        Value *step = ConstantInt::getSigned(sum.getType(), isa<ZExtInst>(term) ? 1 : -1);
+        sum.replaceAllUsesWith(builder.CreateSelect(mask, builder.CreateAdd(count, step), count));
+        replaced.emplace_back(&sum);
+    }
+    return RecursivelyDeleteTriviallyDeadInstructionsPermissive(replaced);
+}
+
 } // namespace
 
 bool passMasks(Module &module, ModuleAnalysisManager &analyses, const PassContext &context) {
@@ -248,7 +267,7 @@ bool passMasks(Module &module, ModuleAnalysisManager &analyses, const PassContex
 
 bool widenMasks(Function &function, FunctionAnalysisManager &, const PassContext &context) {
     if (context.target.maskBits == 1)
-        return false;
+        return countUnderMasks(function);
     const bool changed = removeUnreachableBlocks(function);
     return Widener(function, context.target).run() || changed;
 }

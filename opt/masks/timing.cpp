@@ -19,30 +19,6 @@ constexpr Timing kFloating{4, 1};
 constexpr Timing kDivision{14, 12};
 constexpr Timing kCall{40, 60};
 
-Timing timingOfBuiltin(Builtin builtin, const Target &target) {
-    switch (builtin) {
-    case Builtin::Blend:
-        return {2, 1};
-    case Builtin::MaskedLoad:
-        return {8, 2};
-    case Builtin::MaskedStore:
-    case Builtin::PackedStore:
-    case Builtin::PackedLoad:
-        return {8, target.maskBits == 1 ? 2U : 5U};
-    case Builtin::Gather:
-    case Builtin::Scatter:
-        return {30, 24};
-    case Builtin::Exp:
-    case Builtin::Log:
-    case Builtin::Log10:
-        return {45, 16};
-    case Builtin::Pow:
-        return {110, 55};
-    default:
-        return infoOf(builtin).effects == Effects::Pure ? kFloating : kCall;
-    }
-}
-
 /// A product that becomes part of a fused multiply-add.
 bool isFused(const Instruction &product, const Target &target) {
     const auto *sum = product.hasOneUse() ? cast<Instruction>(product.user_back()) : nullptr;
@@ -52,7 +28,7 @@ bool isFused(const Instruction &product, const Target &target) {
 
 Timing timingOfOneRegister(const Instruction &instruction, const Target &target) {
     if (const std::optional<Builtin> builtin = builtinOf(&instruction))
-        return timingOfBuiltin(*builtin, target);
+        return timingOf(*builtin, target);
     if (const auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction)) {
         if (intrinsic->isAssumeLikeIntrinsic())
             return kFree;
@@ -107,6 +83,30 @@ Timing timingOfOneRegister(const Instruction &instruction, const Target &target)
 }
 
 } // namespace
+
+Timing timingOf(Builtin builtin, const Target &target) {
+    switch (builtin) {
+    case Builtin::Blend:
+        return {2, 1};
+    case Builtin::MaskedLoad:
+        return {8, 2};
+    case Builtin::MaskedStore:
+    case Builtin::PackedStore:
+    case Builtin::PackedLoad:
+        return {8, target.maskBits == 1 ? 2U : 5U};
+    case Builtin::Gather:
+    case Builtin::Scatter:
+        return {30, 24};
+    case Builtin::Exp:
+    case Builtin::Log:
+    case Builtin::Log10:
+        return {45, 16};
+    case Builtin::Pow:
+        return {110, 55};
+    default:
+        return infoOf(builtin).effects == Effects::Pure ? kFloating : kCall;
+    }
+}
 
 Timing timingOf(const Instruction &instruction, const Target &target) {
     Timing timing = timingOfOneRegister(instruction, target);

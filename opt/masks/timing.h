@@ -3,6 +3,7 @@
 // LLVM's own cost model knows nothing of the builtins, and gives nearly every vector operation a latency of 1.
 #pragma once
 
+#include "builtins/builtins.h"
 #include "builtins/target.h"
 
 #include <llvm/IR/Instructions.h>
@@ -18,6 +19,8 @@ struct Timing {
 
 constexpr unsigned kSlotsPerCycle = 3;
 
+/// For one register's worth of lanes.
+Timing timingOf(Builtin builtin, const Target &target);
 Timing timingOf(const llvm::Instruction &instruction, const Target &target);
 
 /// The vector registers that a value of `type` fills: none for a scalar integer, or for a mask on AVX-512.

@@ -1,0 +1,109 @@
+// mark-array-loops: asks for the full unrolling of the loops that index a small local array, so that SROA can keep the
+// array in registers.
+//
+//     uniform float sums[4][16];
+//     for (k) foreach (j = 0 ... 16) for (uniform int i = 0; i < 4; ++i) sums[i][j] += ...
+//
+// LLVM's unroller judges each loop by its size, and cannot see that the loops over i and j free `sums` only together.
+#include "opt/loops/passes.h"
+#include "opt/masks/mask_ir.h"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+/// Twice the registers of AVX2, and all those of AVX-512. What does not fit is no worse off than before.
+constexpr unsigned kMostRegisters = 32;
+constexpr unsigned kMostUnrolledInstructions = 2500;
+constexpr unsigned kMostIndexValues = 2000;
+
+using LoopSet = SmallSetVector<Loop *, 8>;
+
+/// The indices of every access to `array`. Fails if its address is used in any other way.
+std::optional<SetVector<Value *>> indicesInto(AllocaInst &array) {
+    SetVector<Value *> indices;
+    SmallVector<Value *> addresses{&array};
+    while (!addresses.empty()) {
+        for (Use &use : addresses.pop_back_val()->uses()) {
+            User *user = use.getUser();
+            if (auto *offset = dyn_cast<GetElementPtrInst>(user)) {
+                addresses.push_back(offset);
+                indices.insert(offset->idx_begin(), offset->idx_end());
+            } else if (isa<StoreInst>(user) ? use.getOperandNo() != 1
+                       : accessMask(user)   ? use.getOperandNo() != 0
+                                            : !isa<LoadInst, MemIntrinsic, LifetimeIntrinsic>(user)) {
+                return std::nullopt;
+            }
+        }
+    }
+    return indices;
+}
+
+/// The loops whose unrolling makes all of `values` constant, if there are any such.
+std::optional<LoopSet> loopsBehind(SetVector<Value *> values, const LoopInfo &loops, ScalarEvolution &evolution) {
+    LoopSet found;
+    for (size_t next = 0; next < values.size(); ++next) {
+        if (isa<Constant>(values[next]))
+            continue;
+        auto *step = dyn_cast<Instruction>(values[next]);
+        if (!step || step->mayReadOrWriteMemory() || values.size() > kMostIndexValues)
+            return std::nullopt;
+        if (isa<PHINode>(step)) {
+            Loop *loop = loops.getLoopFor(step->getParent());
+            if (!loops.isLoopHeader(step->getParent()) || evolution.getSmallConstantTripCount(loop) == 0 ||
+                hasUnrollTransformation(loop) == TM_SuppressedByUser)
+                return std::nullopt;
+            found.insert(loop);
+        }
+        values.insert(step->value_op_begin(), step->value_op_end());
+    }
+    return found;
+}
+
+std::uint64_t unrolledSize(Loop &loop, const LoopSet &unrolled, const LoopInfo &loops, ScalarEvolution &evolution) {
+    std::uint64_t size = 0;
+    for (const BasicBlock *block : loop.blocks())
+        if (loops.getLoopFor(block) == &loop)
+            size += block->size();
+    for (Loop *inner : loop)
+        size = SaturatingAdd(size, unrolledSize(*inner, unrolled, loops, evolution));
+    return SaturatingMultiply<std::uint64_t>(size,
+                                             unrolled.contains(&loop) ? evolution.getSmallConstantTripCount(&loop) : 1);
+}
+
+} // namespace
+
+bool markArrayLoops(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
+    LoopSet marked;
+    for (Instruction &instruction : function.getEntryBlock()) {
+        auto *array = dyn_cast<AllocaInst>(&instruction);
+        const std::optional<TypeSize> bits =
+            array ? array->getAllocationSizeInBits(function.getDataLayout()) : std::nullopt;
+        if (!bits || *bits > kMostRegisters * context.target.vectorBits() || function.hasOptSize())
+            continue;
+        const LoopInfo &loops = analyses.getResult<LoopAnalysis>(function);
+        ScalarEvolution &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
+        std::optional<SetVector<Value *>> indices = indicesInto(*array);
+        std::optional<LoopSet> needed = indices ? loopsBehind(std::move(*indices), loops, evolution) : std::nullopt;
+        if (!needed)
+            continue;
+        LoopSet together = marked;
+        together.insert_range(*needed);
+        if (all_of(*needed, [&](Loop *loop) {
+                return unrolledSize(*loop, together, loops, evolution) <= kMostUnrolledInstructions;
+            }))
+            marked = std::move(together);
+    }
+    for (Loop *loop : marked)
+        addStringMetadataToLoop(loop, "llvm.loop.unroll.full", 1);
+    return !marked.empty();
+}
+
+} // namespace weft
