@@ -53,7 +53,7 @@ void compile(llvm::StringRef text, Depth depth, Diagnostics &diagnostics) {
     if (diagnostics.hasErrors())
         return;
     require(!llvm::verifyModule(module, &llvm::errs()), "codegen must give valid IR");
-    require(!printHeader(describeInterface(*analysis.program, target), true).empty(), "there must be a header");
+    require(!printHeader(describeInterface(*analysis.program, target), {}).empty(), "there must be a header");
     if (depth == Depth::Codegen)
         return;
 

@@ -73,7 +73,7 @@ PROGRAMS = {
     "too deep a struct": struct_chain(20_000),
     "too deep a pointer": typedef_chain(20_000),
     "too large a global": "uniform int big[1 << 30] = {1};\n",
-    "too large a type": "typedef double big[1ll << 40][1ll << 40];\n",
+    "too large a type": "double big[1ll << 40][1ll << 40];\n",
     "too large a local": function("uniform int big[1 << 30];\nbig[x] = 1;"),
 }
 
