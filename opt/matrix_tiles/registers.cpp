@@ -49,13 +49,16 @@ private:
         TileSet inUse;
         std::array<std::optional<unsigned>, 3> tiles;
         // First claim what is present, so that loading the rest cannot evict it.
-        for (const auto [patch, tile] : zip(step, tiles))
-            if ((tile = findTile(patch, inUse)))
+        for (const auto [patch, tile] : zip(step, tiles)) {
+            tile = findTile(patch, inUse);
+            if (tile)
                 inUse.set(*tile);
+        }
         SmallVector<Value *, 3> numbers;
         for (const auto [patch, tile] : zip(step, tiles)) {
             if (!tile)
-                inUse.set(*(tile = load(patch, inUse)));
+                tile = load(patch, inUse);
+            inUse.set(*tile);
             lastUse[*tile] = now + 1;
             numbers.push_back(builder.getInt8(*tile));
         }

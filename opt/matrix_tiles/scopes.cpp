@@ -59,15 +59,14 @@ public:
             others.clear();
         };
         for (Instruction &instruction : block) {
-            if (taken.contains(&instruction) || mayCallTileCode(instruction)) {
-                close();
-            } else if (isProduct(instruction)) {
+            const auto touchesSum = [&](const Product &product) { return touches(instruction, product.sum); };
+            if (isProduct(instruction) && !taken.contains(&instruction)) {
                 const Product product(cast<CallInst>(instruction));
                 if (!canJoin(scope.products, product))
                     close();
                 scope.products.push_back(product);
-            } else if (any_of(scope.products,
-                              [&](const Product &product) { return touches(instruction, product.sum); })) {
+            } else if (taken.contains(&instruction) || mayCallTileCode(instruction) ||
+                       any_of(scope.products, touchesSum)) {
                 close();
             } else if (!scope.products.empty() && instruction.mayReadOrWriteMemory()) {
                 others.push_back(&instruction);

@@ -41,8 +41,9 @@ SetVector<Value *> sourcesOfNumbers(Function &function) {
     };
     for (const TileCall &call : tileCallsIn(function))
         addAll(call.tileOperands());
-    for (unsigned next = 0; next < sources.size(); ++next)
-        if (auto *instruction = dyn_cast<Instruction>(sources[next]))
+    unsigned visited = 0;
+    while (visited < sources.size())
+        if (auto *instruction = dyn_cast<Instruction>(sources[visited++]))
             addAll(instruction->operands());
     return sources;
 }

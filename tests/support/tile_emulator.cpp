@@ -44,7 +44,7 @@ void protectionFaultIf(bool condition, const char *reason) {
 
 template <typename T> T readAt(const void *address) {
     T value;
-    std::memcpy(&value, address, sizeof value);
+    std::memcpy(static_cast<void *>(&value), address, sizeof value);
     return value;
 }
 
