@@ -67,7 +67,9 @@ class Function:
                 inner = f"i{level}"
                 body = self.statements(level + 1, inner)
                 if rng.random() < 0.2:
-                    body.insert(rng.randint(0, len(body)), f"if ({inner} == two - 1) {rng.choice(['break', 'continue'])};")
+                    body.insert(
+                        rng.randint(0, len(body)), f"if ({inner} == two - 1) {rng.choice(['break', 'continue'])};"
+                    )
                 loop = [f"for (uniform int {inner} = 0; {inner} < {count}; ++{inner}) {{", *body, "}"]
                 lines += [self.access(index), *loop, self.access(index)] if rng.random() < 0.6 else loop
             elif choice < 0.85:
