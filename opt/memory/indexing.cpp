@@ -3,7 +3,7 @@
 #include "opt/memory/access.h"
 
 #include <llvm/Analysis/VectorUtils.h>
-#include <llvm/IR/GetElementPtrTypeIterator.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -120,8 +120,12 @@ SmallVector<Value *> emitScalarIndices(IRBuilderBase &builder, Value *index) {
         return scalars;
     }
     Value *pairs = builder.CreateBitCast(builder.CreateFreeze(index), FixedVectorType::get(wide, lanes / 2));
+    // Where LLVM 22 knows the upper bits of both lanes to be zero, it can lose the move that separates them.
+    InlineAsm *hide = InlineAsm::get(FunctionType::get(wide, wide, false), "", "=r,0", /*hasSideEffects=*/false);
     for (unsigned position = 0; position < lanes / 2; ++position) {
-        Value *pair = builder.CreateExtractElement(pairs, position);
+        CallInst *pair = builder.CreateCall(hide, builder.CreateExtractElement(pairs, position));
+        pair->setDoesNotAccessMemory();
+        pair->setDoesNotThrow();
         scalars.push_back(builder.CreateSExt(builder.CreateTrunc(pair, builder.getInt32Ty()), wide));
         scalars.push_back(builder.CreateAShr(pair, 32));
     }
