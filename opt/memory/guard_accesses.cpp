@@ -113,7 +113,9 @@ void emitTestAndAddresses(Region &region, Symbols &symbols) {
         if (condition.highest != INT64_MAX)
             holds = builder.CreateAnd(builder.CreateICmpSLE(value, builder.getInt64(condition.highest)), holds);
     }
-    region.test = builder.CreateFreeze(holds);
+    // With no lane on, the scalars may be poison.
+    region.test = region.members.front().first.isAllOn() ? holds : builder.CreateFreeze(holds);
+
     for (const auto &[access, shape] : region.members) {
         builder.SetInsertPoint(access.call);
         region.fastAddresses.push_back(symbols.emitAddresses(builder, shape, access.lanes()));
@@ -123,7 +125,7 @@ void emitTestAndAddresses(Region &region, Symbols &symbols) {
 void duplicate(const Region &region) {
     BasicBlock *head = region.first()->getParent();
     BasicBlock *rest = head->splitBasicBlock(region.last()->getNextNode());
-    BasicBlock *fast = head->splitBasicBlock(cast<Instruction>(region.test)->getNextNode(), "interior");
+    BasicBlock *fast = head->splitBasicBlock(region.first(), "interior");
     ValueToValueMapTy copies;
     BasicBlock *slow = CloneBasicBlock(fast, copies, ".edge", head->getParent());
     remapInstructionsInBlocks({slow}, copies);

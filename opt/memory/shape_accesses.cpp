@@ -18,8 +18,7 @@ using namespace llvm;
 
 namespace {
 
-WEFT_DIAGNOSTIC(ShuffledAccess, Remark, "{0} became part of {1} vector {2} with shuffles", StringRef, std::size_t,
-                StringRef);
+WEFT_DIAGNOSTIC(ShuffledAccess, Remark, "{0} became vector accesses with shuffles", StringRef);
 
 /// What a gather or scatter costs for each lane, in the simple instructions that would take as long.
 constexpr unsigned kIndexedLaneCost = 4;
@@ -35,10 +34,8 @@ public:
         const unsigned otherCost =
             takesRecords ? recordsCost(group) : kIndexedLaneCost * leader.lanes() * group.members.size();
         if (const std::optional<WindowPlan> plan = planWindows(group, context); plan && plan->cost <= otherCost) {
-            const std::size_t pieces = plan->pieceStarts.size() * leader.lanes() / plan->segmentLanes;
             for (const Member &member : group.members)
-                remark(context, *member.access.call, ShuffledAccess, leader.noun(), pieces,
-                       pieces == 1 ? "access" : "accesses");
+                remark(context, *member.access.call, ShuffledAccess, leader.noun());
             emitWindows(group, *plan, shapes.symbols, replacements);
         } else if (takesRecords) {
             warnOfLaneAccess(leader, group.shape(), shapes.symbols, context);

@@ -31,6 +31,12 @@ Symbol Symbols::derived(Meaning meaning) {
 }
 
 LaneShape Symbols::extended(const LaneShape &operand, unsigned bits, Reading reading) {
+    if (operand.terms().size() == 1) {
+        const Symbol symbol = operand.terms()[0].product[0];
+        Value *value = valueOf(symbol);
+        if (operand == symbol && value && value->getType()->getScalarSizeInBits() == bits)
+            return ofValue(value, reading, /*isVarying=*/false);
+    }
     return derived({.kind = Kind::Extended, .reading = reading, .detail = bits, .operands = {operand}});
 }
 
