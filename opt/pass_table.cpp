@@ -54,6 +54,7 @@ constexpr PassRow kPasses[] = {
     {"fold-masks", Optimised, foldMasks},
 
     // Shape memory accesses.
+    {"simplifycfg", Optimised},
     {"fold-accesses", Optimised, foldAccesses},
     {"widen-gangs", Unrolling, widenGangs},
     {"guard-accesses", ForSpeed, guardAccesses},
