@@ -111,10 +111,7 @@ private:
         const auto splat = [&](Value *value) { return setup.CreateVectorSplat(type->getElementCount(), value); };
 
         Value *value = magnitude(builder, dividend);
-        Type *doubled = type->getWithNewBitWidth(2 * bits);
-        Value *product =
-            builder.CreateMul(builder.CreateZExt(value, doubled), builder.CreateZExt(splat(factor), doubled));
-        Value *high = builder.CreateTrunc(builder.CreateLShr(product, bits), value->getType());
+        Value *high = multiplyHigh(setup, value, factor);
         Value *rest = builder.CreateLShr(builder.CreateSub(value, high), splat(firstShift));
         Value *quotient =
             builder.CreateTrunc(builder.CreateLShr(builder.CreateAdd(high, rest), splat(secondShift)), type);
@@ -122,6 +119,27 @@ private:
             return quotient;
         Value *sign = builder.CreateAShr(builder.CreateXor(dividend, divisor), type->getScalarSizeInBits() - 1);
         return builder.CreateSub(builder.CreateXor(quotient, sign), sign);
+    }
+
+    /// The upper half of each lane's product with a scalar.
+    Value *multiplyHigh(IRBuilderBase &setup, Value *value, Value *factor) {
+        const unsigned bits = value->getType()->getScalarSizeInBits();
+        const unsigned lanes = type->getNumElements();
+        const bool goesByPairs = bits == 32 && lanes % 2 == 0;
+        Value *factors = setup.CreateVectorSplat(goesByPairs ? lanes / 2 : lanes, setup.CreateZExt(factor, setup.getIntNTy(2 * bits)));
+        if (!goesByPairs) {
+            Value *product = builder.CreateMul(builder.CreateZExt(value, factors->getType()), factors);
+            return builder.CreateTrunc(builder.CreateLShr(product, bits), value->getType());
+        }
+        // `pmuludq` takes every other lane.
+        Value *pairs = builder.CreateBitCast(builder.CreateFreeze(value), factors->getType());
+        Value *even = builder.CreateMul(builder.CreateAnd(pairs, UINT32_MAX), factors);
+        Value *odd = builder.CreateMul(builder.CreateLShr(pairs, 32), factors);
+        SmallVector<int> upperHalves;
+        for (const unsigned lane : seq(lanes))
+            upperHalves.push_back(lane % 2 == 0 ? lane + 1 : lanes + lane);
+        return builder.CreateShuffleVector(builder.CreateBitCast(even, value->getType()),
+                                           builder.CreateBitCast(odd, value->getType()), upperHalves);
     }
 
     /// `numerator * 2^bits / denominator`, where the numerator is the smaller.

@@ -11,6 +11,7 @@
 #include "opt/memory/remark.h"
 
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/PatternMatch.h>
@@ -49,8 +50,8 @@ bool isSum(Value *value) {
 
 class Sum {
 public:
-    Sum(Instruction &root, const Instructions &instructions, Ranges &ranges)
-        : root(root), instructions(instructions), ranges(ranges), builder(&root) {
+    Sum(Instruction &root, const Instructions &instructions, Ranges &ranges, const DominatorTree &dominators)
+        : root(root), instructions(instructions), ranges(ranges), dominators(dominators), builder(&root) {
         collect(root.getOperand(0));
         collect(root.getOperand(1));
         if (products.size() % 2 != 0)
@@ -101,13 +102,25 @@ private:
     }
 
     Value *unpack(Value *even, Value *odd, unsigned half) {
+        if (getSplatValue(even) && getSplatValue(odd))
+            return splatPair(getSplatValue(even), getSplatValue(odd));
         const unsigned start = half / 2 * instructions.lanes + half % 2 * kBlockLanes / 2;
-        const bool isUniform = getSplatValue(even) && getSplatValue(odd);
         SmallVector<int> mask;
         for (const unsigned lane : seq(instructions.lanes))
-            mask.push_back((isUniform ? 0 : start + lane - lane % kBlockLanes + lane % kBlockLanes / 2) +
-                           lane % 2 * lanesOf(even));
+            mask.push_back(start + lane - lane % kBlockLanes + lane % kBlockLanes / 2 + lane % 2 * lanesOf(even));
         return builder.CreateShuffleVector(even, odd, mask);
+    }
+
+    /// Built where the later of the two is, so as to stay outside the same loops.
+    Value *splatPair(Value *even, Value *odd) {
+        const IRBuilderBase::InsertPointGuard restore(builder);
+        auto *first = dyn_cast<Instruction>(even);
+        auto *second = dyn_cast<Instruction>(odd);
+        moveAfter(builder, !first || (second && dominators.dominates(first, second)) ? odd : even);
+        Value *pair = builder.CreateOr(builder.CreateZExt(even, builder.getInt32Ty()),
+                                       builder.CreateShl(builder.CreateZExt(odd, builder.getInt32Ty()), 16));
+        return builder.CreateBitCast(builder.CreateVectorSplat(instructions.lanes / 2, pair),
+                                     FixedVectorType::get(builder.getInt16Ty(), instructions.lanes));
     }
 
     void addPair(Instruction &first, Instruction &second) {
@@ -160,7 +173,8 @@ private:
     }
 
     static bool isClampToShort(Value *value, Value *source) {
-        const auto lowest = m_SpecificInt(APInt(32, INT16_MIN, /*isSigned=*/true));
+        const APInt least(32, INT16_MIN, /*isSigned=*/true);
+ const auto lowest = m_SpecificInt(least);
         const auto highest = m_SpecificInt(INT16_MAX);
         return match(value, m_SMin(m_SMax(m_Specific(source), lowest), highest)) ||
                match(value, m_SMax(m_SMin(m_Specific(source), highest), lowest));
@@ -193,6 +207,7 @@ private:
     Instruction &root;
     const Instructions &instructions;
     Ranges &ranges;
+    const DominatorTree &dominators;
     IRBuilder<> builder;
     SmallVector<Instruction *> products;
     SmallVector<Value *> others;
@@ -202,7 +217,7 @@ private:
 
 } // namespace
 
-bool pairProducts(Function &function, FunctionAnalysisManager &, const PassContext &context) {
+bool pairProducts(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
     const Instructions &available = *find_if(kInstructions, [&](const Instructions &row) {
         return context.target.has(row.feature) && 16 * row.lanes <= context.target.vectorBits();
     });
@@ -215,7 +230,7 @@ bool pairProducts(Function &function, FunctionAnalysisManager &, const PassConte
     Ranges ranges;
     SmallVector<WeakTrackingVH> leftovers;
     for (Instruction *root : roots) {
-        Sum sum(*root, available, ranges);
+        Sum sum(*root, available, ranges, analyses.getResult<DominatorTreeAnalysis>(function));
         if (!sum.hasPairs())
             continue;
         remark(context, *root, PairedProducts);
