@@ -59,8 +59,8 @@ constexpr PassRow kPasses[] = {
     {"widen-gangs", Unrolling, widenGangs},
     {"guard-accesses", ForSpeed, guardAccesses},
     {"shape-accesses", Optimised, shapeAccesses},
+    {"slide-windows", Optimised, slideWindows},
     {"look-up-tables", Optimised, lookUpTables},
-    {"expand-division", Optimised, expandDivision},
 
     // Simplify what the shapes have laid open.
     {"blend-locals", Optimised, blendLocals},
@@ -88,6 +88,7 @@ constexpr PassRow kPasses[] = {
     {"gvn", Optimised},
     {"memcpyopt", Optimised},
     {"dse", Optimised},
+    {"expand-division", Optimised, expandDivision},
     {"fold-accesses", Optimised, foldAccesses},
     {"loop-unroll<O2;no-partial;no-runtime;no-peeling>", Unrolling},
     {"fold-masks", Optimised, foldMasks},
@@ -121,6 +122,7 @@ constexpr PassOrder kOrder[] = {
     {"shape-accesses", "reassociate", "reassociation forgets that an index cannot wrap"},
     {"guard-accesses", "shape-accesses", "a guard leaves strided addresses on its fast path"},
     {"guard-accesses", "expand-division", "a remainder has a lane shape, and its expansion has none"},
+    {"look-up-tables", "expand-for-target", "a look-up becomes a permutation"},
     {"widen-gangs", "shape-accesses", "shuffles do not work lane by lane"},
     {"check-tiles", "simplifycfg", "merging the tile calls of two branches would hide their numbers"},
     {"resolve-matrices", "place-matrix-tiles", "it leaves the products that tiles can do"},

@@ -126,7 +126,8 @@ private:
         const unsigned bits = value->getType()->getScalarSizeInBits();
         const unsigned lanes = type->getNumElements();
         const bool goesByPairs = bits == 32 && lanes % 2 == 0;
-        Value *factors = setup.CreateVectorSplat(goesByPairs ? lanes / 2 : lanes, setup.CreateZExt(factor, setup.getIntNTy(2 * bits)));
+        Value *factors = setup.CreateVectorSplat(goesByPairs ? lanes / 2 : lanes,
+                                                 setup.CreateZExt(factor, setup.getIntNTy(2 * bits)));
         if (!goesByPairs) {
             Value *product = builder.CreateMul(builder.CreateZExt(value, factors->getType()), factors);
             return builder.CreateTrunc(builder.CreateLShr(product, bits), value->getType());

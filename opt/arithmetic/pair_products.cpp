@@ -6,6 +6,7 @@
 // that order too, since packing back to 16 bits undoes it for nothing.
 #include "opt/arithmetic/narrow_operands.h"
 #include "opt/arithmetic/passes.h"
+#include "opt/arithmetic/word_instructions.h"
 #include "opt/memory/access.h"
 #include "opt/memory/ranges.h"
 #include "opt/memory/remark.h"
@@ -13,7 +14,6 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/Local.h>
 
@@ -26,20 +26,6 @@ namespace {
 
 WEFT_DIAGNOSTIC(PairedProducts, Remark, "products of 16-bit values are added in pairs by pmaddwd");
 
-struct Instructions {
-    StringLiteral feature;
-    /// The 16-bit lanes in a register.
-    unsigned lanes;
-    Intrinsic::ID multiplyAdd;
-    Intrinsic::ID pack;
-};
-
-constexpr Instructions kInstructions[] = {
-    {"avx512bw", 32, Intrinsic::x86_avx512_pmaddw_d_512, Intrinsic::x86_avx512_packssdw_512},
-    {"avx2", 16, Intrinsic::x86_avx2_pmadd_wd, Intrinsic::x86_avx2_packssdw},
-    {"sse2", 8, Intrinsic::x86_sse2_pmadd_wd, Intrinsic::x86_sse2_packssdw_128},
-};
-
 /// The 16-bit lanes in 16 bytes.
 constexpr unsigned kBlockLanes = 8;
 
@@ -50,7 +36,7 @@ bool isSum(Value *value) {
 
 class Sum {
 public:
-    Sum(Instruction &root, const Instructions &instructions, Ranges &ranges, const DominatorTree &dominators)
+    Sum(Instruction &root, const WordInstructions &instructions, Ranges &ranges, const DominatorTree &dominators)
         : root(root), instructions(instructions), ranges(ranges), dominators(dominators), builder(&root) {
         collect(root.getOperand(0));
         collect(root.getOperand(1));
@@ -174,7 +160,7 @@ private:
 
     static bool isClampToShort(Value *value, Value *source) {
         const APInt least(32, INT16_MIN, /*isSigned=*/true);
- const auto lowest = m_SpecificInt(least);
+        const auto lowest = m_SpecificInt(least);
         const auto highest = m_SpecificInt(INT16_MAX);
         return match(value, m_SMin(m_SMax(m_Specific(source), lowest), highest)) ||
                match(value, m_SMax(m_SMin(m_Specific(source), highest), lowest));
@@ -205,7 +191,7 @@ private:
     }
 
     Instruction &root;
-    const Instructions &instructions;
+    const WordInstructions &instructions;
     Ranges &ranges;
     const DominatorTree &dominators;
     IRBuilder<> builder;
@@ -218,9 +204,7 @@ private:
 } // namespace
 
 bool pairProducts(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
-    const Instructions &available = *find_if(kInstructions, [&](const Instructions &row) {
-        return context.target.has(row.feature) && 16 * row.lanes <= context.target.vectorBits();
-    });
+    const WordInstructions &available = wordInstructions(context.target, context.target.vectorBits());
     SmallVector<Instruction *> roots;
     for (Instruction &instruction : instructions(function))
         if (isSum(&instruction) && lanesOf(&instruction) % available.lanes == 0 &&

@@ -6,9 +6,6 @@
 //
 // Lane 0 of the shape may be off, but the new access touches only what the lanes that are on did, or stays within a
 // variable.
-//
-// Other known shapes are written again as a scalar base and 64-bit offsets. LLVM drops `nsw` when it reorders a sum,
-// and in that form the shape no longer depends on it.
 #include "opt/masks/known_mask.h"
 #include "opt/memory/access.h"
 #include "opt/memory/passes.h"
@@ -39,20 +36,13 @@ public:
             foldUniform(access, shapes.symbols.emit(builder, shape));
         else if (shape.stride() == access.elementBytes())
             foldConsecutive(access, shapes.symbols.emit(builder, shape.lane(0)));
-        else if (shape.hasUniformBase() || (shape.isKnown() && access.isAllOn()))
-            restate(access, shape);
         else if (shape.offsets().stride() == access.elementBytes())
             foldRows(access, shape);
     }
 
-    bool changed() const { return restated || replacements.any(); }
+    Replacements replacements;
 
 private:
-    void restate(const Access &access, const LaneShape &shape) {
-        access.call->setArgOperand(0, shapes.symbols.emitAddresses(builder, shape, access.lanes()));
-        restated = true;
-    }
-
     void foldConsecutive(const Access &access, Value *first) {
         remark(context, *access.call, ConsecutiveAccess, access.noun());
         const Align alignment(access.elementBytes() * (context.settings.forceAlignedMemory ? access.lanes() : 1));
@@ -126,9 +116,7 @@ private:
     ShapeAnalysis shapes;
     KnownMasks masks;
     IRBuilder<> builder;
-    Replacements replacements;
     Value *spareSlot = nullptr;
-    bool restated = false;
 };
 
 } // namespace
@@ -140,7 +128,7 @@ bool foldAccesses(Function &function, FunctionAnalysisManager &analyses, const P
     Folder folder(function, analyses.getResult<DominatorTreeAnalysis>(function), context);
     for (const Access &access : accesses)
         folder.fold(access);
-    return folder.changed();
+    return folder.replacements.any();
 }
 
 } // namespace weft

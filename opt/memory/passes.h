@@ -12,6 +12,7 @@ bool foldAccesses(llvm::Function &function, llvm::FunctionAnalysisManager &analy
 bool widenGangs(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool guardAccesses(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool shapeAccesses(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
+bool slideWindows(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool lookUpTables(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool reportGathers(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool mergeGathers(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);

@@ -5,6 +5,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/KnownBits.h>
 
 namespace weft {
@@ -47,13 +48,8 @@ ConstantRange Ranges::compute(Instruction &instruction, unsigned depth) {
         return operand(1).unionWith(operand(2));
     if (auto *intrinsic = dyn_cast<MinMaxIntrinsic>(&instruction))
         return ConstantRange::intrinsic(intrinsic->getIntrinsicID(), {operand(0), operand(1)});
-    if (auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction);
-        (intrinsic && intrinsic->getIntrinsicID() == Intrinsic::abs) || asBuiltinCall(&instruction, Builtin::Abs))
+    if (PatternMatch::match(&instruction, PatternMatch::m_Intrinsic<Intrinsic::abs>()))
         return operand(0).abs();
-    if (asBuiltinCall(&instruction, Builtin::SignedClamp))
-        return operand(0).smax(operand(1)).smin(operand(2));
-    if (asBuiltinCall(&instruction, Builtin::UnsignedClamp))
-        return operand(0).umax(operand(1)).umin(operand(2));
     if (Value *scalar = instruction.getType()->isVectorTy() ? getSplatValue(&instruction) : nullptr)
         return of(scalar, depth);
     return ConstantRange::fromKnownBits(computeKnownBits(&instruction, instruction.getDataLayout()), false);

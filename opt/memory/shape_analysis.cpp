@@ -101,10 +101,7 @@ ShapeAnalysis::Result ShapeAnalysis::takeApart(Value *value, Reading reading) {
         return ofEdgeSelect(*cast<Instruction>(value), reading);
     if (auto *call = dyn_cast<MinMaxIntrinsic>(value))
         return ofMinMax(*call, reading);
-    const std::optional<Builtin> builtin = builtinOf(value);
-    if (builtin == Builtin::SignedClamp || builtin == Builtin::UnsignedClamp)
-        return ofClamp(*cast<CallInst>(value), builtin == Builtin::SignedClamp, reading);
-    if (builtin == Builtin::Abs || match(value, m_Intrinsic<Intrinsic::abs>()))
+    if (match(value, m_Intrinsic<Intrinsic::abs>()))
         return ofAbs(*cast<CallInst>(value), reading);
     return std::nullopt;
 }

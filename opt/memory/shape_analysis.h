@@ -69,9 +69,9 @@ private:
     Result ofShiftRight(llvm::BinaryOperator &shift, Reading reading);
     Result ofBitwise(llvm::BinaryOperator &operation, Reading reading);
     Result ofPeriodicAnd(llvm::BinaryOperator &operation);
+    Result ofAlignedDivision(llvm::BinaryOperator &division, Reading operands);
     Result ofDivision(llvm::BinaryOperator &division, Reading reading);
     Result ofMinMax(llvm::MinMaxIntrinsic &call, Reading reading);
-    Result ofClamp(llvm::CallInst &call, bool isSigned, Reading reading);
     Result ofAbs(llvm::CallInst &call, Reading reading);
     Result ofEdgeSelect(llvm::Instruction &select, Reading reading);
     std::optional<bool> likelyOutcome(llvm::Value *test, llvm::SmallVectorImpl<Condition> &conditions, unsigned levels);

@@ -31,6 +31,10 @@ bool isLongPeriod(const LaneShape &period, const LaneShape &position) {
     return period.isUniform() && (!period.terms().empty() || period.offsets()[0] >= kGangsInPeriod * spanOf(position));
 }
 
+bool isRemainder(const BinaryOperator &division) {
+    return division.getOpcode() == Instruction::SRem || division.getOpcode() == Instruction::URem;
+}
+
 Condition atLeast(Condition::Kind kind, const LaneShape &shape, std::int64_t least) {
     return {kind, shape.withoutOffsets(), least - shape.offsets().min()};
 }
@@ -100,13 +104,40 @@ ShapeAnalysis::Result ShapeAnalysis::ofPeriodicAnd(BinaryOperator &operation) {
     return std::nullopt;
 }
 
+/// Dividing what is not negative by a power of two is a shift, and its remainder a mask.
+ShapeAnalysis::Result ShapeAnalysis::ofAlignedDivision(BinaryOperator &division, Reading operands) {
+    const APInt *divisor = nullptr;
+    if (!match(division.getOperand(1), m_Power2(divisor)) || divisor->isNegative() || divisor->isOne())
+        return std::nullopt;
+    LikelyShape likely = of(division.getOperand(0), operands);
+    const LaneShape base = likely.shape.withoutOffsets();
+    const std::int64_t places = divisor->logBase2();
+    if (!hasSmallOffsets(likely.shape) || symbols.trailingZeros(base) < places)
+        return std::nullopt;
+    if (operands == Reading::Signed && !ranges.of(division.getOperand(0)).isAllNonNegative()) {
+        if (!speculates)
+            return std::nullopt;
+        likely.conditions.push_back(atLeast(Condition::Kind::NoWrap, likely.shape, 0));
+    }
+    const LaneConstants offsets = likely.shape.offsets();
+    if (isRemainder(division))
+        likely.shape = offsets.map([&](std::int64_t offset) { return offset & (divisor->getSExtValue() - 1); });
+    else
+        likely.shape = symbols.combined(Instruction::AShr, base, places) +
+                       offsets.map([&](std::int64_t offset) { return offset >> places; });
+    return likely;
+}
+
 /// Within one period the quotient is uniform and the remainder keeps the dividend's spread.
 ShapeAnalysis::Result ShapeAnalysis::ofDivision(BinaryOperator &division, Reading reading) {
     const Instruction::BinaryOps opcode = division.getOpcode();
     const Reading operands =
         opcode == Instruction::SDiv || opcode == Instruction::SRem ? Reading::Signed : Reading::Unsigned;
-    if (!speculates || division.getType()->getScalarSizeInBits() > 32 ||
-        (operands == Reading::Unsigned && reading == Reading::Signed && opcode == Instruction::UDiv))
+    if (division.getType()->getScalarSizeInBits() > 32)
+        return std::nullopt;
+    if (Result aligned = ofAlignedDivision(division, operands))
+        return aligned;
+    if (!speculates || (reading == Reading::Signed && opcode == Instruction::UDiv))
         return std::nullopt;
     LikelyShape likely = of(division.getOperand(0), operands);
     const LikelyShape period = of(division.getOperand(1), operands);
@@ -121,8 +152,7 @@ ShapeAnalysis::Result ShapeAnalysis::ofDivision(BinaryOperator &division, Readin
     if (operands != reading && reading == Reading::Signed)
         likely.conditions.push_back(atLeast(
             Condition::Kind::NoWrap, LaneShape(maxIntN(division.getType()->getScalarSizeInBits())) - period.shape, 0));
-    const bool isRemainder = opcode == Instruction::SRem || opcode == Instruction::URem;
-    likely.shape = isRemainder ? remainder : symbols.combined(Instruction::UDiv, first, period.shape);
+    likely.shape = isRemainder(division) ? remainder : symbols.combined(Instruction::UDiv, first, period.shape);
     return likely;
 }
 
@@ -152,16 +182,6 @@ ShapeAnalysis::Result ShapeAnalysis::ofMinMax(MinMaxIntrinsic &call, Reading rea
         std::swap(index, bound);
     LikelyShape likely = of(index, reading);
     if (!assume(ICmpInst::getNonStrictPredicate(call.getPredicate()), index, bound, likely.conditions))
-        return std::nullopt;
-    return likely;
-}
-
-ShapeAnalysis::Result ShapeAnalysis::ofClamp(CallInst &call, bool isSigned, Reading reading) {
-    Value *index = call.getArgOperand(0);
-    const CmpInst::Predicate atMost = isSigned ? ICmpInst::ICMP_SLE : ICmpInst::ICMP_ULE;
-    LikelyShape likely = of(index, reading);
-    if (!assume(atMost, call.getArgOperand(1), index, likely.conditions) ||
-        !assume(atMost, index, call.getArgOperand(2), likely.conditions))
         return std::nullopt;
     return likely;
 }

@@ -99,7 +99,8 @@ private:
         const unsigned widest = std::max(plan.pieceElements, plan.segmentLanes);
         const bool isInBlock = widest * bytes <= kBlockBytes;
         const bool takesTwo = bytes >= abilities.twoRegisterElementBytes || (isInBlock && bytes >= 4);
-        const unsigned each = isInBlock || bytes >= abilities.permutedElementBytes ? 1 : 1 + widest * bytes / kBlockBytes;
+        const unsigned each =
+            isInBlock || bytes >= abilities.permutedElementBytes ? 1 : 1 + widest * bytes / kBlockBytes;
         const unsigned registers = divideCeil(leader.lanes() / plan.segmentLanes * widest, registerElements);
         unsigned inputs = plan.pieceStarts.size();
         unsigned outputs = group.members.size();
