@@ -23,7 +23,7 @@ std::optional<unsigned> permuteCost(unsigned elementBytes, unsigned entries, uns
                                : elementBytes >= abilities.permutedElementBytes  ? registerBytes
                                                                                  : kByteShuffleBytes;
     const unsigned parts = divideCeil(bit_ceil(entries) * elementBytes, partBytes);
-    if (!context.target.has("ssse3") || parts > kMaxParts)
+    if (!context.target.has("ssse3") || parts > kMaxParts || !isUIntN(8 * elementBytes, entries - 1))
         return std::nullopt;
     return divideCeil(lanes * elementBytes, registerBytes) * (2 * parts - 1);
 }

@@ -22,6 +22,8 @@ WEFT_DIAGNOSTIC(ShuffledAccess, Remark, "{0} became vector accesses with shuffle
 
 /// What a gather or scatter costs for each lane, in the simple instructions that would take as long.
 constexpr unsigned kIndexedLaneCost = 4;
+/// What it costs to send a lane that is off to a spare slot.
+constexpr unsigned kMaskedAddressCost = 3;
 
 class Shaper {
 public:
@@ -29,15 +31,11 @@ public:
 
     void shape(const Group &group) {
         const Access &leader = group.leader();
-        const bool takesRecords =
-            leader.isAllOn() && leader.lanes() <= kMaxRecordLanes && !context.settings.sanitizeAddress;
-        const unsigned otherCost =
-            takesRecords ? recordsCost(group) : kIndexedLaneCost * leader.lanes() * group.members.size();
-        if (const std::optional<WindowPlan> plan = planWindows(group, context); plan && plan->cost <= otherCost) {
+        if (const std::optional<WindowPlan> plan = planWindows(group, context); plan && plan->cost <= costByLanes(group)) {
             for (const Member &member : group.members)
                 remark(context, *member.access.call, ShuffledAccess, leader.noun());
             emitWindows(group, *plan, shapes.symbols, replacements);
-        } else if (takesRecords) {
+        } else if (leader.isAllOn() && takesRecords(group)) {
             warnOfLaneAccess(leader, group.shape(), shapes.symbols, context);
             IRBuilder<> builder(group.place());
             emitRecords(builder, group, emitLaneAddresses(builder, group), replacements);
@@ -54,6 +52,19 @@ public:
     Replacements replacements;
 
 private:
+    bool takesRecords(const Group &group) const {
+        return group.leader().lanes() <= kMaxRecordLanes && !context.settings.sanitizeAddress;
+    }
+
+    /// Under a mask, records are left to `mergeGathers`.
+    unsigned costByLanes(const Group &group) const {
+        const unsigned lanes = group.leader().lanes();
+        const unsigned asItIs = kIndexedLaneCost * lanes * group.members.size();
+        if (!takesRecords(group))
+            return asItIs;
+        return std::min(asItIs, recordsCost(group) + (group.leader().isAllOn() ? 0 : kMaskedAddressCost * lanes));
+    }
+
     SmallVector<Value *> emitLaneAddresses(IRBuilderBase &builder, const Group &group) {
         SmallVector<Value *> addresses{shapes.symbols.emit(builder, group.shape().lane(0))};
         for (const unsigned lane : seq(1U, group.leader().lanes())) {

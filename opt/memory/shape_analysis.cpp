@@ -250,8 +250,11 @@ ShapeAnalysis::Result ShapeAnalysis::ofUniformSelect(SelectInst &select, Reading
 ShapeAnalysis::Result ShapeAnalysis::unwrap(Value *value, Reading reading) {
     LikelyShape likely = of(value, Reading::Wrapping);
     const unsigned bits = bitsOf(value);
-    const LaneShape base = likely.shape.withoutOffsets();
-    const LaneConstants offsets = likely.shape.offsets();
+    // A small constant stays in the offsets, so that neighbouring elements share a base.
+    const std::int64_t first = likely.shape.offsets()[0];
+    const std::int64_t moved = isIntN(std::max(bits, 4U) - 3, first) || likely.shape.terms().empty() ? 0 : first;
+    const LaneShape base = likely.shape.withoutOffsets() + moved;
+    const LaneConstants offsets = (likely.shape - base).truncated(bits).offsets();
     if (!likely.shape.hasUniformBase() || bits > 32)
         return std::nullopt;
     if (base.terms().empty()) {
@@ -262,7 +265,7 @@ ShapeAnalysis::Result ShapeAnalysis::unwrap(Value *value, Reading reading) {
 
     // Lanes within one aligned block cannot wrap.
     const std::int64_t block = std::int64_t{1} << std::min(symbols.trailingZeros(base), bits - 1);
-    const std::int64_t start = offsets.min() & -block;
+    const std::int64_t start = ((offsets.min() + moved) & -block) - moved;
     if (offsets.max() < start + block) {
         likely.shape = symbols.extended(base + start, bits, reading) + offsets - start;
         return likely;

@@ -13,8 +13,11 @@ constexpr std::int64_t kMaxWindowBytes = 4096;
 constexpr unsigned kBlockBytes = 16;
 /// Under a mask, the most lanes that may share an element.
 constexpr unsigned kMaxSharing = 4;
-constexpr unsigned kMaskedPieceCost = 3;
-constexpr unsigned kEmulatedMaskedPieceCost = 8;
+/// What an access costs with a constant mask, with one that is shuffled from the gang's, and with no instruction.
+constexpr unsigned kConstantMaskCost = 2;
+constexpr unsigned kShuffledMaskCost = 6;
+constexpr unsigned kEmulatedMaskCost = 12;
+constexpr int kNoLane = -1;
 
 /// Whether every segment of `lanes` lanes has the first one's offsets from its own first lane.
 bool repeats(const LaneShape &shape, unsigned lanes, unsigned allLanes) {
@@ -53,7 +56,7 @@ public:
             return std::nullopt;
         plan.isMasked = isMasked;
         cutPieces(plan, users, isMasked);
-        const unsigned accessCost = isEmulated ? kEmulatedMaskedPieceCost : isMasked ? kMaskedPieceCost : 1;
+        const unsigned accessCost = isEmulated ? kEmulatedMaskCost : !leader.isAllOn() ? kShuffledMaskCost : isMasked ? kConstantMaskCost : 1;
         const unsigned segments = leader.lanes() / segmentLanes;
         const unsigned joins = plan.pieceElements < registerElements ? segments - 1 : 0;
         plan.cost = plan.pieceStarts.size() * (segments * accessCost + joins) + shuffleCost(plan);
@@ -220,20 +223,27 @@ private:
         Type *maskType = pieceType->getWithNewType(builder.getInt1Ty());
         if (!plan.isMasked)
             return Constant::getAllOnesValue(maskType);
-        const int off = leader.lanes();
         SmallVector<SmallVector<int>, 1> layers;
         forEachUser(segment, start, [&](int, int lane, int element) {
-            auto *layer =
-                find_if(layers, [&](ArrayRef<int> lanes) { return is_contained({off, lane}, lanes[element]); });
-            (layer == layers.end() ? layers.emplace_back(plan.pieceElements, off) : *layer)[element] = lane;
+            auto *layer = find_if(layers, [&](ArrayRef<int> lanes) { return is_contained({kNoLane, lane}, lanes[element]); });
+            (layer == layers.end() ? layers.emplace_back(plan.pieceElements, kNoLane) : *layer)[element] = lane;
         });
         Value *mask = nullptr;
-        for (const ArrayRef<int> lanes : layers) {
-            Value *layer =
-                builder.CreateShuffleVector(leader.mask(), Constant::getNullValue(leader.mask()->getType()), lanes);
-            mask = mask ? builder.CreateOr(mask, layer) : layer;
-        }
+        for (const ArrayRef<int> lanes : layers)
+            mask = mask ? builder.CreateOr(mask, spreadMask(lanes)) : spreadMask(lanes);
         return mask;
+    }
+
+    /// The gaps are cleared by an `and`: on AVX-512, LLVM 22 can miscompile the shuffle of a mask with zeros.
+    Value *spreadMask(ArrayRef<int> lanes) {
+        SmallVector<int> picks;
+        SmallVector<Constant *> isUsed;
+        int last = *find_if(lanes, [](int lane) { return lane != kNoLane; });
+        for (const int lane : lanes) {
+            picks.push_back(last = lane == kNoLane ? last : lane);
+            isUsed.push_back(builder.getInt1(lane != kNoLane));
+        }
+        return builder.CreateAnd(builder.CreateShuffleVector(leader.mask(), picks), ConstantVector::get(isUsed));
     }
 
     const Group &group;
