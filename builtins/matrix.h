@@ -13,7 +13,6 @@ enum class MatrixLayout : std::uint8_t { RowMajor, ColumnMajor, Packed };
 
 /// Products take the depth a group at a time: four 8-bit elements, two 16-bit ones or one float.
 constexpr unsigned kGroupBytes = 4;
-constexpr unsigned kMostDepthBytes = 256;
 
 /// A matrix lies in its home with no gaps: packed if it is a right operand, and otherwise row-major.
 struct MatrixShape {

@@ -47,6 +47,7 @@ WEFT_DIAGNOSTIC(MatrixIndex, Error, "each program instance has elements 0 to {0}
 constexpr std::int64_t kMostRows = 64;
 constexpr std::int64_t kColumnStep = 16;
 constexpr std::int64_t kMostColumns = 64;
+constexpr std::int64_t kMostDepthBytes = 256;
 
 StringRef nameOfUse(MatrixUse use) {
     constexpr std::array kNames{"matrix_a", "matrix_b", "matrix_acc"};

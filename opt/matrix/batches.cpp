@@ -10,9 +10,6 @@ namespace {
 
 using namespace llvm;
 
-/// The operands of a full batch take about this much, so that they stay in the first-level cache while the kernel
-/// goes over them once for each block of registers. It also bounds the stack that copies of them need.
-constexpr unsigned kBatchBytes = 32 * 1024;
 constexpr unsigned kMostSteps = 32;
 
 Block operandOf(const Step &step, Operand which) {
@@ -111,6 +108,7 @@ private:
         records = buffer(std::uint64_t{capacity} * StepRecord::kBytes, "records");
         leftCopies = roomFor(Operand::Left, leftShape);
         rightCopies = roomFor(Operand::Right, rightShape);
+        steps = variable(out.number(0), "steps");
         count = variable(out.number(0), "count");
         usedRows = variable(out.number(1), "used_rows");
         usedColumns = variable(out.number(1), "used_columns");
@@ -132,12 +130,14 @@ private:
                     records,
                     read(count),
                     read(usedRows),
-                    read(usedColumns)});
+                    read(usedColumns),
+                    out.number(capacity * rightShape.lines())});
     }
 
     void runAndRestart() {
         const Rows home = sum.lines(builder);
         run(home);
+        builder.CreateStore(out.number(0), steps);
         builder.CreateStore(out.number(0), count);
         builder.CreateStore(home.first, initialFirst);
         builder.CreateStore(home.stride, initialStride);
@@ -169,9 +169,37 @@ private:
                       out.number(1));
     }
 
+    void append(const StepRecord &next) {
+        next.store(builder, records, read(count));
+        builder.CreateStore(builder.CreateAdd(read(count), out.number(1)), count);
+    }
+
+    /// A product whose operands carry on from the last one's only makes that deeper.
+    void extendOrAppend(const StepRecord &next) {
+        if (capacity == 1)
+            return append(next);
+        Value *extends = builder.CreateIsNotNull(read(count));
+        const auto tryToExtend = [&] {
+            Value *index = builder.CreateSub(read(count), out.number(1));
+            StepRecord last = StepRecord::load(builder, records, index);
+            const Rows left = last.left.after(builder, out.times(last.groups, kGroupBytes));
+            const Rows right = last.right.below(builder, last.groups);
+            extends = builder.CreateAnd(
+                {builder.CreateICmpEQ(left.first, next.left.first), builder.CreateICmpEQ(left.stride, next.left.stride),
+                 builder.CreateICmpEQ(right.first, next.right.first),
+                 builder.CreateICmpEQ(right.stride, next.right.stride), builder.CreateICmpEQ(last.rows, next.rows)});
+            emitIf(builder, extends, [&] {
+                last.groups = builder.CreateAdd(last.groups, next.groups);
+                last.store(builder, records, index);
+            });
+        };
+        emitIf(builder, extends, tryToExtend, nullptr, extends);
+        emitIf(builder, extends, nullptr, [&] { append(next); });
+    }
+
     void record(const Step &step) {
         if (!batch.ends.empty())
-            emitIf(builder, builder.CreateICmpEQ(read(count), out.number(capacity)), [&] { runAndRestart(); });
+            emitIf(builder, builder.CreateICmpEQ(read(steps), out.number(capacity)), [&] { runAndRestart(); });
 
         const Block left = operandOf(step, Operand::Left);
         const Block right = operandOf(step, Operand::Right);
@@ -179,33 +207,34 @@ private:
         builder.CreateStore(larger(read(usedRows), rows), usedRows);
         builder.CreateStore(larger(read(usedColumns), emitExtent(out, right).second), usedColumns);
 
-        Value *index = read(count);
+        Value *index = read(steps);
         const auto slotIn = [&](AllocaInst *copies, const MatrixShape &shape) {
             return copies ? builder.CreatePtrAdd(copies, out.times(index, shape.bytes())) : nullptr;
         };
-        const auto write = [&](Value *groups, Value *isLeftInside, Value *isRightInside) {
-            StepRecord{emitOperand(out, step, Operand::Left, isLeftInside, slotIn(leftCopies, leftShape)),
-                       emitOperand(out, step, Operand::Right, isRightInside, slotIn(rightCopies, rightShape)), rows,
-                       groups}
-                .store(builder, records, index);
+        const auto recordOf = [&](Value *groups, Value *isLeftInside, Value *isRightInside) {
+            return StepRecord{emitOperand(out, step, Operand::Left, isLeftInside, slotIn(leftCopies, leftShape)),
+                              emitOperand(out, step, Operand::Right, isRightInside, slotIn(rightCopies, rightShape)),
+                              rows, groups};
         };
         const auto isLeftInside = [&](Value *depth) { return emitIsInside(out, left, rows, depth); };
         const auto isRightInside = [&](Value *depth) {
             return emitIsInside(out, right, depth, out.number(rightShape.columns));
         };
 
-        const auto writeWhole = [&] { write(out.number(rightShape.lines()), builder.getTrue(), builder.getTrue()); };
+        const auto writeWhole = [&] {
+            extendOrAppend(recordOf(out.number(rightShape.lines()), builder.getTrue(), builder.getTrue()));
+        };
         const auto writeEdge = [&] {
             Value *leftDepth = emitExtent(out, left).second;
             Value *groups = groupsFor(leftDepth, emitExtent(out, right).first);
             Value *depth = out.times(groups, leftShape.elementsPerGroup());
             Value *isLeftThere = isLeftInside(depth);
-            write(groups, isLeftThere, isRightInside(depth));
+            append(recordOf(groups, isLeftThere, isRightInside(depth)));
         };
         Value *wholeDepth = out.number(leftShape.columns);
         emitIf(builder, builder.CreateAnd({isLeftInside(wholeDepth), isRightInside(wholeDepth)}), writeWhole,
                writeEdge);
-        builder.CreateStore(builder.CreateAdd(index, out.number(1)), count);
+        builder.CreateStore(builder.CreateAdd(index, out.number(1)), steps);
     }
 
     const MatrixEmitter &out;
@@ -222,6 +251,8 @@ private:
     AllocaInst *leftCopies = nullptr;
     AllocaInst *rightCopies = nullptr;
 
+    /// The variable that counts the products so far.
+    AllocaInst *steps = nullptr;
     // Variables that hold the kernel's arguments.
     AllocaInst *count = nullptr;
     AllocaInst *usedRows = nullptr;

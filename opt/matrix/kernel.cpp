@@ -38,7 +38,8 @@ private:
     Constant *zeroRow() {
         Module &module = *builder.GetInsertBlock()->getModule();
         constexpr StringLiteral kName = "weft.matrix.zeros";
-        Type *type = ArrayType::get(builder.getInt8Ty(), kMostDepthBytes);
+        // A right operand has at least 16 columns, which bounds the depth of a batch.
+        Type *type = ArrayType::get(builder.getInt8Ty(), kBatchBytes / 16);
         return module.getOrInsertGlobal(kName, type, [&] {
             return new GlobalVariable(module, type, /*isConstant=*/true, GlobalValue::PrivateLinkage,
                                       Constant::getNullValue(type), kName);
@@ -83,7 +84,7 @@ private:
 
         // The next batch's right operands most likely follow this one's. The blocks down a column of the sum take
         // turns at the cache lines of each of their rows.
-        Value *batchBytes = builder.CreateMul(builder.CreateMul(arguments.count, step.groups), right.stride);
+        Value *batchBytes = builder.CreateMul(arguments.batchGroups, right.stride);
         Value *turn = builder.CreateURem(builder.CreateUDiv(firstRow, out.number(shape.rows)),
                                          out.number(divideCeil(shape.columns * kGroupBytes, kCacheLineBytes)));
         sums.addGroups(step.groups, leftOfRow, rightOfColumn,
@@ -159,9 +160,10 @@ void callKernel(const MatrixEmitter &caller, ProductKind kind, BlockShape whole,
     caller.call(
         formatv("product.{0}.{1}x{2}", kKinds[static_cast<unsigned>(kind)], whole.rows, whole.columns),
         {arguments.result.first, arguments.result.stride, arguments.initial.first, arguments.initial.stride,
-         arguments.records, arguments.count, arguments.usedRows, arguments.usedColumns},
+         arguments.records, arguments.count, arguments.usedRows, arguments.usedColumns, arguments.batchGroups},
         [&](const MatrixEmitter &out, ArrayRef<Value *> given) {
-            Kernel(out, kind, {{given[0], given[1]}, {given[2], given[3]}, given[4], given[5], given[6], given[7]})
+            Kernel(out, kind,
+                   {{given[0], given[1]}, {given[2], given[3]}, given[4], given[5], given[6], given[7], given[8]})
                 .emit(whole);
         },
         effects);

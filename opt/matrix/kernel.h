@@ -7,7 +7,11 @@
 
 namespace weft {
 
-/// One product of a batch, as the kernel finds it in memory.
+/// The operands of a batch take no more than this, so that they stay in the first-level cache while the kernel goes
+/// over them once for each block of registers. It also bounds the stack that copies of them need.
+constexpr unsigned kBatchBytes = 32 * 1024;
+
+/// One product of a batch, or several that continue each other's depth, as the kernel finds it in memory.
 struct StepRecord {
     Rows left;
     Rows right;
@@ -31,6 +35,8 @@ struct KernelArguments {
     /// At least 1. From these on, every left operand's rows and every right operand's columns are zero.
     llvm::Value *usedRows = nullptr;
     llvm::Value *usedColumns = nullptr;
+    /// The depth of a full batch in groups.
+    llvm::Value *batchGroups = nullptr;
 };
 
 void callKernel(const MatrixEmitter &caller, ProductKind kind, BlockShape whole, const KernelArguments &arguments);
