@@ -48,6 +48,21 @@ std::pair<Value *, Value *> emitExtent(const MatrixEmitter &out, const Block &bl
     return {window.endRow, window.endColumn};
 }
 
+/// Addresses, as i64 values.
+struct Span {
+    Value *first;
+    Value *end;
+};
+
+/// A span that covers `count` rows of `bytes` each.
+Span spanOf(IRBuilderBase &builder, Rows rows, Value *count, Value *bytes) {
+    Value *first = builder.CreatePtrToInt(rows.first, builder.getInt64Ty());
+    Value *last =
+        builder.CreateAdd(first, builder.CreateMul(builder.CreateSub(count, builder.getInt64(1)), rows.stride));
+    return {builder.CreateBinaryIntrinsic(Intrinsic::smin, first, last),
+            builder.CreateAdd(builder.CreateBinaryIntrinsic(Intrinsic::smax, first, last), bytes)};
+}
+
 class BatchEmitter {
 public:
     BatchEmitter(const MatrixEmitter &out, const Batch &batch)
@@ -149,13 +164,34 @@ private:
             builder.CreateLifetimeEnd(room);
     }
 
+    /// Whether none of the recorded operands is among the sum's rows at `lines`.
+    Value *emitIsApart(Rows lines) {
+        const Span target = spanOf(builder, lines, out.number(sum.shape.rows), out.number(sum.shape.lineBytes()));
+        Value *isApart = builder.getTrue();
+        const auto compare = [&](Value *index) {
+            const StepRecord step = StepRecord::load(builder, records, index);
+            for (const Span &operand : {spanOf(builder, step.left, step.rows, out.times(step.groups, kGroupBytes)),
+                                        spanOf(builder, step.right, step.groups, out.number(rightShape.lineBytes()))}) {
+                Value *isBefore = builder.CreateICmpSLE(operand.end, target.first);
+                isApart = builder.CreateAnd(
+                    isApart, builder.CreateOr(isBefore, builder.CreateICmpSGE(operand.first, target.end)));
+            }
+        };
+        emitIf(
+            builder, builder.CreateIsNotNull(read(count)), [&] { emitLoop(builder, read(count), isApart, compare); },
+            nullptr, isApart);
+        return isApart;
+    }
+
     void finishInto(const Block &block) {
-        Value *isInside = emitIsInside(out, block, out.number(sum.shape.rows), out.number(sum.shape.columns));
         const Rows home = sum.lines(builder);
         const Rows lines = emitLinesOf(out, block);
-        finish({builder.CreateSelect(isInside, lines.first, home.first),
-                builder.CreateSelect(isInside, lines.stride, home.stride)});
-        emitIf(builder, isInside, nullptr, [&] { emitEdgeStore(out, sum.home, block); });
+        Value *isDirect = emitIsInside(out, block, out.number(sum.shape.rows), out.number(sum.shape.columns));
+        if (batch.storeMayOverlap)
+            isDirect = builder.CreateAnd(emitIsApart(lines), isDirect);
+        finish({builder.CreateSelect(isDirect, lines.first, home.first),
+                builder.CreateSelect(isDirect, lines.stride, home.stride)});
+        emitIf(builder, isDirect, nullptr, [&] { emitStore(out, sum.home, block); });
     }
 
     Value *larger(Value *first, Value *second) { return builder.CreateBinaryIntrinsic(Intrinsic::umax, first, second); }

@@ -103,8 +103,10 @@ public:
             batch.fill = setter;
         // The sum is set anew before each batch, so what one batch leaves in it only matters to other readers.
         CallInst *store = findStore(batch, sum);
-        if (store && isOnlyReader(*store, batch, sum))
-            batch.store = store;
+        if (!store || !isOnlyReader(*store, batch, sum))
+            return;
+        batch.store = store;
+        batch.storeMayOverlap = writesOperands(*store, batch);
     }
 
 private:
@@ -125,22 +127,28 @@ private:
         return nullptr;
     }
 
-    /// A row-major store of `sum` that is sure to follow the batch, up to and through which its operands last.
+    /// A row-major store of `sum` that is sure to follow the batch, and until which its operands last.
     CallInst *findStore(const Batch &batch, const Matrix &sum) {
         if (batch.ends.size() > 1)
             return nullptr;
         Instruction *at = batch.ends.empty() ? batch.start->getNextNode() : &batch.ends.front()->front();
         for (unsigned passed = 0; at && passed < kSearchLimit; at = at->getNextNode(), ++passed) {
-            for (const Step &step : batch.steps)
-                for (const Operand which : {Operand::Left, Operand::Right})
-                    if (step.sourceOf(which).isLasting && writes(*at, memoryOf(step, which)))
-                        return nullptr;
-            if (isNoModRef(effectOn(*at, memoryOf(sum))))
-                continue;
-            CallInst *store = asBuiltinCall(at, Builtin::MatrixStore);
-            return store && isSame(matrixOf(*store), sum) && blockOf(*store).isLikeHome() ? store : nullptr;
+            if (isModOrRefSet(effectOn(*at, memoryOf(sum)))) {
+                CallInst *store = asBuiltinCall(at, Builtin::MatrixStore);
+                return store && isSame(matrixOf(*store), sum) && blockOf(*store).isLikeHome() ? store : nullptr;
+            }
+            if (writesOperands(*at, batch))
+                return nullptr;
         }
         return nullptr;
+    }
+
+    bool writesOperands(Instruction &instruction, const Batch &batch) {
+        for (const Step &step : batch.steps)
+            for (const Operand which : {Operand::Left, Operand::Right})
+                if (step.sourceOf(which).isLasting && writes(instruction, memoryOf(step, which)))
+                    return true;
+        return false;
     }
 
     static bool isSetter(const Value &value) {

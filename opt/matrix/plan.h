@@ -46,6 +46,8 @@ struct Batch {
     /// A store that is the sum's only other reader, or null. The batch can end there instead, and write straight to
     /// that block.
     llvm::CallInst *store = nullptr;
+    /// Whether it must first find out, at run time, that the block is apart from its operands.
+    bool storeMayOverlap = false;
 };
 
 /// Each product on its own, from the homes of its operands.

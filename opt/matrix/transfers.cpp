@@ -172,10 +172,6 @@ void emitStore(const MatrixEmitter &out, Value *home, const Block &block) {
     move(out, Direction::Store, block, home);
 }
 
-void emitEdgeStore(const MatrixEmitter &out, Value *home, const Block &block) {
-    callMoveEdge(out, Direction::Store, block, home);
-}
-
 void emitPrefetch(const MatrixEmitter &out, const Block &block) {
     IRBuilderBase &builder = out.builder;
     const Rows lines = emitLinesOf(out, block);

@@ -11,8 +11,6 @@ namespace weft {
 
 void emitLoad(const MatrixEmitter &out, llvm::Value *home, const Block &block);
 void emitStore(const MatrixEmitter &out, llvm::Value *home, const Block &block);
-/// For a checked block that is known to reach an edge.
-void emitEdgeStore(const MatrixEmitter &out, llvm::Value *home, const Block &block);
 void emitPrefetch(const MatrixEmitter &out, const Block &block);
 
 /// Whether the first `rows` and `columns` (i64 values) of the block lie inside the array, as whole lines if it is
