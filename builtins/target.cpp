@@ -224,6 +224,13 @@ unsigned Target::vectorBits() const {
     return has("avx") ? 256 : 128;
 }
 
+void Target::avoidZmm() {
+    allowsZmm = false;
+    // With IFMA but only 256-bit registers, LLVM 22 crashes on some products of eight 64-bit lanes.
+    if (has("avx512ifma"))
+        setFeature(features, "avx512ifma", false);
+}
+
 StringRef Target::suffix() const {
     return kInstructionSets[static_cast<unsigned>(isa)].suffix;
 }
@@ -246,6 +253,8 @@ llvm::Expected<Target> findTarget(StringRef name, StringRef featureChanges, Stri
         return target;
     if (llvm::Error error = changeFeatures(target->features, featureChanges))
         return error;
+    if (!target->allowsZmm)
+        target->avoidZmm();
     // The passes choose between a gather and scalar loads. Without this, LLVM would undo each gather on AVX2.
     if (target->has("avx2"))
         target->features["fast-gather"] = true;

@@ -67,6 +67,8 @@ struct Target {
     bool has(llvm::StringRef feature) const { return features.lookup(feature); }
     /// The width of the widest vector register that code should use.
     unsigned vectorBits() const;
+    /// Keeps the code out of the 512-bit registers.
+    void avoidZmm();
     /// The suffix of files and symbols in a build for several targets, such as "avx2".
     llvm::StringRef suffix() const;
     /// `features` in the form "+a,-b", sorted.

@@ -205,7 +205,8 @@ private:
     }
 
     void addTarget(Target target) {
-        target.allowsZmm &= !arguments.hasArg(option::DisableZmm);
+        if (arguments.hasArg(option::DisableZmm))
+            target.avoidZmm();
         for (const Target &other : invocation.targets)
             if (other.suffix() == target.suffix())
                 diagnostics.report({}, TargetsShareSuffix, other.name, target.name, target.suffix());
