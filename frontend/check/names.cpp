@@ -95,6 +95,8 @@ Candidates Checker::candidatesFor(StringRef name, SourceLocation location) {
 
 Binding *Checker::bindValue(const syntax::Identifier &name) {
     Binding &binding = scope->names[name.text];
+    if (std::exchange(binding.isLeftOver, false))
+        binding.variable = nullptr;
     if (binding.isValue()) {
         reportRedefinition(name, binding.location);
         return nullptr;

@@ -53,6 +53,10 @@ const Type *generalType(TypeTable &types, const Type *a, const Type *b) {
     Scalar scalar = std::max(computedAs(a, b), computedAs(b, a));
     if (a->scalar == Scalar::BFloat16 || b->scalar == Scalar::BFloat16)
         scalar = std::max(scalar, Scalar::Float);
+    // ISPC's guide ranks float16 below the 32-bit integers, but ISPC itself, and so the programs written for it, do
+    // not.
+    else if ((a->scalar == Scalar::Float16 || b->scalar == Scalar::Float16) && scalar < Scalar::Float)
+        scalar = Scalar::Float16;
     return shapedBy(types, scalar, a, b);
 }
 
@@ -106,7 +110,7 @@ const Expr *applyToPointers(Checker &checker, BinaryOp op, const Expr *left, con
     return difference;
 }
 
-/// Warns where the order of the types, in which int64 outranks float and int32 outranks float16, loses a fraction.
+/// Warns where the order of the types, in which int64 outranks float, loses a fraction.
 void checkTruncation(Checker &checker, const Expr *operand, const Type *type) {
     Scalar from = operand->type->scalar;
     if (!isFloating(from) || isFloating(type->scalar))
@@ -169,6 +173,8 @@ const Expr *applyUnary(Checker &checker, const syntax::Unary &written, const Exp
         return checker.makeUnary(UnaryOp::Not,
                                  checker.convert(operand, shapedBy(checker.types, Scalar::Bool, type, type)),
                                  written.location);
+    if (written.op == syntax::UnaryOperator::Plus && (type->kind == Type::Struct || type->kind == Type::Pointer))
+        return operand;
     bool isComplement = written.op == syntax::UnaryOperator::Complement;
     if (!isArithmeticOrVector(type) || (isComplement && isFloating(type->scalar)))
         return checker.fail(written.location, InvalidOperand, syntax::spelling(written.op), type);
@@ -199,7 +205,7 @@ const Expr *Checker::overloadedOperator(StringRef spelling, ArrayRef<Argument> o
     if (declared == fileScope.names.end() || !declared->second.overloads)
         return nullptr;
     Candidates candidates{.name = declared->first, .location = location, .sets = {declared->second.overloads}};
-    bool isRequired = spelling != "=";
+    bool isRequired = spelling != "=" && !(spelling == "+" && operands.size() == 1);
     if (Callee *callee = resolve(candidates, operands, isRequired))
         return call(*callee, operands, location);
     return isRequired ? invalid() : nullptr;

@@ -71,6 +71,8 @@ using TypeSet = std::vector<const Type *>;
 /// All that one name means in one scope. The parser has already told types from values, so they do not hide each other.
 struct Binding {
     Variable *variable = nullptr;
+    /// Whether the variable outlives the `unmasked` block that declared it. Any declaration may replace it.
+    bool isLeftOver = false;
     /// An enumerator or a template's value.
     const Expr *constant = nullptr;
     Overloads *overloads = nullptr;

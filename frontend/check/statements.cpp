@@ -88,11 +88,8 @@ private:
             return make<Continue>(written);
         case Kind::Return:
             return returnFrom(cast<syntax::Return>(written));
-        case Kind::Unmasked: {
-            auto *result = make<Unmasked>(written);
-            result->body = region(Jumps::Unmasked, false, written, *cast<syntax::Unmasked>(written).body);
-            return result;
-        }
+        case Kind::Unmasked:
+            return unmasked(cast<syntax::Unmasked>(written));
         case Kind::Print:
             return print(cast<syntax::Print>(written));
         case Kind::Assert: {
@@ -157,6 +154,31 @@ private:
         result->whenTrue = substatement(*written.whenTrue);
         result->whenFalse = written.whenFalse ? substatement(*written.whenFalse) : nullptr;
         jumps.leave();
+        return result;
+    }
+
+    /// ISPC gives the block no scope, and programs use its variables afterwards. They stay visible unless they hide
+    /// one.
+    const Stmt *unmasked(const syntax::Unmasked &written) {
+        Block *body = group(*written.body);
+        Scope inner{.parent = checker.scope, .isLibrary = checker.scope->isLibrary};
+        {
+            llvm::SaveAndRestore enter(checker.scope, &inner);
+            jumps.enter(Jumps::Unmasked, false, written.location);
+            for (const syntax::Stmt *each : written.body->statements)
+                body->statements.push_back(statement(*each));
+            jumps.leave();
+        }
+        for (const auto &[name, declared] : inner.names) {
+            const Binding *outer = declared.variable ? checker.lookup(name, &Binding::isValue) : nullptr;
+            if (!declared.variable || (outer && !outer->isLeftOver && !outer->overloads))
+                continue;
+            Binding &kept = checker.scope->names[name];
+            kept.variable = declared.variable;
+            kept.isLeftOver = true;
+        }
+        auto *result = make<Unmasked>(written);
+        result->body = body;
         return result;
     }
 

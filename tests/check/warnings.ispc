@@ -11,7 +11,7 @@ static void absent();
 
 float arithmetic(int64 wide, float x, float16 half, uint8 a, uint8 b, uniform int n) {
     x += wide * x; // warning: int64 outranks float, so this operand is truncated to an integer first; cast the other to float
-    x += half * 2; // warning: int32 outranks float16
+    x += half * 2;
     x += wide * 2.0;
     x *= wide;
     int sum = a + b; // warning: this is computed in uint8, so it wraps before it is widened to int32; cast an operand first

@@ -51,5 +51,13 @@ done:
         unmasked { wasActive = active; }
     }
     EXPECT(wasActive == (bool)(programIndex & 1));
+
+    // A variable of an unmasked block outlives it, unless that would hide another.
+    if (programIndex & 1) {
+        bool active = __mask;
+        unmasked { int valid = active ? -1 : 0, count = 0; }
+        uniform int *uniform flags = (uniform int *uniform)&valid;
+        EXPECT(flags[0] == 0 && flags[1] == -1 && count > 0);
+    }
     return 0;
 }

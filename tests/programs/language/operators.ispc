@@ -32,7 +32,7 @@ export uniform int check() {
     uniform Complex i = {0, 1};
     Complex z = make(lane, 2);
     EXPECT(z + i == make(lane, 3) && z * make(0, 1) == make(-2, lane) && 2 * z == z + z);
-    EXPECT(!(z + -z) && z / 2 == make(lane / 2, 1) && operator+(z, z).im == 4);
+    EXPECT(!(+z + -z) && z / 2 == make(lane / 2, 1) && operator+(z, z).im == 4);
     EXPECT((z++).re == lane && (++z).re == lane + 2);
     if (programIndex % 2 == 0)
         (z = 5) += i;
