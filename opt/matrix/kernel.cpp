@@ -9,6 +9,10 @@ namespace {
 
 using namespace llvm;
 
+/// A result with wider rows than this is unlikely to be in a near cache, and is prefetched. For narrower ones that
+/// costs more than it saves.
+constexpr unsigned kWideRowBytes = 2048;
+
 Value *fieldAddress(IRBuilderBase &builder, Value *records, Value *index, unsigned field) {
     Value *record = builder.CreatePtrAdd(records, builder.CreateMul(index, builder.getInt64(StepRecord::kBytes)));
     return builder.CreatePtrAdd(record, builder.getInt64(8 * field));
@@ -16,10 +20,10 @@ Value *fieldAddress(IRBuilderBase &builder, Value *records, Value *index, unsign
 
 class Kernel {
 public:
-    Kernel(const MatrixEmitter &out, ProductKind kind, const KernelArguments &arguments)
-        : out(out), builder(out.builder), kind(kind), arguments(arguments) {}
+    Kernel(const MatrixEmitter &out, ProductKind kind, BlockShape whole, const KernelArguments &arguments)
+        : out(out), builder(out.builder), kind(kind), whole(whole), arguments(arguments) {}
 
-    void emit(BlockShape whole) {
+    void emit() {
         const BlockShape block = chooseBlock(out.target, kind, whole);
         emitLoop(builder, whole.columns / block.columns, [&](Value *across) {
             Value *column = out.times(across, block.columns);
@@ -59,9 +63,11 @@ private:
         sums.load(addressesIn(arguments.initial));
         const auto inResult = addressesIn(arguments.result);
         const auto addProducts = [&] {
-            for (unsigned row = 0; row < shape.rows; ++row)
-                for (unsigned column = 0; column < shape.columns; column += kCacheLineBytes / kGroupBytes)
-                    emitPrefetch(builder, inResult(row, column), Prefetch::ForWriting);
+            emitIf(builder, builder.CreateICmpUGT(arguments.result.stride, out.number(kWideRowBytes)), [&] {
+                for (unsigned row = 0; row < shape.rows; ++row)
+                    for (unsigned column = 0; column < shape.columns; column += kCacheLineBytes / kGroupBytes)
+                        emitPrefetch(builder, inResult(row, column), Prefetch::ForWriting);
+            });
             emitLoop(builder, arguments.count, sums.values(), [&](Value *index) {
                 addProduct(sums, shape, StepRecord::load(builder, arguments.records, index), firstRow, firstColumn);
             });
@@ -81,14 +87,18 @@ private:
         const auto rightOfColumn = [&](unsigned column) {
             return right.after(builder, out.number(column * kGroupBytes));
         };
+        sums.addGroups(step.groups, leftOfRow, rightOfColumn, lookAheadOf(shape, right, firstRow));
+    }
 
-        // The next batch's right operands most likely follow this one's. The blocks down a column of the sum take
-        // turns at the cache lines of each of their rows.
-        Value *batchBytes = builder.CreateMul(arguments.batchGroups, right.stride);
+    /// If the right operand has no gaps, the next batch's most likely follows it. The blocks down a column of the sum
+    /// take turns at the cache lines of each of its rows.
+    Value *lookAheadOf(BlockShape shape, Rows right, Value *firstRow) {
+        const unsigned lineBytes = whole.columns * kGroupBytes;
         Value *turn = builder.CreateURem(builder.CreateUDiv(firstRow, out.number(shape.rows)),
                                          out.number(divideCeil(shape.columns * kGroupBytes, kCacheLineBytes)));
-        sums.addGroups(step.groups, leftOfRow, rightOfColumn,
-                       builder.CreateAdd(batchBytes, out.times(turn, kCacheLineBytes)));
+        Value *distance =
+            builder.CreateAdd(out.times(arguments.batchGroups, lineBytes), out.times(turn, kCacheLineBytes));
+        return builder.CreateSelect(builder.CreateICmpEQ(right.stride, out.number(lineBytes)), distance, out.number(0));
     }
 
     /// Whether the products would add only zeros to a block. Zero times an infinity or a NaN is not zero, but any of
@@ -130,6 +140,7 @@ private:
     const MatrixEmitter &out;
     IRBuilderBase &builder;
     ProductKind kind;
+    BlockShape whole;
     KernelArguments arguments;
 };
 
@@ -162,9 +173,9 @@ void callKernel(const MatrixEmitter &caller, ProductKind kind, BlockShape whole,
         {arguments.result.first, arguments.result.stride, arguments.initial.first, arguments.initial.stride,
          arguments.records, arguments.count, arguments.usedRows, arguments.usedColumns, arguments.batchGroups},
         [&](const MatrixEmitter &out, ArrayRef<Value *> given) {
-            Kernel(out, kind,
+            Kernel(out, kind, whole,
                    {{given[0], given[1]}, {given[2], given[3]}, given[4], given[5], given[6], given[7], given[8]})
-                .emit(whole);
+                .emit();
         },
         effects);
 }
