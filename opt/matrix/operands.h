@@ -1,12 +1,18 @@
 // The operands of the calls in builtins/matrix.def, decoded.
 #pragma once
 
+#include "builtins/builtins.h"
 #include "builtins/matrix.h"
 #include "opt/products/sum_block.h"
 
 #include <llvm/IR/Instructions.h>
 
 namespace weft {
+
+/// Whether a builtin is one of those that take a MATRIX.
+inline bool isMatrixOperation(std::optional<Builtin> builtin) {
+    return builtin && *builtin >= Builtin::MatrixFill && *builtin <= Builtin::MatrixColumn;
+}
 
 /// The operands that one MATRIX takes.
 constexpr unsigned kMatrixOperands = 5;

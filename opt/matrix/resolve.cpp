@@ -3,6 +3,7 @@
 // what is left.
 
 #include "builtins/calls.h"
+#include "opt/matrix/arrays.h"
 #include "opt/matrix/batches.h"
 #include "opt/matrix/elements.h"
 #include "opt/matrix/passes.h"
@@ -21,10 +22,6 @@ using namespace llvm;
 
 WEFT_DIAGNOSTIC(MatrixProductPlan, Remark, "this product {0}; its 'matrix_a' is {1}, and its 'matrix_b' is {2}",
                 StringRef, StringRef, StringRef);
-
-bool isMatrixOperation(std::optional<Builtin> builtin) {
-    return builtin && *builtin >= Builtin::MatrixFill && *builtin <= Builtin::MatrixColumn;
-}
 
 SmallVector<CallInst *> callsTo(Function &function, std::initializer_list<Builtin> builtins) {
     SmallVector<CallInst *> calls;
@@ -153,6 +150,11 @@ private:
     }
 
     void resolve(Function &function) {
+        if (context.settings.optLevel > 0) {
+            if (context.settings.loopUnrolling)
+                unrollLoopsOverMatrices(function, analyses);
+            splitAggregatesOfMatrices(function);
+        }
         for (CallInst *call : callsTo(function, {Builtin::MatrixLoad, Builtin::MatrixStore, Builtin::MatrixPrefetch}))
             chooseLayoutAtRunTime(builder, *call);
         // These go first because some name a matrix that they do not touch.

@@ -31,3 +31,22 @@ export void multiply(uniform uint8 x[], const uniform int8 w[], uniform int out[
     matrix_mad(c, a, b);
     matrix_store(c, out, 16);
 }
+
+export void multiplyArrays(const uniform uint8 x[], const uniform int8 w[], uniform int out[], uniform int k) {
+    Sum c[2][2];
+    for (uniform int i = 0; i < 4; ++i) matrix_fill(c[i / 2][i % 2], 0);
+    for (uniform int depth = 0; depth < k; depth += 64) {
+        Left a[2];
+        Right b[2];
+        for (uniform int i = 0; i < 2; ++i) {
+            matrix_load(a[i], x + i * 16 * k + depth, k);
+            matrix_load(b[i], w + depth * 32 + i * 64, 128, matrix_packed);
+        }
+        for (uniform int i = 0; i < 2; ++i)
+            for (uniform int j = 0; j < 2; ++j)
+                // CHECK: :[[@LINE+1]]:{{.*}} remark: this product runs with the others of its loop; its 'matrix_a' is read in place, and its 'matrix_b' is read in place
+                matrix_mad(c[i][j], a[i], b[j]);
+    }
+    for (uniform int i = 0; i < 2; ++i)
+        for (uniform int j = 0; j < 2; ++j) matrix_store(c[i][j], out + i * 16 * 32 + j * 16, 32);
+}
