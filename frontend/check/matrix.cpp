@@ -3,6 +3,7 @@
 #include "builtins/matrix.h"
 #include "builtins/builtins.h"
 #include "frontend/check/checker.h"
+#include "frontend/check/spelling.h"
 
 namespace weft::checking {
 namespace {
@@ -17,6 +18,7 @@ WEFT_DIAGNOSTIC(MatrixWidth, Error, "a '{0}' cannot have {1} columns; it may hav
                 std::int64_t);
 WEFT_DIAGNOSTIC(MatrixDepth, Error, "a '{0}' of {1} cannot have {2} {3}; it may have {4}", StringRef, StringRef,
                 std::int64_t, StringRef, std::string);
+WEFT_DIAGNOSTIC(MatrixUnknownOperation, Error, "there is no matrix operation called '{0}'{1}", StringRef, std::string);
 WEFT_DIAGNOSTIC(MatrixArgumentCount, Error, "wrong number of arguments: the call is '{0}({1})'", StringRef, StringRef);
 WEFT_DIAGNOSTIC(MatrixExpected, Error, "'{0}' needs a matrix here, not '{1}'", StringRef, const Type *);
 WEFT_DIAGNOSTIC(MatrixVaryingAddress, Error,
@@ -319,6 +321,18 @@ private:
     std::vector<const Expr *> operands;
 };
 
+/// A program may overload the name of an operation, or use it for something else.
+bool isProgramsOwnCall(Checker &checker, StringRef name, const syntax::Call &call) {
+    if (call.arguments.empty() || !checker.lookup(name, &Binding::isValue)->overloads ||
+        cast<syntax::Name>(call.callee)->hasTemplateArguments)
+        return true;
+    Arguments arguments;
+    for (const syntax::Expr *argument : call.arguments)
+        arguments.push_back(checker.checkArgument(*argument));
+    return arguments.front().expr->type->kind != Type::Matrix ||
+           checker.resolve(checker.candidatesFor(name, call.callee->location), arguments, /*isRequired=*/false);
+}
+
 } // namespace
 
 const Type *Checker::matrixType(const syntax::BaseType &base) {
@@ -354,9 +368,17 @@ const Type *Checker::matrixType(const syntax::BaseType &base) {
 
 const Expr *Checker::checkMatrixCall(StringRef name, const syntax::Call &call) {
     const auto *operation = llvm::find_if(kOperations, [&](const Operation &known) { return known.name == name; });
-    if (operation == std::end(kOperations) || !library.isEnabled("matrix"))
+    if (lookup(name, &Binding::isValue) && (operation == std::end(kOperations) || isProgramsOwnCall(*this, name, call)))
         return nullptr;
-    return MatrixCall(*this, *operation, call).check();
+    if (operation != std::end(kOperations))
+        return MatrixCall(*this, *operation, call).check();
+
+    Spelling spelling(name);
+    for (const Operation &known : kOperations)
+        spelling.consider(known.name);
+    if (spelling.advice().empty())
+        return nullptr;
+    return fail(spelling.caret(call.callee->location), MatrixUnknownOperation, name, spelling.advice());
 }
 
 } // namespace weft::checking

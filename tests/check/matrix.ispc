@@ -20,6 +20,8 @@ void calls(uniform int out[], const uniform int fixed[], uniform float floats[],
     matrix<int8, 2, 4, matrix_a> a;
     matrix<int8, 8, 16, matrix_b> b;
     matrix<float, 4, 16, matrix_b> f;
+    // CHECK: :[[@LINE+1]]:5: error: there is no matrix operation called 'matrix_fil'; did you mean 'matrix_fill'?
+    matrix_fil(c, 0);
     // CHECK: :[[@LINE+1]]:5: error: wrong number of arguments: the call is 'matrix_load(m, pointer, stride, layout)'
     matrix_load(c, out);
     // CHECK: :[[@LINE+1]]:17: error: 'matrix_fill' needs a matrix here, not 'varying int32'

@@ -17,7 +17,11 @@ template <typename T> matrix<T, 4, 2, matrix_a> filled(uniform float value) {
     return a;
 }
 
-static task void storeLater(Sum c, uniform float out[]) { matrix_store(c, out, 16); }
+// The program's own overloads live beside the operations.
+static uniform float matrix_get(const uniform float m[], uniform int row, uniform int col) { return m[row * 16 + col]; }
+static void matrix_store(const Sum &c, uniform float out[]) { matrix_store(c, out, 16); }
+
+static task void storeLater(Sum c, uniform float out[]) { matrix_store(c, out); }
 
 // Each element of an operand is where its coordinates say, although the operand is packed.
 static uniform bool operandsHaveCoordinates() {
@@ -52,7 +56,7 @@ export uniform int check() {
     uniform float out[64], turned[64];
     launch storeLater(two, out);
     sync;
-    if (out[63] != 2) return 4;
+    if (matrix_get(out, 3, 15) != 2) return 4;
 
     foreach (i = 0 ... 64) out[i] = i;
     for (uniform int turn = 0; turn < opaque(2); ++turn) {
