@@ -10,10 +10,17 @@
 #include "opt/memory/passes.h"
 #include "opt/tiles/passes.h"
 
+#include <llvm/IR/DebugInfo.h>
+
 namespace weft {
 namespace {
 
 using enum When;
+
+/// Without -g the positions are there only for diagnostics, and would slow the back end.
+bool stripPositions(llvm::Module &module, llvm::ModuleAnalysisManager &, const PassContext &context) {
+    return !context.settings.debugInfo && !context.settings.sanitizeAddress && llvm::StripDebugInfo(module);
+}
 
 constexpr PassRow kPasses[] = {
     // Inline, and promote variables to registers.
@@ -34,6 +41,7 @@ constexpr PassRow kPasses[] = {
     {"cgscc(inline,function(blend-locals,sroa,early-cse,fold-masks,simplifycfg),function-attrs)", Optimised},
     {"globalopt", Optimised},
     {"globaldce", Always},
+    {"find-local-parameters", Optimised, findLocalParameters},
     {"fold-library", Optimised, foldLibrary},
     {"expand-portable", Always, expandPortable},
 
@@ -42,6 +50,7 @@ constexpr PassRow kPasses[] = {
 
     // Simplify masks, and unroll the loops that have a small constant count.
     {"drop-dead-lanes", Optimised, dropDeadLanes},
+    {"split-counters", Optimised, splitCounters},
     {"scalarise-uniforms", Optimised, scalariseUniforms},
     {"fold-masks", Optimised, foldMasks},
     {"simplifycfg", Optimised},
@@ -96,6 +105,7 @@ constexpr PassRow kPasses[] = {
     {"simplifycfg", Optimised},
     {"jam-loops", Unrolling, jamLoops},
     {"adce", Optimised},
+    {"infer-alignment", Optimised},
     {"tailcallelim", Optimised},
     {"simplifycfg", Optimised},
 
@@ -115,6 +125,7 @@ constexpr PassRow kPasses[] = {
     {"pass-masks", Optimised, passMasks},
     {"widen-masks", Optimised, widenMasks},
     {"asan", Sanitized},
+    {"strip-positions", Always, stripPositions},
     {"strip-dead-prototypes", Always},
 };
 

@@ -29,13 +29,16 @@ using LoopSet = SmallSetVector<Loop *, 8>;
 /// The indices of every access to `array`. Fails if its address is used in any other way.
 std::optional<SetVector<Value *>> indicesInto(AllocaInst &array) {
     SetVector<Value *> indices;
-    SmallVector<Value *> addresses{&array};
-    while (!addresses.empty()) {
-        for (Use &use : addresses.pop_back_val()->uses()) {
+    SmallSetVector<Value *, 16> addresses;
+    addresses.insert(&array);
+    for (size_t next = 0; next < addresses.size(); ++next) {
+        for (Use &use : addresses[next]->uses()) {
             User *user = use.getUser();
             if (auto *offset = dyn_cast<GetElementPtrInst>(user)) {
-                addresses.push_back(offset);
+                addresses.insert(offset);
                 indices.insert(offset->idx_begin(), offset->idx_end());
+            } else if (isa<InsertElementInst, ShuffleVectorInst>(user)) {
+                addresses.insert(user);
             } else if (isa<StoreInst>(user) ? use.getOperandNo() != 1
                        : accessMask(user)   ? use.getOperandNo() != 0
                                             : !isa<LoadInst, MemIntrinsic, LifetimeIntrinsic>(user)) {
@@ -57,9 +60,14 @@ std::optional<LoopSet> loopsBehind(SetVector<Value *> values, const LoopInfo &lo
             return std::nullopt;
         if (isa<PHINode>(step)) {
             Loop *loop = loops.getLoopFor(step->getParent());
-            if (!loops.isLoopHeader(step->getParent()) || evolution.getSmallConstantTripCount(loop) == 0 ||
+            const auto *exit = loops.isLoopHeader(step->getParent()) && loop->isRotatedForm()
+                                   ? dyn_cast<BranchInst>(loop->getLoopLatch()->getTerminator())
+                                   : nullptr;
+            if (!exit || evolution.getSmallConstantMaxTripCount(loop) == 0 ||
                 hasUnrollTransformation(loop) == TM_SuppressedByUser)
                 return std::nullopt;
+            // Its count may depend on the loops around it.
+            values.insert(exit->getCondition());
             found.insert(loop);
         }
         values.insert(step->value_op_begin(), step->value_op_end());
@@ -74,8 +82,8 @@ std::uint64_t unrolledSize(Loop &loop, const LoopSet &unrolled, const LoopInfo &
             size += block->size();
     for (Loop *inner : loop)
         size = SaturatingAdd(size, unrolledSize(*inner, unrolled, loops, evolution));
-    return SaturatingMultiply<std::uint64_t>(size,
-                                             unrolled.contains(&loop) ? evolution.getSmallConstantTripCount(&loop) : 1);
+    return SaturatingMultiply<std::uint64_t>(
+        size, unrolled.contains(&loop) ? evolution.getSmallConstantMaxTripCount(&loop) : 1);
 }
 
 } // namespace

@@ -154,13 +154,17 @@ unsigned chooseCopies(const JamPlan &plan, const LoopAnalyses &analyses, const T
     };
     const unsigned registers = target.has("avx512f") ? 32 : 16;
     const unsigned mostCopies = getBooleanLoopAttribute(plan.loop, kForeachLoop) ? kMostGangs : registers / 4;
-    // Straight-line code can afford to spill a little, since nothing waits for it on the next turn.
-    const unsigned room = registers + registers / (plan.loop->isInnermost() ? 2 : 4);
+    // A few spills cost less than the wait that they end. Straight-line code also needs registers for its constants.
+    const auto room = [&](unsigned copies) {
+        if (!plan.loop->isInnermost())
+            return registers + registers / 4;
+        return copies == 2 ? registers + registers / 2 : registers - registers / 8;
+    };
     const unsigned mostTurns = analyses.evolution.getSmallConstantMaxTripCount(plan.loop);
     const auto fits = [&](unsigned copies) {
         return copies <= mostCopies && (mostTurns == 0 || copies <= mostTurns) &&
                copies * plan.perCopy.size() <= kMostJammedInstructions &&
-               all_of(turns, [&](const Turn &turn) { return copies * turn.perCopyRegisters <= room; });
+               all_of(turns, [&](const Turn &turn) { return copies * turn.perCopyRegisters <= room(copies); });
     };
     unsigned best = 1;
     for (unsigned copies = 2; fits(copies); copies *= 2)

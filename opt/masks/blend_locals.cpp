@@ -1,4 +1,5 @@
 // blend-locals: makes the masked accesses to a local variable plain, so that SROA can promote it.
+// find-local-parameters: extends that to the pointer parameters that only ever receive such variables.
 //
 //     masked_store(local, v, m)   =>   store blend(m, v, load local) to local
 //     masked_load(local, m)       =>   freeze (load local)
@@ -9,6 +10,8 @@
 #include "opt/masks/mask_ir.h"
 #include "opt/masks/passes.h"
 
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/CallGraph.h>
 #include <llvm/Analysis/CaptureTracking.h>
 #include <llvm/Analysis/Loads.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -20,8 +23,21 @@ using namespace llvm;
 
 namespace {
 
+/// Marks a parameter that points into a variable which no other thread can reach.
+constexpr StringLiteral kLocalParameter = "weft.local";
+
+/// The variable, or marked parameter, that `address` is inside; otherwise null.
+Value *localBehind(Value *address) {
+    Value *object = getUnderlyingObject(address, /*MaxLookup=*/32);
+    const auto *parameter = dyn_cast<Argument>(object);
+    const bool isLocal =
+        parameter ? parameter->getParent()->getAttributes().hasParamAttr(parameter->getArgNo(), kLocalParameter)
+                  : isa<AllocaInst>(object);
+    return isLocal ? object : nullptr;
+}
+
 /// LLVM's own capture tracking gives up at a vector of addresses.
-bool escapes(AllocaInst &local) {
+bool escapes(Value &local) {
     SmallSetVector<Value *, 16> addresses;
     addresses.insert(&local);
     for (size_t next = 0; next < addresses.size(); ++next) {
@@ -66,13 +82,62 @@ void makePlain(CallInst &access, Type *type) {
     access.eraseFromParent();
 }
 
+/// The bytes of a local variable that lie at `address` and after it, or 0 if that is not known.
+std::uint64_t localBytesAt(Value *address, const DataLayout &layout, DenseMap<Value *, bool> &escaping) {
+    APInt offset(64, 0);
+    Value *local = address->stripAndAccumulateConstantOffsets(layout, offset, /*AllowNonInbounds=*/true);
+    if (localBehind(local) != local)
+        return 0;
+    const auto [known, isNew] = escaping.try_emplace(local);
+    if (isNew)
+        known->second = escapes(*local);
+    bool canBeNull = false;
+    bool canBeFreed = false;
+    const std::uint64_t size = local->getPointerDereferenceableBytes(layout, canBeNull, canBeFreed);
+    return known->second || offset.uge(size) ? 0 : size - offset.getZExtValue();
+}
+
+/// The functions of `module`, each before those that it calls, bar recursion.
+SmallVector<Function *> callersFirst(Module &module) {
+    const CallGraph calls(module);
+    SmallVector<Function *> functions;
+    for (const CallGraphNode *node : ReversePostOrderTraversal<const CallGraph *>(&calls))
+        if (node->getFunction())
+            functions.push_back(node->getFunction());
+    return functions;
+}
+
 } // namespace
 
+bool findLocalParameters(Module &module, ModuleAnalysisManager &, const PassContext &) {
+    DenseMap<Value *, bool> escaping;
+    bool changed = false;
+    for (Function *function : callersFirst(module)) {
+        if (!function->hasLocalLinkage() || function->hasAddressTaken() || function->use_empty())
+            continue;
+        for (Argument &parameter : function->args()) {
+            std::uint64_t bytes = parameter.getType()->isPointerTy() ? UINT64_MAX : 0;
+            for (auto call = function->user_begin(); call != function->user_end() && bytes != 0; ++call)
+                bytes = std::min(
+                    bytes, localBytesAt(call->getOperand(parameter.getArgNo()), module.getDataLayout(), escaping));
+            if (bytes == 0)
+                continue;
+            parameter.addAttr(Attribute::get(module.getContext(), kLocalParameter));
+            parameter.addAttr(Attribute::getWithDereferenceableBytes(module.getContext(), bytes));
+            // Its masked stores are about to read it.
+            parameter.removeAttr(Attribute::WriteOnly);
+            function->setMemoryEffects(function->getMemoryEffects() | MemoryEffects::argMemOnly(ModRefInfo::Ref));
+            changed = true;
+        }
+    }
+    return changed;
+}
+
 bool blendLocals(Function &function, FunctionAnalysisManager &analyses, const PassContext &) {
-    MapVector<AllocaInst *, SmallVector<CallInst *>> accesses;
+    MapVector<Value *, SmallVector<CallInst *>> accesses;
     for (Instruction &instruction : instructions(function))
         if (accessMask(&instruction) && instruction.getOperand(0)->getType()->isPointerTy())
-            if (auto *local = dyn_cast<AllocaInst>(getUnderlyingObject(instruction.getOperand(0), /*MaxLookup=*/32)))
+            if (Value *local = localBehind(instruction.getOperand(0)))
                 accesses[local].push_back(cast<CallInst>(&instruction));
     if (accesses.empty())
         return false;
@@ -87,7 +152,8 @@ bool blendLocals(Function &function, FunctionAnalysisManager &analyses, const Pa
             Value *address = call->getArgOperand(0);
             Type *type = accessType(*call);
             if (isDereferenceablePointer(address, type, layout) ||
-                (isWholeSlot(address, *local, layout.getTypeStoreSize(type)) &&
+                (isa<AllocaInst>(local) &&
+                 isWholeSlot(address, *cast<AllocaInst>(local), layout.getTypeStoreSize(type)) &&
                  known.factsOf(accessMask(call), *call).anyOn())) {
                 makePlain(*call, type);
                 changed = true;

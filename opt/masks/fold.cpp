@@ -49,20 +49,40 @@ bool isGuardedBy(Value *mask, Lanes guard) {
     return false;
 }
 
-/// A mask under a condition that is the same in all lanes.
+/// A mask under a condition that is the same in all lanes. Whichever comes second may be poison where the first is off.
 struct Gated {
     Value *mask;
     Value *condition;
+    bool conditionIsFirst;
 };
 
 std::optional<Gated> matchGated(Value *value) {
     if (Value *condition = isa<Constant>(value) ? nullptr : getSplatValue(value))
-        return Gated{Constant::getAllOnesValue(value->getType()), condition};
-    Value *mask = nullptr;
-    Value *conditions = nullptr;
-    if (!match(value, m_LogicalAnd(m_Value(mask), m_Value(conditions))) || !getSplatValue(conditions))
+        return Gated{Constant::getAllOnesValue(value->getType()), condition, true};
+    Value *first = nullptr;
+    Value *second = nullptr;
+    if (!match(value, m_LogicalAnd(m_Value(first), m_Value(second))))
         return std::nullopt;
-    return Gated{mask, getSplatValue(conditions)};
+    if (Value *condition = getSplatValue(second))
+        return Gated{first, condition, false};
+    if (Value *condition = getSplatValue(first))
+        return Gated{second, condition, true};
+    return std::nullopt;
+}
+
+/// Rewrites `m & (c & n)` as `c & (m & n)`, where a test of the mask can find `c`.
+Value *hoistGate(Instruction &mask) {
+    Value *outer = nullptr;
+    Value *inner = nullptr;
+    if (!match(&mask, m_LogicalAnd(m_Value(outer), m_Value(inner))) || getSplatValue(outer) || getSplatValue(inner))
+        return nullptr;
+    const std::optional<Gated> gated = matchGated(inner);
+    if (!gated)
+        return nullptr;
+    IRBuilder<> builder(&mask);
+    const ElementCount lanes = cast<VectorType>(mask.getType())->getElementCount();
+    Value *gate = builder.CreateVectorSplat(lanes, builder.CreateFreeze(gated->condition));
+    return builder.CreateLogicalAnd(gate, builder.CreateLogicalAnd(outer, gated->mask));
 }
 
 class Folder {
@@ -83,6 +103,11 @@ public:
 
 private:
     void visit(Instruction &instruction) {
+        if (isInstructionTriviallyDead(&instruction)) {
+            unused.emplace_back(&instruction);
+            changed = true;
+            return;
+        }
         for (Use &operand : instruction.operands())
             if (isMaskType(operand->getType()) && !isa<Constant>(operand))
                 refineMask(operand);
@@ -124,9 +149,11 @@ private:
 
     Value *testGated(Instruction &test, const Gated &gated, bool wantsAny) const {
         IRBuilder<> builder(&test);
-        Value *any = known.factsOf(gated.mask, test).anyOn()
-                         ? gated.condition
-                         : builder.CreateLogicalAnd(createAnyTest(builder, gated.mask), gated.condition);
+        Value *any = gated.condition;
+        if (!known.factsOf(gated.mask, test).anyOn()) {
+            Value *lanes = createAnyTest(builder, gated.mask);
+            any = gated.conditionIsFirst ? builder.CreateLogicalAnd(any, lanes) : builder.CreateLogicalAnd(lanes, any);
+        }
         return wantsAny ? any : builder.CreateNot(any);
     }
 
@@ -181,7 +208,7 @@ private:
                 known.isSubset(side->first, &mask))
                 return side->first.mask;
         }
-        return nullptr;
+        return hoistGate(mask);
     }
 
     void foldAccess(CallInst &call, Value *mask) {

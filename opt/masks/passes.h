@@ -10,10 +10,12 @@ namespace weft {
 bool promoteUnwatched(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool foldMasks(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool blendLocals(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
+bool findLocalParameters(llvm::Module &module, llvm::ModuleAnalysisManager &analyses, const PassContext &context);
 bool specialiseMasks(llvm::Module &module, llvm::ModuleAnalysisManager &analyses, const PassContext &context);
 bool priceBuiltins(llvm::Module &module, llvm::ModuleAnalysisManager &analyses, const PassContext &context);
 bool flattenBranches(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool dropDeadLanes(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
+bool splitCounters(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool scalariseUniforms(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool forwardMaskedStores(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool zeroUndefined(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);

@@ -1,4 +1,4 @@
-; RUN: %weft-opt --passes=blend-locals %s | FileCheck %s
+; RUN: %weft-opt --passes=find-local-parameters,blend-locals %s | FileCheck %s
 
 declare void @__ispc_masked_store(ptr, <4 x i32>, <4 x i1>)
 declare <4 x i32> @__ispc_gather(<4 x ptr>, <4 x i1>)
@@ -47,5 +47,33 @@ define void @shared(<4 x i32> %v, <4 x i1> %m) {
   %local = alloca [16 x i8]
   call void @share(ptr %local)
   call void @__ispc_masked_store(ptr %local, <4 x i32> %v, <4 x i1> %m)
+  ret void
+}
+
+; Every caller passes a local, of which the shortest has room for the first store alone.
+; CHECK-LABEL: @only_locals(ptr captures(none) dereferenceable(16)
+; CHECK: store <4 x i32> {{.*}}, ptr %p
+; CHECK: call void @__ispc_masked_store(ptr %next
+define internal void @only_locals(ptr writeonly captures(none) %p, <4 x i32> %v, <4 x i1> %m) {
+  call void @__ispc_masked_store(ptr %p, <4 x i32> %v, <4 x i1> %m)
+  %next = getelementptr i8, ptr %p, i64 16
+  call void @__ispc_masked_store(ptr %next, <4 x i32> %v, <4 x i1> %m)
+  ret void
+}
+
+; CHECK-LABEL: @not_only_locals(
+; CHECK-NEXT: call void @__ispc_masked_store
+define internal void @not_only_locals(ptr captures(none) %p, <4 x i32> %v, <4 x i1> %m) {
+  call void @__ispc_masked_store(ptr %p, <4 x i32> %v, <4 x i1> %m)
+  ret void
+}
+
+define void @caller(ptr %other, <4 x i32> %v, <4 x i1> %m) {
+  %local = alloca [32 x i8]
+  %half = getelementptr i8, ptr %local, i64 16
+  call void @only_locals(ptr %local, <4 x i32> %v, <4 x i1> %m)
+  call void @only_locals(ptr %half, <4 x i32> %v, <4 x i1> %m)
+  call void @not_only_locals(ptr %local, <4 x i32> %v, <4 x i1> %m)
+  call void @not_only_locals(ptr %other, <4 x i32> %v, <4 x i1> %m)
   ret void
 }
