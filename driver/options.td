@@ -129,6 +129,7 @@ def NoPerformanceWarnings : Long<"wno-perf", "Give no warnings about performance
 def Quiet : Long<"quiet", "Print no messages, not even errors">;
 def Remarks : Long<"remarks", "List what the optimiser did, by source line">;
 def ErrorLimit : Valued<"error-limit", "<n>", "Stop after <n> errors (default: 100; 0 for no limit)">;
+def NoWrap : Long<"nowrap", "Keep each message on one line (always so)">;
 def Colour : Long<"colored-output", "Use colour even when not on a terminal">;
 }
 
