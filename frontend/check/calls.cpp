@@ -110,7 +110,7 @@ const Expr *callThrough(Checker &checker, const Expr *pointer, ArrayRef<Argument
         result = checker.types.withRate(result, Rate::Varying);
         if (!result->isVarying())
             return checker.fail(location, VaryingCallResult, result);
-        if (!checker.requireAllVarying(result, location))
+        if (!checker.requirePerLane(result, location))
             return checker.invalid();
     }
     auto *call = checker.make<IndirectCall>(location, result);

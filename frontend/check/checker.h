@@ -200,8 +200,6 @@ public:
     const Expr *condition(const Expr *expr) { return convertKeepingRate(expr, Scalar::Bool); }
     /// Reports unless each lane can have its own object of `type`, which rules out matrices and references.
     bool requirePerLane(const Type *type, SourceLocation location);
-    /// Also reports a uniform member, which a varying value would have only once.
-    bool requireAllVarying(const Type *type, SourceLocation location);
 
     // folding.cpp: these make nodes from operands that already have the right types, and fold constants.
     const Expr *constant(const Type *type, std::uint64_t bits, SourceLocation location);

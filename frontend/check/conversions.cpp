@@ -84,7 +84,7 @@ bool isCastable(const Type *from, const Type *to) {
     if (from->isVarying() && !to->isVarying())
         return false;
     if (from->kind == Type::Pointer && to->kind == Type::Pointer)
-        return !from->element->isSoa() || to->element->isSoa();
+        return !from->element->isSoa() || from->element->kind != Type::Struct || to->element->isSoa();
     if (from->kind == Type::Pointer || to->kind == Type::Pointer)
         return isIntegral(from) || isIntegral(to);
     return isArithmetic(from) && to->kind == Type::Enum;
@@ -130,21 +130,21 @@ const Expr *bindReference(Checker &checker, const Expr *expr, const Type *refere
     return isError(held) ? held : checker.addressOf(checker.asPlace(held), reference);
 }
 
-const Field *findUniformMember(TypeTable &types, const Type *type) {
-    return findMember(types, type, [](const Type *member) { return member->isUniform(); });
-}
-
-/// A struct with a uniform member cannot be read at a varying index. ISPC does let `*pointer` read one.
+/// A struct with a uniform member cannot be read at a varying index. ISPC does let other varying addresses read one.
 bool checkGather(Checker &checker, const Place &place) {
     const Type *type = checker.valueType(&place);
-    const auto *deref = dyn_cast<Deref>(&place);
-    if (!deref || isa<PointerAdd>(deref->pointer))
-        return checker.requireAllVarying(type, place.location);
     if (!checker.requirePerLane(type, place.location))
         return false;
-    if (const Field *shared = findUniformMember(checker.types, type))
+    const Field *shared = findMember(checker.types, type, [](const Type *member) { return member->isUniform(); });
+    if (!shared)
+        return true;
+    const auto *deref = dyn_cast<Deref>(&place);
+    bool isIndexed = isa<Index>(place) || (deref && isa<PointerAdd>(deref->pointer));
+    if (isIndexed)
+        checker.report(place.location, UniformMember, type, shared->name);
+    else
         checker.report(place.location, UniformMemberGathered, shared->name);
-    return true;
+    return !isIndexed;
 }
 
 bool isInsideSoaStruct(const Place *place) {
@@ -195,15 +195,6 @@ bool Checker::requirePerLane(const Type *type, SourceLocation location) {
         return true;
     report(location, NotPerLane, type);
     return false;
-}
-
-bool Checker::requireAllVarying(const Type *type, SourceLocation location) {
-    if (!requirePerLane(type, location))
-        return false;
-    const Field *shared = findUniformMember(types, type);
-    if (shared)
-        report(location, UniformMember, type, shared->name);
-    return !shared;
 }
 
 Conversion Checker::classify(const Expr *expr, const Type *to) {

@@ -67,7 +67,7 @@ const Expr *checkNew(Checker &checker, const syntax::New &written) {
             checker.convert(checker.checkExpr(*written.count), checker.types.number(Scalar::Int64, rate));
     if (written.initializers) {
         const Type *assigned = rate == Rate::Varying || type->isSoa() ? checker.types.withRate(type, rate) : type;
-        if (rate == Rate::Varying && !checker.requireAllVarying(assigned, written.location))
+        if (rate == Rate::Varying && !checker.requirePerLane(assigned, written.location))
             return checker.invalid();
         allocation->initializer = checker.checkInitializer(*written.initializers, assigned);
     }

@@ -135,7 +135,8 @@ Callee *findRedeclared(Checker &checker, const Overloads &overloads, const Type 
             continue;
         if (callee->type->parameters == type->parameters)
             return callee;
-        if (!(isDefinition && callee->isDefined()) && haveSameParameters(checker.types, callee->type, type))
+        if (!(isDefinition && callee->isDefined()) && callee->type->element == type->element &&
+            haveSameParameters(checker.types, callee->type, type))
             similar = callee;
     }
     return similar;

@@ -119,6 +119,11 @@ private:
         if (omitsBraces(given, type))
             return aggregate(cursor, type, given->location);
         cursor.advance();
+        // `{0}` clears an object of any type.
+        if (const auto *known = dyn_cast<Constant>(given); known && type->kind == Type::Enum &&
+                                                           given->type->kind == Type::Number &&
+                                                           given->type->isUniform() && known->lanes.front() == 0)
+            return checker.constant(type, 0, given->location);
         return checker.convert(given, type);
     }
 

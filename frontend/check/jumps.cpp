@@ -101,8 +101,7 @@ Jumps::Jumps(Diagnostics &diagnostics) : diagnostics(diagnostics), current(&regi
 
 void Jumps::enter(Construct construct, bool isVarying, SourceLocation location) {
     Region *outer = current;
-    if (construct == Foreach && outer->foreach && outer->foreach->construct == Foreach &&
-        outer->foreach->unmasked == outer->unmasked)
+    if (construct == Foreach && outer->construct == Foreach)
         diagnostics.report(location, NestedForeach);
 
     current = &regions.emplace_back(Region{.construct = construct, .parent = outer, .diverges = isVarying});

@@ -136,7 +136,7 @@ void checkConstantRightOperand(Checker &checker, BinaryOp op, const Type *type, 
 
 /// The type in which a binary operator works on numbers.
 const Type *operationType(TypeTable &types, BinaryOp op, const Type *left, const Type *right) {
-    if (isShift(op))
+    if (isShift(op) && !(left->enumDecl && left->enumDecl == right->enumDecl))
         return forArithmetic(types,
                              shapedBy(types, left->kind == Type::Enum ? Scalar::Int32 : left->scalar, left, right));
     const Type *type = generalType(types, left, right);
@@ -305,7 +305,7 @@ const Expr *Checker::checkConditional(const syntax::Conditional &written) {
         return makeConditional(test, whenTrue, whenFalse, written.location);
     if (test->type->isVarying()) {
         type = types.withRate(type, Rate::Varying);
-        if (!requireAllVarying(type, written.location))
+        if (!requirePerLane(type, written.location))
             return invalid();
     }
     if (isArithmeticOrVector(type)) {

@@ -66,7 +66,7 @@ std::optional<Cost> costByValue(Checker &checker, const Argument &argument, cons
             return cost + kToVarying;
         return cost + (cost != 0 || isConstArgument(expr) != parameter->isConst ? kConst : 0);
     case Conversion::AddsConst:
-        return cost + kReference + (toVarying ? kToVarying : 0);
+        return cost + (toVarying ? kWideningToVarying : kReference);
     case Conversion::Widening:
         return cost + (toVarying ? kWideningToVarying : kWidening);
     default:

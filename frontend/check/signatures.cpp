@@ -59,7 +59,7 @@ void Checker::checkSignature(const syntax::Specifiers &specifiers, const syntax:
     Specifier task{type->isTask, "task"};
     Specifier unmangled{attributes.isUnmangled, "unmangled"};
     exclude({specifiers.isInline, "inline"}, {specifiers.isNoinline, "noinline"});
-    exclude(exported, {specifiers.storage == syntax::Specifiers::Static, "static"});
+
     exclude(exported, task);
     exclude(exported, unmangled);
     exclude(exported, externC);

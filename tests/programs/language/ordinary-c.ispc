@@ -22,7 +22,7 @@ export uniform int check() {
     EXPECT(least < 0 && -3000000000 < 0);
     EXPECT(one[table] == 5 && identity(one) == 1);
 
-    uniform Step step = Start;
+    uniform Step step = {0};
     step += 2;
     EXPECT(step == Last && (Last << 1) == 4);
 

@@ -33,5 +33,8 @@ export uniform int check() {
     Tagged own = {7, programIndex};
     all[programCount - 1 - programIndex] = own;
     EXPECT(all[0].tag == 7 && all[0].value == programCount - 1);
+    Tagged other = {7, -1};
+    Tagged chosen = programIndex & 1 ? own : other;
+    EXPECT(chosen.tag == 7 && chosen.value == (programIndex & 1 ? programIndex : -1));
     return 0;
 }
