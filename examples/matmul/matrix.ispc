@@ -20,24 +20,33 @@ static inline void pack(const uniform B b[], uniform B packed[], uniform int n, 
         }
 }
 
+template <typename A, typename B, typename Sum, int Depth, int Columns>
+static inline void multiplyBlock(const uniform A a[], const uniform B panel[], uniform Sum c[], uniform int m,
+                                 uniform int n, uniform int k, uniform int row, uniform int col) {
+    const uniform int group = 4 / sizeof(uniform B);
+    const uniform int height = (k + group - 1) / group * group;
+    matrix<Sum, ROWS, Columns, matrix_acc> sum;
+    matrix_fill(sum, 0);
+    for (uniform int depth = 0; depth < k; depth += Depth) {
+        matrix<A, ROWS, Depth, matrix_a> left;
+        matrix<B, Depth, Columns, matrix_b> right;
+        matrix_load_checked(left, a, k, m, k, row, depth);
+        matrix_load_checked(right, panel, COLUMNS * group, height, COLUMNS, depth, 0, matrix_packed);
+        matrix_mad(sum, left, right);
+    }
+    matrix_store_checked(sum, c, n, m, n, row, col);
+}
+
 template <typename A, typename B, typename Sum, int Depth>
 static inline void multiplyBand(const uniform A a[], const uniform B packed[], uniform Sum c[], uniform int m,
                                 uniform int n, uniform int k, uniform int firstRow) {
-    const uniform int group = 4 / sizeof(uniform B);
-    const uniform int height = (k + group - 1) / group * group;
     const uniform int64 panelSize = (k + Depth - 1) / Depth * Depth * COLUMNS;
     for (uniform int col = 0; col < n; col += COLUMNS, packed += panelSize)
         for (uniform int row = firstRow; row < min(firstRow + BAND, m); row += ROWS) {
-            matrix<Sum, ROWS, COLUMNS, matrix_acc> sum;
-            matrix_fill(sum, 0);
-            for (uniform int depth = 0; depth < k; depth += Depth) {
-                matrix<A, ROWS, Depth, matrix_a> left;
-                matrix<B, Depth, COLUMNS, matrix_b> right;
-                matrix_load_checked(left, a, k, m, k, row, depth);
-                matrix_load_checked(right, packed, COLUMNS * group, height, COLUMNS, depth, 0, matrix_packed);
-                matrix_mad(sum, left, right);
-            }
-            matrix_store_checked(sum, c, n, m, n, row, col);
+            if (n - col > COLUMNS / 2)
+                multiplyBlock<A, B, Sum, Depth, COLUMNS>(a, packed, c, m, n, k, row, col);
+            else
+                multiplyBlock<A, B, Sum, Depth, COLUMNS / 2>(a, packed, c, m, n, k, row, col);
         }
 }
 

@@ -11,6 +11,8 @@ namespace {
 using namespace llvm;
 
 constexpr unsigned kMostSteps = 32;
+/// The stack that a batch may use for copies of its operands.
+constexpr unsigned kCopyBytes = 32 * 1024;
 
 Block operandOf(const Step &step, Operand which) {
     const CallInst *load = step.sourceOf(which).load;
@@ -68,10 +70,8 @@ public:
     BatchEmitter(const MatrixEmitter &out, const Batch &batch)
         : out(out), builder(out.builder), batch(batch), sum(matrixOf(*batch.steps.front().mad)),
           kind(productKindOf(*batch.steps.front().mad)), leftShape(operandOf(batch.steps.front(), Operand::Left).shape),
-          rightShape(operandOf(batch.steps.front(), Operand::Right).shape),
-          capacity(batch.ends.empty()
-                       ? 1
-                       : std::clamp(kBatchBytes / (leftShape.bytes() + rightShape.bytes()), 1U, kMostSteps)) {}
+          rightShape(operandOf(batch.steps.front(), Operand::Right).shape), capacity(stepsThatFit(kBatchBytes)),
+          slots(stepsThatFit(kCopyBytes)) {}
 
     void emit() {
         CallInst *first = batch.steps.front().mad;
@@ -94,6 +94,10 @@ public:
     }
 
 private:
+    unsigned stepsThatFit(unsigned bytes) const {
+        return batch.ends.empty() ? 1 : std::clamp(bytes / (leftShape.bytes() + rightShape.bytes()), 1U, kMostSteps);
+    }
+
     void moveTo(Instruction *before, const CallInst *origin) {
         builder.SetInsertPoint(before);
         builder.SetCurrentDebugLocation(origin->getDebugLoc());
@@ -107,6 +111,10 @@ private:
 
     Value *read(AllocaInst *variable) { return builder.CreateLoad(variable->getAllocatedType(), variable); }
 
+    void increment(AllocaInst *counter) {
+        builder.CreateStore(builder.CreateAdd(read(counter), out.number(1)), counter);
+    }
+
     AllocaInst *buffer(std::uint64_t bytes, const Twine &name) {
         buffers.push_back(out.allocateBytes(bytes, name));
         builder.CreateLifetimeStart(buffers.back());
@@ -116,7 +124,7 @@ private:
     AllocaInst *roomFor(Operand which, const MatrixShape &shape) {
         if (none_of(batch.steps, [&](const Step &step) { return mayNeedCopy(step, which); }))
             return nullptr;
-        return buffer(std::uint64_t{capacity} * shape.bytes(), "copies");
+        return buffer(std::uint64_t{slots} * shape.bytes(), "copies");
     }
 
     void start() {
@@ -124,6 +132,7 @@ private:
         leftCopies = roomFor(Operand::Left, leftShape);
         rightCopies = roomFor(Operand::Right, rightShape);
         steps = variable(out.number(0), "steps");
+        usedSlots = variable(out.number(0), "used_slots");
         count = variable(out.number(0), "count");
         usedRows = variable(out.number(1), "used_rows");
         usedColumns = variable(out.number(1), "used_columns");
@@ -152,8 +161,8 @@ private:
     void runAndRestart() {
         const Rows home = sum.lines(builder);
         run(home);
-        builder.CreateStore(out.number(0), steps);
-        builder.CreateStore(out.number(0), count);
+        for (AllocaInst *counter : {steps, usedSlots, count})
+            builder.CreateStore(out.number(0), counter);
         builder.CreateStore(home.first, initialFirst);
         builder.CreateStore(home.stride, initialStride);
     }
@@ -207,7 +216,7 @@ private:
 
     void append(const StepRecord &next) {
         next.store(builder, records, read(count));
-        builder.CreateStore(builder.CreateAdd(read(count), out.number(1)), count);
+        increment(count);
     }
 
     /// A product whose operands carry on from the last one's only makes that deeper.
@@ -233,9 +242,25 @@ private:
         emitIf(builder, extends, nullptr, [&] { append(next); });
     }
 
+    /// Finds the operands, or loads them to the next slot.
+    StepRecord recordOf(const Step &step, Value *rows, Value *groups, Value *isLeftInside, Value *isRightInside) {
+        const auto slotIn = [&](AllocaInst *copies, const MatrixShape &shape) {
+            return copies ? builder.CreatePtrAdd(copies, out.times(read(usedSlots), shape.bytes())) : nullptr;
+        };
+        return {emitOperand(out, step, Operand::Left, isLeftInside, slotIn(leftCopies, leftShape)),
+                emitOperand(out, step, Operand::Right, isRightInside, slotIn(rightCopies, rightShape)), rows, groups};
+    }
+
+    void runIfFull() {
+        Value *isFull = builder.CreateICmpEQ(read(steps), out.number(capacity));
+        isFull = builder.CreateOr(builder.CreateICmpEQ(read(usedSlots), out.number(slots)), isFull);
+        emitIf(builder, isFull, [&] { runAndRestart(); });
+    }
+
     void record(const Step &step) {
         if (!batch.ends.empty())
-            emitIf(builder, builder.CreateICmpEQ(read(steps), out.number(capacity)), [&] { runAndRestart(); });
+            runIfFull();
+        increment(steps);
 
         const Block left = operandOf(step, Operand::Left);
         const Block right = operandOf(step, Operand::Right);
@@ -243,34 +268,23 @@ private:
         builder.CreateStore(larger(read(usedRows), rows), usedRows);
         builder.CreateStore(larger(read(usedColumns), emitExtent(out, right).second), usedColumns);
 
-        Value *index = read(steps);
-        const auto slotIn = [&](AllocaInst *copies, const MatrixShape &shape) {
-            return copies ? builder.CreatePtrAdd(copies, out.times(index, shape.bytes())) : nullptr;
+        const auto areInside = [&](Value *depth) {
+            return std::array{emitIsInside(out, left, rows, depth),
+                              emitIsInside(out, right, depth, out.number(rightShape.columns))};
         };
-        const auto recordOf = [&](Value *groups, Value *isLeftInside, Value *isRightInside) {
-            return StepRecord{emitOperand(out, step, Operand::Left, isLeftInside, slotIn(leftCopies, leftShape)),
-                              emitOperand(out, step, Operand::Right, isRightInside, slotIn(rightCopies, rightShape)),
-                              rows, groups};
+        const auto recordWhole = [&] {
+            extendOrAppend(recordOf(step, rows, out.number(rightShape.lines()), builder.getTrue(), builder.getTrue()));
+            if (!canStayInPlace(step, Operand::Left) || !canStayInPlace(step, Operand::Right))
+                increment(usedSlots);
         };
-        const auto isLeftInside = [&](Value *depth) { return emitIsInside(out, left, rows, depth); };
-        const auto isRightInside = [&](Value *depth) {
-            return emitIsInside(out, right, depth, out.number(rightShape.columns));
-        };
-
-        const auto writeWhole = [&] {
-            extendOrAppend(recordOf(out.number(rightShape.lines()), builder.getTrue(), builder.getTrue()));
-        };
-        const auto writeEdge = [&] {
+        const auto recordEdge = [&] {
             Value *leftDepth = emitExtent(out, left).second;
             Value *groups = groupsFor(leftDepth, emitExtent(out, right).first);
-            Value *depth = out.times(groups, leftShape.elementsPerGroup());
-            Value *isLeftThere = isLeftInside(depth);
-            append(recordOf(groups, isLeftThere, isRightInside(depth)));
+            const auto [isLeftInside, isRightInside] = areInside(out.times(groups, leftShape.elementsPerGroup()));
+            append(recordOf(step, rows, groups, isLeftInside, isRightInside));
+            increment(usedSlots);
         };
-        Value *wholeDepth = out.number(leftShape.columns);
-        emitIf(builder, builder.CreateAnd({isLeftInside(wholeDepth), isRightInside(wholeDepth)}), writeWhole,
-               writeEdge);
-        builder.CreateStore(builder.CreateAdd(index, out.number(1)), steps);
+        emitIf(builder, builder.CreateAnd(areInside(out.number(leftShape.columns))), recordWhole, recordEdge);
     }
 
     const MatrixEmitter &out;
@@ -280,15 +294,18 @@ private:
     ProductKind kind;
     MatrixShape leftShape;
     MatrixShape rightShape;
+    /// The most products in a batch, and the most whose operands can be copied.
     unsigned capacity;
+    unsigned slots;
 
     SmallVector<AllocaInst *, 4> buffers;
     AllocaInst *records = nullptr;
     AllocaInst *leftCopies = nullptr;
     AllocaInst *rightCopies = nullptr;
 
-    /// The variable that counts the products so far.
+    // Variables that count up to those limits.
     AllocaInst *steps = nullptr;
+    AllocaInst *usedSlots = nullptr;
     // Variables that hold the kernel's arguments.
     AllocaInst *count = nullptr;
     AllocaInst *usedRows = nullptr;

@@ -42,10 +42,11 @@ private:
     Constant *zeroRow() {
         Module &module = *builder.GetInsertBlock()->getModule();
         constexpr StringLiteral kName = "weft.matrix.zeros";
-        // A right operand has at least 16 columns, which bounds the depth of a batch.
+        // A right operand has at least 16 columns, which bounds the depth of a batch. A constant would take room in the
+        // object file.
         Type *type = ArrayType::get(builder.getInt8Ty(), kBatchBytes / 16);
         return module.getOrInsertGlobal(kName, type, [&] {
-            return new GlobalVariable(module, type, /*isConstant=*/true, GlobalValue::PrivateLinkage,
+            return new GlobalVariable(module, type, /*isConstant=*/false, GlobalValue::PrivateLinkage,
                                       Constant::getNullValue(type), kName);
         });
     }
@@ -90,15 +91,16 @@ private:
         sums.addGroups(step.groups, leftOfRow, rightOfColumn, lookAheadOf(shape, right, firstRow));
     }
 
-    /// If the right operand has no gaps, the next batch's most likely follows it. The blocks down a column of the sum
-    /// take turns at the cache lines of each of its rows.
+    /// If the right operand has no gaps, the next batch's most likely follows it. The first blocks down the sum each
+    /// prefetch one cache line of every row of that.
     Value *lookAheadOf(BlockShape shape, Rows right, Value *firstRow) {
         const unsigned lineBytes = whole.columns * kGroupBytes;
-        Value *turn = builder.CreateURem(builder.CreateUDiv(firstRow, out.number(shape.rows)),
-                                         out.number(divideCeil(shape.columns * kGroupBytes, kCacheLineBytes)));
-        Value *distance =
-            builder.CreateAdd(out.times(arguments.batchGroups, lineBytes), out.times(turn, kCacheLineBytes));
-        return builder.CreateSelect(builder.CreateICmpEQ(right.stride, out.number(lineBytes)), distance, out.number(0));
+        Value *offset = out.times(builder.CreateUDiv(firstRow, out.number(shape.rows)), kCacheLineBytes);
+        Value *isDense = builder.CreateICmpEQ(right.stride, out.number(lineBytes));
+        Value *isWanted =
+            builder.CreateAnd(isDense, builder.CreateICmpULT(offset, out.number(shape.columns * kGroupBytes)));
+        return builder.CreateSelect(isWanted, builder.CreateAdd(out.times(arguments.batchGroups, lineBytes), offset),
+                                    out.number(0));
     }
 
     /// Whether the products would add only zeros to a block. Zero times an infinity or a NaN is not zero, but any of

@@ -7,9 +7,9 @@
 
 namespace weft {
 
-/// The operands of a batch take no more than this, so that they stay in the first-level cache while the kernel goes
-/// over them once for each block of registers. It also bounds the stack that copies of them need.
-constexpr unsigned kBatchBytes = 32 * 1024;
+/// The operands of a batch take no more than this, so that they stay in the second-level cache while the kernel goes
+/// over them once for each block of registers.
+constexpr unsigned kBatchBytes = 128 * 1024;
 
 /// One product of a batch, or several that continue each other's depth, as the kernel finds it in memory.
 struct StepRecord {

@@ -11,7 +11,7 @@ declare void @__ispc_matrix_mad(ptr, i32, i32, i32, i32, ptr, i32, i32, i32, i32
 ; CHECK-NOT:     call void @llvm.memset
 ; CHECK:       loop:
 ; CHECK-NOT:     @weft.matrix.load
-; CHECK:         icmp eq i64 %{{.*}}, 8
+; CHECK:         icmp eq i64 %{{.*}}, 32
 ; CHECK:         call void @weft.matrix.product.u8s8.32x32(ptr %c,
 ; CHECK-NOT:     @weft.matrix.load
 ; CHECK:         store ptr %left,

@@ -161,7 +161,7 @@ const char *tryOnce(int number) {
     const auto perhapsLess = [&](int size) { return kernel.isChecked && !between(0, 3) ? between(0, size) : size; };
     const int m = sizeFor(kernel.rows, 1, 2), n = sizeFor(kernel.columns, 1, 2);
     // Enough depth, at times, to fill a batch.
-    const int k = sizeFor(kernel.depth, 0, between(0, 3) ? 3 : std::min(40, 600 / kernel.depth + 2));
+    const int k = sizeFor(kernel.depth, 0, between(0, 3) ? 3 : std::min(40, 1500 / kernel.depth + 2));
 
     GuardedArray a(kernel.a, kernel.aLayout, perhapsLess(m), perhapsLess(k));
     GuardedArray b(kernel.b, kernel.bLayout, perhapsLess(k), perhapsLess(n));
