@@ -66,10 +66,12 @@ constexpr PassRow kPasses[] = {
     {"simplifycfg", Optimised},
     {"fold-accesses", Optimised, foldAccesses},
     {"widen-gangs", Unrolling, widenGangs},
+    {"version-loops", ForSpeed, versionLoops},
     {"guard-accesses", ForSpeed, guardAccesses},
     {"shape-accesses", Optimised, shapeAccesses},
     {"slide-windows", Optimised, slideWindows},
     {"look-up-tables", Optimised, lookUpTables},
+    {"pair-gathers", ForSpeed, pairGathers},
 
     // Simplify what the shapes have laid open.
     {"blend-locals", Optimised, blendLocals},
@@ -131,6 +133,7 @@ constexpr PassRow kPasses[] = {
 
 constexpr PassOrder kOrder[] = {
     {"shape-accesses", "reassociate", "reassociation forgets that an index cannot wrap"},
+    {"version-loops", "guard-accesses", "what cannot be tested before a loop is tested in it"},
     {"guard-accesses", "shape-accesses", "a guard leaves strided addresses on its fast path"},
     {"guard-accesses", "expand-division", "a remainder has a lane shape, and its expansion has none"},
     {"look-up-tables", "expand-for-target", "a look-up becomes a permutation"},

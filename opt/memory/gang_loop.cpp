@@ -47,6 +47,9 @@ public:
         for (Instruction &instruction : *loop.body)
             if (loop.needed.contains(&instruction) && !admit(instruction))
                 return false;
+        // Floating point fills its registers already.
+        if (usesFloatingPoint && !shuffles)
+            return false;
         loop.gangs = std::min(
             {kMaxGangs, kMaxLanes / target.width, target.vectorBits() / (narrowestBits(*loop.body) * target.width)});
         while (loop.gangs * operations > kMaxOperations)
@@ -102,6 +105,7 @@ private:
         if (isa<InsertElementInst>(instruction))
             return all_of(instruction.users(), [](const User *user) { return getSplatValue(user); });
         ++operations;
+        usesFloatingPoint |= instruction.getType()->isFPOrFPVectorTy();
         const auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction);
         return isLaneWise(instruction) && (!intrinsic || isTriviallyVectorizable(intrinsic->getIntrinsicID()));
     }
@@ -124,6 +128,7 @@ private:
         const std::optional<Access> access = Access::of(&instruction);
         if (!access || !access->isIndexed())
             return first->perLane * target.width == footprint->bytes && (!access || target.has("avx512bw"));
+        shuffles = true;
         append_range(conditions, shapes.of(access->address()).conditions);
         return access->isAllOn() && footprint->shape.stride() == first->perLane && first->perLane != 0 &&
                std::abs(first->perLane) <= kMaxStride * access->elementBytes();
@@ -199,6 +204,8 @@ private:
     const Target &target;
     SmallVector<Condition, 0> conditions;
     unsigned operations = 0;
+    bool usesFloatingPoint = false;
+    bool shuffles = false;
 };
 
 } // namespace

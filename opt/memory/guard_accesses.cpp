@@ -5,11 +5,8 @@
 //
 // Accesses that stand close together share one test: the instructions from the first to the last are duplicated.
 // Under the test the old and new addresses are equal in every lane that is on.
-#include "opt/masks/known_mask.h"
-#include "opt/memory/access.h"
+#include "opt/memory/guards.h"
 #include "opt/memory/passes.h"
-#include "opt/memory/remark.h"
-#include "opt/memory/shape_analysis.h"
 
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/ValueMapper.h>
@@ -20,13 +17,8 @@ using namespace llvm;
 
 namespace {
 
-WEFT_DIAGNOSTIC(GuardedEdge, Remark, "{0} is kept only for the gangs at an edge", StringRef);
-WEFT_DIAGNOSTIC(GuardedWrap, Remark, "{0} is kept only for the gangs in which the index wraps", StringRef);
-
 /// The most instructions that are duplicated to let one more access share a test.
 constexpr unsigned kMaxGap = 48;
-/// Under a mask, only accesses with about this stride in elements, or less, become anything better.
-constexpr std::int64_t kMaxMaskedStride = 8;
 
 struct Region {
     SmallVector<std::pair<Access, LaneShape>> members;
@@ -37,38 +29,6 @@ struct Region {
     Instruction *first() const { return members.front().first.call; }
     Instruction *last() const { return members.back().first.call; }
 };
-
-bool isAtEdge(const LikelyShape &likely) {
-    return any_of(likely.conditions, [](const Condition &test) { return test.kind == Condition::Kind::Interior; });
-}
-
-bool isWorthGuarding(const Access &access, const LikelyShape &likely) {
-    if (likely.conditions.empty() || !likely.shape.isKnown() || access.isRare())
-        return false;
-    // The tail of a `foreach` is at an edge.
-    if (isAtEdge(likely) && prefixLength(access.mask()))
-        return false;
-    const LaneConstants &offsets = likely.shape.offsets();
-    return access.isAllOn() ||
-           (likely.shape.hasUniformBase() &&
-            offsets.max() - offsets.min() <= kMaxMaskedStride * access.lanes() * access.elementBytes());
-}
-
-/// Adds `more` to `conditions`, unless they contradict each other.
-bool merge(SmallVector<Condition> &conditions, ArrayRef<Condition> more) {
-    SmallVector<Condition> merged = conditions;
-    for (const Condition &condition : more) {
-        Condition *same = find_if(merged, [&](const Condition &held) { return held.value == condition.value; });
-        if (same == merged.end())
-            same = &merged.emplace_back(condition);
-        same->lowest = std::max(same->lowest, condition.lowest);
-        same->highest = std::min(same->highest, condition.highest);
-        if (same->lowest > same->highest || (same->value == 0 && (same->lowest > 0 || same->highest < 0)))
-            return false;
-    }
-    conditions = std::move(merged);
-    return true;
-}
 
 bool isCheaplyDuplicated(Instruction *from, Instruction *to) {
     unsigned count = 0;
@@ -82,23 +42,24 @@ bool isCheaplyDuplicated(Instruction *from, Instruction *to) {
 bool join(Region &region, const Access &access, const LikelyShape &likely, const Symbols &symbols) {
     const auto isAvailable = [&](const Condition &test) { return symbols.isAvailableAt(test.value, region.first()); };
     return region.last()->getParent() == access.call->getParent() && isCheaplyDuplicated(region.last(), access.call) &&
-           all_of(likely.conditions, isAvailable) && merge(region.conditions, likely.conditions);
+           all_of(likely.conditions, isAvailable) && mergeConditions(region.conditions, likely.conditions);
 }
 
 std::vector<Region> findRegions(ArrayRef<Access> accesses, ShapeAnalysis &shapes, const PassContext &context) {
     std::vector<Region> regions;
     for (const Access &access : accesses) {
-        const LikelyShape likely = shapes.of(access.address());
-        if (!isWorthGuarding(access, likely) || !shapes.symbols.pointerOf(likely.shape))
+        const std::optional<LikelyShape> found = shapeWorthGuarding(access, shapes);
+        if (!found)
             continue;
+        const LikelyShape &likely = *found;
         if (regions.empty() || !join(regions.back(), access, likely, shapes.symbols)) {
             Region region;
-            if (!merge(region.conditions, likely.conditions))
+            if (!mergeConditions(region.conditions, likely.conditions))
                 continue;
             regions.push_back(std::move(region));
         }
         regions.back().members.emplace_back(access, likely.shape);
-        remark(context, *access.call, isAtEdge(likely) ? GuardedEdge : GuardedWrap, access.noun());
+        remarkOnGuard(access, likely, context);
     }
     return regions;
 }
@@ -108,10 +69,7 @@ void emitTestAndAddresses(Region &region, Symbols &symbols) {
     Value *holds = builder.getTrue();
     for (const Condition &condition : region.conditions) {
         Value *value = symbols.emit(builder, condition.value);
-        if (condition.lowest != INT64_MIN)
-            holds = builder.CreateAnd(builder.CreateICmpSGE(value, builder.getInt64(condition.lowest)), holds);
-        if (condition.highest != INT64_MAX)
-            holds = builder.CreateAnd(builder.CreateICmpSLE(value, builder.getInt64(condition.highest)), holds);
+        holds = builder.CreateAnd(emitConditionTest(builder, condition, value, value), holds);
     }
     // With no lane on, the scalars may be poison.
     region.test = region.members.front().first.isAllOn() ? holds : builder.CreateFreeze(holds);

@@ -10,10 +10,12 @@ namespace weft {
 
 bool foldAccesses(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool widenGangs(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
+bool versionLoops(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool guardAccesses(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool shapeAccesses(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool slideWindows(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool lookUpTables(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
+bool pairGathers(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool reportGathers(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool mergeGathers(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool lowerMemory(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);

@@ -31,7 +31,10 @@ public:
 
     void shape(const Group &group) {
         const Access &leader = group.leader();
-        if (const std::optional<WindowPlan> plan = planWindows(group, context); plan && plan->cost <= costByLanes(group)) {
+        if (!group.shape().isKnown() || !shapes.symbols.pointerOf(group.shape()))
+            return countFromLeader(group);
+        if (const std::optional<WindowPlan> plan = planWindows(group, context);
+            plan && plan->cost <= costByLanes(group)) {
             for (const Member &member : group.members)
                 remark(context, *member.access.call, ShuffledAccess, leader.noun());
             emitWindows(group, *plan, shapes.symbols, replacements);
@@ -39,6 +42,8 @@ public:
             warnOfLaneAccess(leader, group.shape(), shapes.symbols, context);
             IRBuilder<> builder(group.place());
             emitRecords(builder, group, emitLaneAddresses(builder, group), replacements);
+        } else {
+            countFromLeader(group);
         }
     }
 
@@ -49,9 +54,19 @@ public:
         replacements.replace(access, emitConsecutive(builder, access, first, Align(access.elementBytes())));
     }
 
-    Replacements replacements;
+    bool changed() const { return hasRecounted || replacements.any(); }
 
 private:
+    /// LLVM drops `nsw` when it reorders a sum, and `mergeGathers` could then no longer tell the distances.
+    void countFromLeader(const Group &group) {
+        for (const Member &member : drop_begin(group.members)) {
+            IRBuilder<> builder(member.access.call);
+            member.access.call->setArgOperand(
+                0, offsetBy(builder, group.leader().address(), (member.shape - group.shape()).offsets()[0]));
+            hasRecounted = true;
+        }
+    }
+
     bool takesRecords(const Group &group) const {
         return group.leader().lanes() <= kMaxRecordLanes && !context.settings.sanitizeAddress;
     }
@@ -76,6 +91,8 @@ private:
 
     ShapeAnalysis &shapes;
     const PassContext &context;
+    Replacements replacements;
+    bool hasRecounted = false;
 };
 
 } // namespace
@@ -89,9 +106,9 @@ bool shapeAccesses(Function &function, FunctionAnalysisManager &analyses, const 
     SmallVector<Member> consecutive;
     for (const Access &access : accesses) {
         const LaneShape shape = shapes.of(access.address()).shape;
-        if (!shape.isKnown() || shape.isUniform() || !shapes.symbols.pointerOf(shape) || access.isRare())
+        if (shape.isUniform() || access.isRare())
             continue;
-        if (shape.stride() == access.elementBytes())
+        if (shape.stride() == access.elementBytes() && shapes.symbols.pointerOf(shape))
             consecutive.push_back({access, shape});
         else
             scattered.push_back(access);
@@ -102,7 +119,7 @@ bool shapeAccesses(Function &function, FunctionAnalysisManager &analyses, const 
         shaper.foldConsecutive(member.access, member.shape);
     for (const Group &group : groups)
         shaper.shape(group);
-    return shaper.replacements.any();
+    return shaper.changed();
 }
 
 } // namespace weft

@@ -275,7 +275,8 @@ ShapeAnalysis::Result ShapeAnalysis::unwrap(Value *value, Reading reading) {
     const LaneShape wide = symbols.extended(base, bits, reading);
     const std::int64_t lowest = reading == Reading::Signed ? minIntN(bits) : 0;
     const std::int64_t highest = lowest + maxUIntN(bits);
-    likely.conditions.push_back({Condition::Kind::NoWrap, wide, offsets.min() < 0 ? lowest - offsets.min() : INT64_MIN,
+    likely.conditions.push_back({bits == 32 ? Condition::Kind::NoOverflow : Condition::Kind::NoWrap, wide,
+                                 offsets.min() < 0 ? lowest - offsets.min() : INT64_MIN,
                                  offsets.max() > 0 ? highest - offsets.max() : INT64_MAX});
     likely.shape = wide + offsets;
     return likely;

@@ -15,7 +15,9 @@ namespace weft {
 /// A test that `lowest <= value <= highest`, where `value` is uniform.
 struct Condition {
     enum class Kind : std::uint8_t {
-        /// That an index does not wrap or start its next period within the gang.
+        /// That a 32-bit index is far from overflow, or not negative: all but certain.
+        NoOverflow,
+        /// That a narrow or periodic index does not start again within the gang.
         NoWrap,
         /// That the whole gang is on the inner side of a clamp or comparison.
         Interior,

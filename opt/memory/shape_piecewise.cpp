@@ -117,7 +117,7 @@ ShapeAnalysis::Result ShapeAnalysis::ofAlignedDivision(BinaryOperator &division,
     if (operands == Reading::Signed && !ranges.of(division.getOperand(0)).isAllNonNegative()) {
         if (!speculates)
             return std::nullopt;
-        likely.conditions.push_back(atLeast(Condition::Kind::NoWrap, likely.shape, 0));
+        likely.conditions.push_back(atLeast(Condition::Kind::NoOverflow, likely.shape, 0));
     }
     const LaneConstants offsets = likely.shape.offsets();
     if (isRemainder(division))

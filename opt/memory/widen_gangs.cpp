@@ -8,6 +8,7 @@
 // it is tested, and so is being clear of any edge at which an index is clamped: the narrow loop takes the other gangs.
 #include "opt/arithmetic/lane_sums.h"
 #include "opt/memory/gang_loop.h"
+#include "opt/memory/guards.h"
 #include "opt/memory/passes.h"
 #include "opt/memory/remark.h"
 
@@ -58,7 +59,8 @@ public:
         SmallVector<Value *, 1> totals;
         for (PHINode *sum : loop.sums)
             totals.push_back(emitPackedSum(builder, wideOf(addedTerm(*sum)), head, target));
-        builder.CreateCondBr(emitFits(next), body, rest);
+        keepLoopSmall(*builder.CreateCondBr(emitFits(next), body, rest));
+        keepLoopSmall(*loop.body->getTerminator());
 
         builder.SetInsertPoint(rest);
         for (PHINode &phi : loop.exit->phis())
@@ -111,7 +113,6 @@ private:
         for (PHINode &phi : loop.body->phis())
             cast<PHINode>(entering(phi, head))->addIncoming(phi.removeIncomingValue(loop.body), loop.body);
         loop.body->getTerminator()->replaceSuccessorWith(loop.body, head);
-        loop.body->getTerminator()->setMetadata(LLVMContext::MD_loop, nullptr);
     }
 
     Value *emitMoved(Value *position, std::int64_t perLane) {

@@ -56,7 +56,10 @@ public:
             return std::nullopt;
         plan.isMasked = isMasked;
         cutPieces(plan, users, isMasked);
-        const unsigned accessCost = isEmulated ? kEmulatedMaskCost : !leader.isAllOn() ? kShuffledMaskCost : isMasked ? kConstantMaskCost : 1;
+        const unsigned accessCost = isEmulated          ? kEmulatedMaskCost
+                                    : !leader.isAllOn() ? kShuffledMaskCost
+                                    : isMasked          ? kConstantMaskCost
+                                                        : 1;
         const unsigned segments = leader.lanes() / segmentLanes;
         const unsigned joins = plan.pieceElements < registerElements ? segments - 1 : 0;
         plan.cost = plan.pieceStarts.size() * (segments * accessCost + joins) + shuffleCost(plan);
@@ -225,7 +228,8 @@ private:
             return Constant::getAllOnesValue(maskType);
         SmallVector<SmallVector<int>, 1> layers;
         forEachUser(segment, start, [&](int, int lane, int element) {
-            auto *layer = find_if(layers, [&](ArrayRef<int> lanes) { return is_contained({kNoLane, lane}, lanes[element]); });
+            auto *layer =
+                find_if(layers, [&](ArrayRef<int> lanes) { return is_contained({kNoLane, lane}, lanes[element]); });
             (layer == layers.end() ? layers.emplace_back(plan.pieceElements, kNoLane) : *layer)[element] = lane;
         });
         Value *mask = nullptr;

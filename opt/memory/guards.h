@@ -1,0 +1,25 @@
+// What the passes that test the conditions of likely shapes have in common.
+#pragma once
+
+#include "opt/context.h"
+#include "opt/memory/access.h"
+#include "opt/memory/shape_analysis.h"
+
+namespace weft {
+
+/// The likely shape of `access`, if it has conditions and is good enough to be worth testing them.
+std::optional<LikelyShape> shapeWorthGuarding(const Access &access, ShapeAnalysis &shapes);
+
+/// Adds `more` to `conditions`, unless they contradict each other.
+bool mergeConditions(llvm::SmallVector<Condition> &conditions, llvm::ArrayRef<Condition> more);
+
+/// Whether all the values from `least` to `greatest` meet `condition`.
+llvm::Value *emitConditionTest(llvm::IRBuilderBase &builder, const Condition &condition, llvm::Value *least,
+                               llvm::Value *greatest);
+
+/// Asks that the loop which `backEdge` closes be neither unrolled nor jammed.
+void keepLoopSmall(llvm::Instruction &backEdge);
+
+void remarkOnGuard(const Access &access, const LikelyShape &likely, const PassContext &context);
+
+} // namespace weft
