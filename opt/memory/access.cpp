@@ -53,7 +53,10 @@ void Access::markRare() const {
 
 Replacements::~Replacements() {
     SmallVector<WeakTrackingVH> operands;
-    for (CallInst *call : calls) {
+    for (const auto &[call, result] : calls) {
+        // A pass may have gone on using the call.
+        if (result)
+            call->replaceAllUsesWith(result);
         operands.append(call->arg_begin(), call->arg_end());
         call->eraseFromParent();
     }
@@ -63,7 +66,7 @@ Replacements::~Replacements() {
 void Replacements::replace(const Access &access, Value *result) {
     if (!access.isStore())
         access.call->replaceAllUsesWith(result);
-    calls.push_back(access.call);
+    calls.emplace_back(access.call, access.isStore() ? nullptr : result);
 }
 
 SmallVector<Access> accessesOf(Function &function) {

@@ -47,7 +47,7 @@ public:
     bool any() const { return !calls.empty(); }
 
 private:
-    llvm::SmallVector<llvm::CallInst *> calls;
+    llvm::SmallVector<std::pair<llvm::CallInst *, llvm::WeakTrackingVH>> calls;
 };
 
 /// The accesses in `function`, with definitions before uses.

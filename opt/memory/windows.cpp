@@ -1,5 +1,6 @@
 #include "opt/memory/windows.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/VectorUtils.h>
 
 namespace weft {
@@ -28,6 +29,19 @@ bool repeats(const LaneShape &shape, unsigned lanes, unsigned allLanes) {
                all_of(shape.terms(),
                       [&](const LaneShape::Term &term) { return term.coefficient[lane] == term.coefficient[first]; });
     });
+}
+
+/// Whether the pieces hold a power of two of interleaved fields, each as long as a piece. Rounds of shuffles that all
+/// the fields share then sort them out.
+bool isSquare(const WindowPlan &plan) {
+    const int fields = plan.pieceStarts.size();
+    const int lanes = plan.segmentLanes;
+    return fields >= 4 && has_single_bit<unsigned>(fields) && plan.pieceElements == plan.segmentLanes &&
+           all_of(seq(fields), [&](int piece) { return plan.pieceStarts[piece] == piece * lanes; }) &&
+           all_of(plan.elements, [&](ArrayRef<int> elements) {
+               return elements[0] < fields &&
+                      all_of(seq(lanes), [&](int lane) { return elements[lane] == elements[0] + lane * fields; });
+           });
 }
 
 class Planner {
@@ -112,7 +126,13 @@ private:
         unsigned outputs = group.members.size();
         if (leader.isStore())
             std::swap(inputs, outputs);
-        return registers * outputs * (takesTwo ? std::max(inputs - 1, 1U) : (each + 1) * inputs - 1);
+        const auto costOfMerging = [&](unsigned count) {
+            return takesTwo ? std::max(count - 1, 1U) : (each + 1) * count - 1;
+        };
+        const unsigned separately = outputs * costOfMerging(inputs);
+        const unsigned fields = plan.pieceStarts.size();
+        return registers *
+               (isSquare(plan) ? std::min(separately, fields * Log2_32(fields) * costOfMerging(2)) : separately);
     }
 
     const Group &group;
@@ -167,17 +187,9 @@ public:
                 parts.push_back(loadLanes(builder, pieceType, addressOf(segment, start), maskOf(segment, start)));
             pieces.push_back(segments == 1 ? parts.front() : concatenateVectors(builder, parts));
         }
-        for (const auto &[member, elements] : zip(group.members, plan.elements)) {
-            SmallVector<Pick> picks;
-            for (const unsigned lane : seq(leader.lanes())) {
-                const int element = elements[lane % plan.segmentLanes];
-                const int *start = find_if(plan.pieceStarts, [&](int first) { return isInPiece(element, first); });
-                picks.push_back({static_cast<int>(start - plan.pieceStarts.begin()),
-                                 static_cast<int>(lane / plan.segmentLanes * plan.pieceElements) + element - *start});
-            }
-            replacements.replace(
-                member.access, builder.CreateBitOrPointerCast(assemble(builder, pieces, picks), member.access.type()));
-        }
+        const SmallVector<Value *> values = isSquare(plan) ? unzipMembers(pieces) : pickMembers(pieces);
+        for (const auto &[member, value] : zip(group.members, values))
+            replacements.replace(member.access, builder.CreateBitOrPointerCast(value, member.access.type()));
     }
 
     /// Segments are stored in order, so that where two overlap the higher lane wins.
@@ -187,15 +199,7 @@ public:
             values.push_back(builder.CreateBitOrPointerCast(member.access.stored(), group.type()));
             replacements.replace(member.access, nullptr);
         }
-        SmallVector<Value *> pieces;
-        for (const int start : plan.pieceStarts) {
-            SmallVector<Pick> picks(std::size_t{segments} * plan.pieceElements);
-            for (const unsigned segment : seq(segments))
-                forEachUser(segment, start, [&](int member, int lane, int element) {
-                    picks[segment * plan.pieceElements + element] = {member, lane};
-                });
-            pieces.push_back(assemble(builder, values, picks));
-        }
+        const SmallVector<Value *> pieces = isSquare(plan) ? zipPieces(values) : pickPieces(values);
         for (const unsigned segment : seq(segments)) {
             const auto part = createSequentialMask(segment * plan.pieceElements, plan.pieceElements, 0);
             for (const auto &[start, piece] : zip(plan.pieceStarts, pieces))
@@ -205,6 +209,75 @@ public:
     }
 
 private:
+    SmallVector<Value *> pickMembers(ArrayRef<Value *> pieces) {
+        SmallVector<Value *> values;
+        for (const ArrayRef<int> elements : plan.elements) {
+            SmallVector<Pick> picks;
+            for (const unsigned lane : seq(leader.lanes())) {
+                const int element = elements[lane % plan.segmentLanes];
+                const int *start = find_if(plan.pieceStarts, [&](int first) { return isInPiece(element, first); });
+                picks.push_back({static_cast<int>(start - plan.pieceStarts.begin()),
+                                 static_cast<int>(lane / plan.segmentLanes * plan.pieceElements) + element - *start});
+            }
+            values.push_back(assemble(builder, pieces, picks));
+        }
+        return values;
+    }
+
+    SmallVector<Value *> pickPieces(ArrayRef<Value *> values) {
+        SmallVector<Value *> pieces;
+        for (const int start : plan.pieceStarts) {
+            SmallVector<Pick> picks(std::size_t{segments} * plan.pieceElements);
+            for (const unsigned segment : seq(segments))
+                forEachUser(segment, start, [&](int member, int lane, int element) {
+                    picks[segment * plan.pieceElements + element] = {member, lane};
+                });
+            pieces.push_back(assemble(builder, values, picks));
+        }
+        return pieces;
+    }
+
+    /// Shuffles each segment of `first` with that of `second`. `pick` counts through one and then the other.
+    Value *shuffleSegments(Value *first, Value *second, function_ref<unsigned(unsigned)> pick) {
+        const unsigned length = plan.segmentLanes;
+        SmallVector<int> mask;
+        for (const unsigned lane : seq(leader.lanes())) {
+            const unsigned picked = pick(lane % length);
+            mask.push_back(picked / length * leader.lanes() + lane - lane % length + picked % length);
+        }
+        return builder.CreateShuffleVector(first, second, mask);
+    }
+
+    SmallVector<Value *> unzipMembers(SmallVector<Value *> vectors) {
+        const unsigned fields = vectors.size();
+        for (unsigned round = 1; round < fields; round *= 2) {
+            SmallVector<Value *> next;
+            for (const unsigned odd : {0, 1})
+                for (unsigned pair = 0; pair < fields; pair += 2)
+                    next.push_back(shuffleSegments(vectors[pair], vectors[pair + 1],
+                                                   [&](unsigned lane) { return 2 * lane + odd; }));
+            vectors = std::move(next);
+        }
+        return map_to_vector<6>(plan.elements, [&](ArrayRef<int> elements) { return vectors[elements[0]]; });
+    }
+
+    SmallVector<Value *> zipPieces(ArrayRef<Value *> values) {
+        const unsigned fields = plan.pieceStarts.size();
+        const unsigned length = plan.segmentLanes;
+        SmallVector<Value *> vectors(fields, PoisonValue::get(group.type()));
+        for (const auto &[elements, value] : zip(plan.elements, values))
+            vectors[elements[0]] = value;
+        for (unsigned round = 1; round < fields; round *= 2) {
+            SmallVector<Value *> next;
+            for (const unsigned index : seq(fields))
+                next.push_back(shuffleSegments(vectors[index / 2], vectors[index / 2 + fields / 2], [&](unsigned lane) {
+                    return lane % 2 * length + index % 2 * length / 2 + lane / 2;
+                }));
+            vectors = std::move(next);
+        }
+        return vectors;
+    }
+
     bool isInPiece(int element, int start) const {
         return element >= start && element < start + static_cast<int>(plan.pieceElements);
     }
