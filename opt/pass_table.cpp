@@ -64,6 +64,7 @@ constexpr PassRow kPasses[] = {
 
     // Shape memory accesses.
     {"simplifycfg", Optimised},
+    {"find-extremes", Optimised, findExtremes},
     {"fold-accesses", Optimised, foldAccesses},
     {"widen-gangs", Unrolling, widenGangs},
     {"version-loops", ForSpeed, versionLoops},
