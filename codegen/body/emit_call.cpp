@@ -63,7 +63,11 @@ llvm::Value *FunctionEmitter::emitIndirectCall(const IndirectCall &call) {
 }
 
 llvm::Value *FunctionEmitter::emitBuiltinCall(const BuiltinCall &call) {
-    const Values arguments = llvm::map_to_vector(call.arguments, [&](const Expr *value) { return emitValue(*value); });
+    const Values arguments = llvm::map_to_vector(call.arguments, [&](const Expr *value) -> llvm::Value * {
+        // A builtin's expansion inlines the function that it is given, so it needs no outside convention.
+        const auto *address = llvm::dyn_cast<FunctionAddress>(value);
+        return address && address->function->body ? module.bodyOf(*address->function) : emitValue(*value);
+    });
     setPosition(call.location);
     llvm::CallInst *value = callBuiltin(builder, call.builtin, representation.valueType(call.type), arguments);
     return value->getType()->isVoidTy() ? nullptr : value;
