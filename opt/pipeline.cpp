@@ -78,53 +78,120 @@ void setVectorWidth(llvm::Module &module, const Target &target) {
     }
 }
 
-void inspect(const llvm::Module &module, llvm::StringRef pass, const PassContext &context,
-             const Inspection &inspection) {
-    if (inspection.printAfterEach)
-        *inspection.printAfterEach << "; *** After " << pass << " ***\n" << module;
-    std::string faults;
-    llvm::raw_string_ostream out(faults);
-    if (inspection.verifyEach && llvm::verifyModule(module, &out))
-        context.diagnostics.report(SourceLocation(), InvalidIr, pass, faults);
-}
+/// A row on functions, in a run of such rows that each function goes through while it is in the cache.
+struct FunctionRow : llvm::PassInfoMixin<FunctionRow> {
+    llvm::PreservedAnalyses run(llvm::Function &function, llvm::FunctionAnalysisManager &analyses) {
+        // After an error, the row that found it still looks at the other functions.
+        if (number > *lastAllowed)
+            return llvm::PreservedAnalyses::all();
+        const llvm::TimeTraceScope scope(row, [&] { return function.getName().str(); });
+        const bool hadErrors = diagnostics->hasErrors();
+        llvm::PreservedAnalyses preserved = passes.run(function, analyses);
+        if (!hadErrors && diagnostics->hasErrors())
+            *lastAllowed = number;
+        return preserved;
+    }
+
+    llvm::StringRef row;
+    size_t number = 0;
+    size_t *lastAllowed = nullptr;
+    const Diagnostics *diagnostics = nullptr;
+    llvm::FunctionPassManager passes;
+};
+
+class Runner {
+public:
+    Runner(llvm::Module &module, llvm::TargetMachine &machine, const PassContext &context, const Inspection &inspection)
+        : module(module), context(context), inspection(inspection), builder(&machine) {
+        functionAnalyses.registerPass([] { return AccessAlias(); });
+        functionAnalyses.registerPass([&] {
+            llvm::AAManager aliases = builder.buildDefaultAAPipeline();
+            aliases.registerFunctionAnalysis<AccessAlias>();
+            return aliases;
+        });
+        builder.registerLoopAnalyses(loopAnalyses);
+        builder.registerFunctionAnalyses(functionAnalyses);
+        builder.registerCGSCCAnalyses(callGraphAnalyses);
+        builder.registerModuleAnalyses(moduleAnalyses);
+        builder.crossRegisterProxies(loopAnalyses, functionAnalyses, callGraphAnalyses, moduleAnalyses);
+        registerPasses<llvm::Function>(builder, context);
+        registerPasses<llvm::Module>(builder, context);
+    }
+
+    llvm::Error run(llvm::ArrayRef<llvm::StringRef> rows) {
+        inspect("codegen");
+        while (!rows.empty() && !context.diagnostics.hasErrors()) {
+            const bool isInspected = inspection.printAfterEach || inspection.verifyEach;
+            size_t done = runOnFunctions(isInspected ? rows.take_front() : rows);
+            if (done == 0) {
+                if (llvm::Error error = runOnModule(rows.front()))
+                    return error;
+                done = 1;
+            }
+            inspect(rows[done - 1]);
+            rows = rows.drop_front(done);
+        }
+        return llvm::Error::success();
+    }
+
+private:
+    /// Runs as many of the first `rows` as work on functions, and returns their number.
+    size_t runOnFunctions(llvm::ArrayRef<llvm::StringRef> rows) {
+        llvm::FunctionPassManager together;
+        size_t lastAllowed = rows.size();
+        size_t count = 0;
+        for (; count < rows.size(); ++count) {
+            FunctionRow row;
+            if (llvm::errorToBool(builder.parsePassPipeline(row.passes, rows[count])))
+                break;
+            row.row = rows[count];
+            row.number = count;
+            row.lastAllowed = &lastAllowed;
+            row.diagnostics = &context.diagnostics;
+            together.addPass(std::move(row));
+        }
+        if (count != 0) {
+            llvm::ModulePassManager manager;
+            manager.addPass(llvm::createModuleToFunctionPassAdaptor(std::move(together), /*EagerlyInvalidate=*/true));
+            manager.run(module, moduleAnalyses);
+        }
+        return count;
+    }
+
+    llvm::Error runOnModule(llvm::StringRef row) {
+        const llvm::TimeTraceScope scope(row);
+        llvm::ModulePassManager manager;
+        if (llvm::Error error = builder.parsePassPipeline(manager, row))
+            return error;
+        manager.run(module, moduleAnalyses);
+        return llvm::Error::success();
+    }
+
+    void inspect(llvm::StringRef row) const {
+        if (inspection.printAfterEach)
+            *inspection.printAfterEach << "; *** After " << row << " ***\n" << module;
+        std::string faults;
+        llvm::raw_string_ostream out(faults);
+        if (inspection.verifyEach && llvm::verifyModule(module, &out))
+            context.diagnostics.report(SourceLocation(), InvalidIr, row, faults);
+    }
+
+    llvm::Module &module;
+    const PassContext &context;
+    const Inspection &inspection;
+    llvm::LoopAnalysisManager loopAnalyses;
+    llvm::FunctionAnalysisManager functionAnalyses;
+    llvm::CGSCCAnalysisManager callGraphAnalyses;
+    llvm::ModuleAnalysisManager moduleAnalyses;
+    llvm::PassBuilder builder;
+};
 
 } // namespace
 
 llvm::Error runPasses(llvm::ArrayRef<llvm::StringRef> passes, llvm::Module &module, llvm::TargetMachine &machine,
                       const PassContext &context, const Inspection &inspection) {
     module.getContext().setDiagnosticHandler(std::make_unique<LlvmMessages>(context.diagnostics));
-
-    llvm::LoopAnalysisManager loopAnalyses;
-    llvm::FunctionAnalysisManager functionAnalyses;
-    llvm::CGSCCAnalysisManager callGraphAnalyses;
-    llvm::ModuleAnalysisManager moduleAnalyses;
-    llvm::PassBuilder builder(&machine);
-    functionAnalyses.registerPass([] { return AccessAlias(); });
-    functionAnalyses.registerPass([&] {
-        llvm::AAManager aliases = builder.buildDefaultAAPipeline();
-        aliases.registerFunctionAnalysis<AccessAlias>();
-        return aliases;
-    });
-    builder.registerLoopAnalyses(loopAnalyses);
-    builder.registerFunctionAnalyses(functionAnalyses);
-    builder.registerCGSCCAnalyses(callGraphAnalyses);
-    builder.registerModuleAnalyses(moduleAnalyses);
-    builder.crossRegisterProxies(loopAnalyses, functionAnalyses, callGraphAnalyses, moduleAnalyses);
-    registerPasses<llvm::Function>(builder, context);
-    registerPasses<llvm::Module>(builder, context);
-
-    inspect(module, "codegen", context, inspection);
-    for (const llvm::StringRef name : passes) {
-        if (context.diagnostics.hasErrors())
-            break;
-        const llvm::TimeTraceScope scope(name);
-        llvm::ModulePassManager manager;
-        if (llvm::Error error = builder.parsePassPipeline(manager, name))
-            return error;
-        manager.run(module, moduleAnalyses);
-        inspect(module, name, context, inspection);
-    }
-    return llvm::Error::success();
+    return Runner(module, machine, context, inspection).run(passes);
 }
 
 void optimise(llvm::Module &module, llvm::TargetMachine &machine, const PassContext &context,

@@ -16,6 +16,8 @@ namespace {
 /// Limits that keep each question to constant time. Passing through a blend takes proofs, and so costs more.
 constexpr int kStepsPerQuestion = 600;
 constexpr int kStepsPerProof = 8;
+/// A value that has led this many questions to their limit is not followed again.
+constexpr unsigned kMostExhaustions = 3;
 
 } // namespace
 
@@ -38,8 +40,12 @@ bool LaneReaders::isReadOnlyIn(Value *value, Lanes lanes) {
         return true;
     const size_t start = trail.size();
     trail.push_back(claim);
+    if (exhaustions.lookup(value) >= kMostExhaustions)
+        budget = 0;
     if (all_of(value->uses(), [&](Use &use) { return --budget > 0 && readsOnlyIn(use, lanes); }))
         return true;
+    if (budget <= 0)
+        ++exhaustions[value];
     while (trail.size() > start)
         claims.erase(trail.pop_back_val());
     return false;

@@ -31,6 +31,7 @@ private:
     llvm::DenseSet<Claim> claims;
     /// The claims of the current question, to be withdrawn if they fail.
     llvm::SmallVector<Claim> trail;
+    llvm::DenseMap<const llvm::Value *, unsigned> exhaustions;
     int budget = 0;
 };
 
