@@ -67,6 +67,7 @@ const Expr *update(Checker &checker, BinaryOp op, const Place *target, const Exp
     if (isError(operand))
         return operand;
     auto *result = checker.make<Update>(location, checker.valueType(target));
+    checker.checkNarrowArithmetic(operand, result->type);
     result->target = target;
     result->yieldsOldValue = yieldsOldValue;
     if (!isa<Constant>(operand)) {

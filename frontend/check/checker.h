@@ -198,6 +198,9 @@ public:
     /// Converts to a scalar, keeping the rate.
     const Expr *convertKeepingRate(const Expr *expr, Scalar scalar);
     const Expr *condition(const Expr *expr) { return convertKeepingRate(expr, Scalar::Bool); }
+    /// The language has no integer promotions, so this warns that `int sum = byte + byte` does not do what it does in
+    /// C.
+    void checkNarrowArithmetic(const Expr *expr, const Type *to);
     /// Reports unless each lane can have its own object of `type`, which rules out matrices and references.
     bool requirePerLane(const Type *type, SourceLocation location);
 

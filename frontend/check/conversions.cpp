@@ -99,18 +99,6 @@ const Expr *refuseConversion(Checker &checker, const Type *from, const Type *to,
     return checker.fail(location, CannotConvert, from, to, reason);
 }
 
-/// The language has no integer promotions, so `int sum = byte + byte` does not do what it does in C.
-void checkNarrowArithmetic(Checker &checker, const Expr *expr, const Type *to) {
-    const auto *binary = dyn_cast<Binary>(expr);
-    if (!binary || !isArithmeticOrVector(to))
-        return;
-    using enum BinaryOp;
-    Scalar scalar = expr->type->scalar;
-    if (!isFloating(scalar) && bytesOf(scalar) < 4 && bytesOf(to->scalar) > bytesOf(scalar) &&
-        llvm::is_contained({Add, Subtract, Multiply, ShiftLeft}, binary->op))
-        checker.report(expr->location, NarrowArithmetic, nameOf(scalar), nameOf(to->scalar));
-}
-
 const Expr *bindReference(Checker &checker, const Expr *expr, const Type *reference) {
     const Type *referent = reference->element;
     const auto *place = dyn_cast<Place>(expr);
@@ -197,6 +185,17 @@ bool Checker::requirePerLane(const Type *type, SourceLocation location) {
     return false;
 }
 
+void Checker::checkNarrowArithmetic(const Expr *expr, const Type *to) {
+    const auto *binary = dyn_cast<Binary>(expr);
+    if (!binary || !isArithmeticOrVector(to))
+        return;
+    using enum BinaryOp;
+    Scalar scalar = expr->type->scalar;
+    if (!isFloating(scalar) && bytesOf(scalar) < 4 && bytesOf(to->scalar) > bytesOf(scalar) &&
+        llvm::is_contained({Add, Subtract, Multiply, ShiftLeft}, binary->op))
+        report(expr->location, NarrowArithmetic, nameOf(scalar), nameOf(to->scalar));
+}
+
 Conversion Checker::classify(const Expr *expr, const Type *to) {
     to = unqualified(to);
     if (const Candidates *overloaded = overloadedName(expr))
@@ -231,7 +230,7 @@ const Expr *Checker::convert(const Expr *expr, const Type *to) {
         return refuseConversion(*this, expr->type, to, expr->location);
     if (conversion == Conversion::DropsConst)
         report(expr->location, DiscardsConst, expr->type, to);
-    checkNarrowArithmetic(*this, expr, to);
+    checkNarrowArithmetic(expr, to);
     return makeConvert(expr, to);
 }
 

@@ -33,6 +33,9 @@ const Expr *checkSizeof(Checker &checker, const syntax::Sizeof &size) {
     if (size.type) {
         type = checker.bindRate(checker.resolveType(*size.type));
     } else {
+        std::optional<llvm::SaveAndRestore<bool>> unevaluated;
+        if (checker.body)
+            unevaluated.emplace(checker.body->unset.isUnevaluated, true);
         const Expr *operand = checker.discard(checker.checkExpr(*size.operand));
         type = operand->type->kind == Type::Array ? operand->type : checker.valueType(operand);
         if (const auto *variable = dyn_cast<VariableRef>(operand))

@@ -13,8 +13,8 @@ WEFT_DIAGNOSTIC(ReturnFromVoid, Error, "'{0}' returns 'void', so it cannot retur
 WEFT_DIAGNOSTIC(ReturnsTemporary, Error, "the reference that '{0}' returns would refer to a temporary value",
                 StringRef);
 WEFT_DIAGNOSTIC(NotASimpleValue, Error, "'{0}' takes numbers, enums and pointers, not '{1}'", StringRef, const Type *);
-WEFT_DIAGNOSTIC(PrintArgumentCount, Error, "the format has {0} '%' to fill, but {1} values follow it", std::size_t,
-                std::size_t);
+WEFT_DIAGNOSTIC(PrintArgumentCount, Error, "the format has {0} '%' to fill, but the number of values is {1}",
+                std::size_t, std::size_t);
 WEFT_DIAGNOSTIC(DeleteOfNonPointer, Error, "'delete' needs a pointer, not a '{0}'", const Type *);
 
 class StatementChecker {

@@ -23,7 +23,7 @@ void UnsetVariables::declare(const Variable &variable) {
 
 void UnsetVariables::read(const Place &place) {
     State *state = stateOf(place);
-    if (!state || state->earlyRead.isValid())
+    if (!state || isUnevaluated || state->earlyRead.isValid())
         return;
     state->earlyRead = wholeObject(place).location;
     state->loopOfRead = outermostLoop(*state);

@@ -22,6 +22,9 @@ public:
 
     void report(Diagnostics &diagnostics) const;
 
+    /// Whether the code being checked never runs, as in the operand of `sizeof`.
+    bool isUnevaluated = false;
+
 private:
     struct State {
         /// How many loops were open at the declaration.

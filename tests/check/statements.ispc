@@ -52,7 +52,7 @@ void needsNone() { return 1; } // error: 'needsNone' returns 'void', so it canno
 
 void others(Pair pair, int v) {
     print("%\n", pair); // error: 'print' takes numbers, enums and pointers, not 'varying Pair'
-    print("% and %\n", v); // error: the format has 2 '%' to fill, but 1 values follow it
+    print("% and %\n", v); // error: the format has 2 '%' to fill, but the number of values is 1
     delete v; // error: 'delete' needs a pointer, not a 'varying int32'
     uniform new int[v]; // error: cannot convert 'varying int32' to 'uniform int64'
     @llvm.sqrt(1.0f); // error: calling '@llvm.sqrt' needs --enable-llvm-intrinsics

@@ -15,6 +15,7 @@ float arithmetic(int64 wide, float x, float16 half, uint8 a, uint8 b, uniform in
     x += wide * 2.0;
     x *= wide;
     int sum = a + b; // warning: this is computed in uint8, so it wraps before it is widened to int32; cast an operand first
+    sum += a * b; // warning: this is computed in uint8
     sum += (int)a + b;
     uint8 wrapped = a + b;
     sum += wrapped / 0; // warning: division by zero
@@ -35,6 +36,8 @@ float unset(uniform int n) {
     float total, filled, previous, some, row[2];
     total += 1; // warning: 'total' is read before it is given a value
     fill(filled);
+    uniform float *uniform scratch;
+    scratch = (uniform float *uniform)alloca(sizeof(*scratch));
     if (n > 0)
         some = 1;
     for (uniform int i = 0; i < n; ++i) {
