@@ -62,8 +62,9 @@ export uniform int64 NAMED(packed_bytes)(uniform int n, uniform int k, uniform i
     }                                                                                                                  \
     static noinline void band_##name(const void *uniform a, const void *uniform packed, void *uniform c,               \
                                      uniform int m, uniform int n, uniform int k, uniform int firstRow) {              \
-        multiplyBand<A, B, Sum, STEP_BYTES / sizeof(uniform B)>(                                                       \
-            (const uniform A *uniform)a, (const uniform B *uniform)packed, (uniform Sum *uniform)c, m, n, k, firstRow); \
+        multiplyBand<A, B, Sum, STEP_BYTES / sizeof(uniform B)>((const uniform A *uniform)a,                           \
+                                                                (const uniform B *uniform)packed,                      \
+                                                                (uniform Sum *uniform)c, m, n, k, firstRow);           \
     }                                                                                                                  \
     export void NAMED(multiply_##name)(const void *uniform a, const void *uniform packed, void *uniform c,             \
                                        uniform int m, uniform int n, uniform int k) {                                  \

@@ -35,7 +35,8 @@ export uniform int check() {
     for (uniform int i = 0; i < DOWN; ++i)
         for (uniform int j = 0; j < ACROSS; ++j) {
             if (i == 1)
-                for (uniform int e = 0; e < matrix_length(c[i][j]); ++e) matrix_set(c[i][j], e, -matrix_get(c[i][j], e));
+                for (uniform int e = 0; e < matrix_length(c[i][j]); ++e)
+                    matrix_set(c[i][j], e, -matrix_get(c[i][j], e));
             matrix_store(c[i][j], out + 16 * i * N + 16 * j, N);
         }
 

@@ -16,7 +16,8 @@ export uniform int check() {
     for (uniform int row = 0; row < 32; ++row)
         for (uniform int col = 0; col < 64; ++col) {
             const uniform float expected = (row < 2 ? x[row] : 0.0f) * (col < 2 ? w[col] : 0.0f);
-            if (isnan(expected) ? !isnan(out[row * 64 + col]) : out[row * 64 + col] != expected) return 1 + row * 64 + col;
+            if (isnan(expected) ? !isnan(out[row * 64 + col]) : out[row * 64 + col] != expected)
+                return 1 + row * 64 + col;
         }
     return 0;
 }

@@ -206,7 +206,7 @@ const char *tryOnce(int number) {
 int main(int, char **argv) {
     int failures = 0;
     for (int number = 0; number < kernel_count; ++number)
-        for (int trial = 0; trial < std::atoi(argv[1]); ++trial) {
+        for (int trial = 0; trial < std::strtol(argv[1], nullptr, 10); ++trial) {
             srandom(1000 * number + trial + 1);
             if (const char *fault = tryOnce(number)) {
                 std::printf("kernel %d, trial %d: %s\n", number, trial, fault);
