@@ -3,6 +3,7 @@
 #include "builtins/calls.h"
 #include "opt/matrix/kernel.h"
 #include "opt/matrix/transfers.h"
+#include "opt/matrix/widening.h"
 #include "opt/products/control_flow.h"
 
 namespace weft {
@@ -148,14 +149,16 @@ private:
     }
 
     void run(Rows result) {
-        callKernel(out, kind, {sum.shape.rows, sum.shape.columns},
-                   {result,
-                    {read(initialFirst), read(initialStride)},
-                    records,
-                    read(count),
-                    read(usedRows),
-                    read(usedColumns),
-                    out.number(capacity * rightShape.lines())});
+        const BlockShape whole{sum.shape.rows, sum.shape.columns};
+        const auto call = isWorthWideningFirst(out.target, kind, whole) ? callWideningKernel : callKernel;
+        call(out, kind, whole,
+             {result,
+              {read(initialFirst), read(initialStride)},
+              records,
+              read(count),
+              read(usedRows),
+              read(usedColumns),
+              out.number(capacity * rightShape.lines())});
     }
 
     void runAndRestart() {

@@ -166,20 +166,26 @@ StepRecord StepRecord::load(IRBuilderBase &builder, Value *records, Value *index
             field(5, integer)};
 }
 
-void callKernel(const MatrixEmitter &caller, ProductKind kind, BlockShape whole, const KernelArguments &arguments) {
-    constexpr std::array kKinds{"s8s8", "s8u8", "u8s8", "u8u8", "bf16", "f16", "f32"};
+void callAsKernel(const MatrixEmitter &caller, StringRef name, ProductKind kind, BlockShape whole,
+                  const KernelArguments &arguments,
+                  function_ref<void(const MatrixEmitter &, const KernelArguments &)> body) {
+    constexpr std::array kKinds{"s8s8", "s8u8", "u8s8", "u8u8", "bf16", "f16", "f32", "i16"};
     // The records point to the operands.
     const MemoryEffects effects = MemoryEffects::argMemOnly() | MemoryEffects::readOnly();
     caller.call(
-        formatv("product.{0}.{1}x{2}", kKinds[static_cast<unsigned>(kind)], whole.rows, whole.columns),
+        formatv("{0}.{1}.{2}x{3}", name, kKinds[static_cast<unsigned>(kind)], whole.rows, whole.columns),
         {arguments.result.first, arguments.result.stride, arguments.initial.first, arguments.initial.stride,
          arguments.records, arguments.count, arguments.usedRows, arguments.usedColumns, arguments.batchGroups},
         [&](const MatrixEmitter &out, ArrayRef<Value *> given) {
-            Kernel(out, kind, whole,
-                   {{given[0], given[1]}, {given[2], given[3]}, given[4], given[5], given[6], given[7], given[8]})
-                .emit();
+            body(out, {{given[0], given[1]}, {given[2], given[3]}, given[4], given[5], given[6], given[7], given[8]});
         },
         effects);
+}
+
+void callKernel(const MatrixEmitter &caller, ProductKind kind, BlockShape whole, const KernelArguments &arguments) {
+    callAsKernel(
+        caller, "product", kind, whole, arguments,
+        [&](const MatrixEmitter &out, const KernelArguments &given) { Kernel(out, kind, whole, given).emit(); });
 }
 
 } // namespace weft

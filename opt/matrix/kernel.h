@@ -41,4 +41,9 @@ struct KernelArguments {
 
 void callKernel(const MatrixEmitter &caller, ProductKind kind, BlockShape whole, const KernelArguments &arguments);
 
+/// Calls another routine with a kernel's parameters, which `body` defines on first use.
+void callAsKernel(const MatrixEmitter &caller, llvm::StringRef name, ProductKind kind, BlockShape whole,
+                  const KernelArguments &arguments,
+                  llvm::function_ref<void(const MatrixEmitter &, const KernelArguments &)> body);
+
 } // namespace weft

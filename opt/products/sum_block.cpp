@@ -16,6 +16,8 @@ enum class Method : std::uint8_t {
     /// vpdpbusd on operands of one sign: `a * b = (a ^ 0x80) * b - 0x80 * b`, with both factors of the other sign.
     FlippedByteDot,
     /// pmaddwd on the even bytes and on the odd bytes, widened. pmaddubsw would saturate.
+    WidenedBytes,
+    /// pmaddwd.
     WordDot,
     /// vdpbf16ps.
     BFloatDot,
@@ -25,9 +27,11 @@ enum class Method : std::uint8_t {
 };
 
 Method methodOf(const Target &target, ProductKind kind) {
+    if (kind == ProductKind::Int16)
+        return Method::WordDot;
     if (hasIntegerSums(kind)) {
         if (!target.has("avx512vnni") && !(target.has("avxvnni") && target.vectorBits() <= 256))
-            return Method::WordDot;
+            return Method::WidenedBytes;
         return kind == ProductKind::S8S8 || kind == ProductKind::U8U8 ? Method::FlippedByteDot : Method::ByteDot;
     }
     if (kind == ProductKind::BFloat16 && target.has("avx512bf16"))
@@ -46,6 +50,8 @@ unsigned workingRegisters(const Target &target, ProductKind kind, unsigned vecto
     case Method::FlippedByteDot:
         return 2 * vectors + 2;
     case Method::WordDot:
+        return vectors + 2;
+    case Method::WidenedBytes:
     case Method::WidenedFloats:
         return 2 * vectors + 4;
     }
@@ -53,12 +59,12 @@ unsigned workingRegisters(const Target &target, ProductKind kind, unsigned vecto
 }
 
 /// The time that a block takes for one group, in eighths of a multiplication.
-unsigned costOf(unsigned rows, unsigned vectors) {
-    // Two multipliers with a latency of up to six cycles need this many independent sums.
-    constexpr unsigned kSumsInFlight = 12;
+unsigned costOf(Method method, unsigned rows, unsigned vectors) {
+    // Two multipliers with a latency of up to six cycles need twelve independent sums. pmaddwd waits for no sum.
+    const unsigned sumsInFlight = method == Method::WordDot ? 8 : 12;
     if (rows == 0)
         return 0;
-    return 8 * std::max(rows * vectors, kSumsInFlight) + 2 * rows + 3 * vectors;
+    return 8 * std::max(rows * vectors, sumsInFlight) + 2 * rows + 3 * vectors;
 }
 
 /// A vector of groups, ready to multiply: whole, or as its even and its odd elements.
@@ -74,11 +80,26 @@ public:
         Value *groups = builder.CreateVectorSplat(lanes, group);
         if (method == Method::FlippedByteDot)
             groups = builder.CreateXor(groups, signBits());
-        return prepare(groups, kind == ProductKind::S8S8 || kind == ProductKind::S8U8);
+        return prepare(groups, /*isLeft=*/true);
     }
 
     Factor loadRight(Value *address) {
-        return prepare(builder.CreateAlignedLoad(vectorOf(groupType()), address, Align(1)), isRightSigned());
+        return prepare(builder.CreateAlignedLoad(vectorOf(groupType()), address, Align(1)), /*isLeft=*/false);
+    }
+
+    Factor prepare(Value *groups, bool isLeft) {
+        if (method == Method::WidenedBytes) {
+            Value *words = viewAs(groups, builder.getInt16Ty());
+            if (isLeft ? isLeftSigned() : isRightSigned())
+                return {builder.CreateAShr(builder.CreateShl(words, 8), 8), builder.CreateAShr(words, 8)};
+            return {builder.CreateAnd(words, 0xff), builder.CreateLShr(words, 8)};
+        }
+        if (method != Method::WidenedFloats)
+            return {groups};
+        if (kind == ProductKind::Float16)
+            return {widenHalves(groups), widenHalves(builder.CreateLShr(groups, 16))};
+        return {viewAs(builder.CreateShl(groups, 16), builder.getFloatTy()),
+                viewAs(builder.CreateAnd(groups, 0xffff0000U), builder.getFloatTy())};
     }
 
     Value *signBits() { return ConstantInt::get(vectorOf(builder.getInt32Ty()), 0x80808080U); }
@@ -90,6 +111,7 @@ public:
     }
 
 private:
+    bool isLeftSigned() const { return kind == ProductKind::S8S8 || kind == ProductKind::S8U8; }
     bool isRightSigned() const { return kind == ProductKind::S8S8 || kind == ProductKind::U8S8; }
     Type *groupType() { return method == Method::Floats ? builder.getFloatTy() : builder.getInt32Ty(); }
     Type *vectorOf(Type *element) const { return FixedVectorType::get(element, lanes); }
@@ -97,21 +119,6 @@ private:
     Value *viewAs(Value *groups, Type *element) {
         return builder.CreateBitCast(groups,
                                      FixedVectorType::get(element, lanes * 32 / element->getScalarSizeInBits()));
-    }
-
-    Factor prepare(Value *groups, bool isSigned) {
-        if (method == Method::WordDot) {
-            Value *words = viewAs(groups, builder.getInt16Ty());
-            if (isSigned)
-                return {builder.CreateAShr(builder.CreateShl(words, 8), 8), builder.CreateAShr(words, 8)};
-            return {builder.CreateAnd(words, 0xff), builder.CreateLShr(words, 8)};
-        }
-        if (method != Method::WidenedFloats)
-            return {groups};
-        if (kind == ProductKind::Float16)
-            return {widenHalves(groups), widenHalves(builder.CreateLShr(groups, 16))};
-        return {viewAs(builder.CreateShl(groups, 16), builder.getFloatTy()),
-                viewAs(builder.CreateAnd(groups, 0xffff0000U), builder.getFloatTy())};
     }
 
     /// The float16 in the low half of each i32, as a float.
@@ -151,6 +158,7 @@ private:
                 std::swap(left, right);
             return call(Intrinsic::x86_avx512_vpdpbusd_128, Intrinsic::x86_avx512_vpdpbusd_256,
                         Intrinsic::x86_avx512_vpdpbusd_512, {sum, left, right});
+        case Method::WidenedBytes:
         case Method::WordDot:
             return builder.CreateAdd(sum, call(Intrinsic::x86_sse2_pmadd_wd, Intrinsic::x86_avx2_pmadd_wd,
                                                Intrinsic::x86_avx512_pmaddw_d_512, {left, right}));
@@ -182,6 +190,7 @@ BlockShape chooseBlock(const Target &target, ProductKind kind, BlockShape whole)
     constexpr unsigned kMostRows = 8;
     const unsigned registers = target.has("avx512f") ? 32 : 16;
     const unsigned lanes = sumLanes(target, kind);
+    const Method method = methodOf(target, kind);
     const unsigned allVectors = whole.columns / lanes;
 
     BlockShape best;
@@ -192,8 +201,9 @@ BlockShape chooseBlock(const Target &target, ProductKind kind, BlockShape whole)
         for (unsigned rows = 1; rows <= std::min(whole.rows, kMostRows); ++rows) {
             if (rows * vectors + workingRegisters(target, kind, vectors) > registers)
                 break;
-            const unsigned cost = (whole.rows / rows * costOf(rows, vectors) + costOf(whole.rows % rows, vectors)) *
-                                  (allVectors / vectors);
+            const unsigned cost =
+                (whole.rows / rows * costOf(method, rows, vectors) + costOf(method, whole.rows % rows, vectors)) *
+                (allVectors / vectors);
             if (cost < bestCost) {
                 bestCost = cost;
                 best = {rows, vectors * lanes};
@@ -201,6 +211,19 @@ BlockShape chooseBlock(const Target &target, ProductKind kind, BlockShape whole)
         }
     }
     return best;
+}
+
+std::optional<ProductKind> widenedKind(const Target &target, ProductKind kind) {
+    const Method method = methodOf(target, kind);
+    if (method != Method::WidenedBytes && method != Method::WidenedFloats)
+        return std::nullopt;
+    return hasIntegerSums(kind) ? ProductKind::Int16 : ProductKind::Float;
+}
+
+std::array<Value *, 2> widenGroups(IRBuilderBase &builder, const Target &target, ProductKind kind, Value *groups,
+                                   bool isLeft) {
+    const Factor parts = Multiplier(builder, target, kind).prepare(groups, isLeft);
+    return {parts[0], parts[1]};
 }
 
 void emitPrefetch(IRBuilderBase &builder, Value *address, Prefetch purpose) {

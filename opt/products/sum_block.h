@@ -10,11 +10,11 @@
 
 namespace weft {
 
-/// The element types of a product, the left one first. The 8-bit kinds have int32 sums, and the others float sums.
-enum class ProductKind : std::uint8_t { S8S8, S8U8, U8S8, U8U8, BFloat16, Float16, Float };
+/// The element types of a product, the left one first. `Int16` is only for widened 8-bit operands.
+enum class ProductKind : std::uint8_t { S8S8, S8U8, U8S8, U8U8, BFloat16, Float16, Float, Int16 };
 
 inline bool hasIntegerSums(ProductKind kind) {
-    return kind <= ProductKind::U8U8;
+    return kind <= ProductKind::U8U8 || kind == ProductKind::Int16;
 }
 
 struct BlockShape {
@@ -28,6 +28,13 @@ unsigned sumLanes(const Target &target, ProductKind kind);
 /// The fastest block with which to cover `whole`, whose columns are a multiple of 16. Its columns divide those of
 /// `whole`. Its rows may not, and then the last block is a shorter one.
 BlockShape chooseBlock(const Target &target, ProductKind kind, BlockShape whole);
+
+/// If the target must widen the operands of `kind` before it multiplies them, the kind that they become.
+std::optional<ProductKind> widenedKind(const Target &target, ProductKind kind);
+
+/// The even and the odd elements of sumLanes() groups, given as i32 values, as groups of that kind.
+std::array<llvm::Value *, 2> widenGroups(llvm::IRBuilderBase &builder, const Target &target, ProductKind kind,
+                                         llvm::Value *groups, bool isLeft);
 
 /// Rows in memory: the address of the first, and the i64 distance between them in bytes.
 struct Rows {

@@ -6,7 +6,8 @@
 // The operands are read in place, and the bias is one vector load.
 // CHECK-LABEL: {{^}}linear
 // CHECK-NOT:     weft.matrix.load
-// CHECK:         call{{.*}}weft.matrix.product.u8s8.32x32
+// VNNI:          call{{.*}}weft.matrix.product.u8s8.32x32
+// AVX2:          call{{.*}}weft.matrix.widen.u8s8.32x32
 // CHECK-NOT:     weft.matrix.load
 // CHECK:         vpmaxsd
 export void linear(const uniform uint8 x[], const uniform int8 w[], const uniform int bias[], uniform int out[],
@@ -26,10 +27,10 @@ export void linear(const uniform uint8 x[], const uniform int8 w[], const unifor
 }
 
 // The innermost loop keeps its sums in registers.
-// CHECK-LABEL: {{^}}weft.matrix.product.u8s8.32x32:
+// CHECK-LABEL: {{^weft.matrix.product.(u8s8|i16).32x32}}:
 // CHECK:         This Inner Loop Header
 // CHECK-NOT:     (%rsp)
 // VNNI-COUNT-16: vpdpbusd %zmm
-// AVX2-COUNT-16: vpmaddwd %ymm
+// AVX2-COUNT-8:  vpmaddwd %ymm
 // CHECK-NOT:     (%rsp)
 // CHECK:         jne
