@@ -15,6 +15,11 @@ COMPARE(byte_index, int, 256, n, out[i] = src[(uint8)(i + 2 * n)])
 COMPARE(signed_byte_index, int16, 256, n, out[i] = src[(int8)(i + n) + 128])
 COMPARE(unsigned_index, float, n, n, if (i >= 3) out[i] = src[(uint32)i - (uint32)(n % 4)])
 COMPARE(clamped_store, int, n, n, out[min(i + 2, n - 1)] = src[i])
+COMPARE(thirds, int16, (n + 2) / 3, n, out[i] = src[i / 3])
+COMPARE(halves_below_zero, int, (n + 10) / 2 + 1, n, out[i] = src[(i - 8) / 2 + 4])
+COMPARE(assigned, int, n, n, out[i] = src[i + 2 >= n ? n - 1 : i + 2] ^ src[i - 1 < 0 ? 0 : i - 1])
+COMPARE(taps, int, n, n, for (uniform int d = -n % 4; d <= n % 3; ++d) out[i] ^= src[clamp(i + d, 0, n - 1)] >> 1)
+COMPARE(byte_taps, int, 256, n, for (uniform int d = 0; d < n % 5; ++d) out[i] ^= src[(uint8)(i + d + 200)])
 
 export uniform int check() {
     RUN(clamped)
@@ -30,5 +35,10 @@ export uniform int check() {
     RUN(signed_byte_index)
     RUN(unsigned_index)
     RUN(clamped_store)
+    RUN(thirds)
+    RUN(halves_below_zero)
+    RUN(assigned)
+    RUN(taps)
+    RUN(byte_taps)
     return 0;
 }

@@ -17,6 +17,7 @@ COMPARE(repeated, int, min(n, 4), n, out[i] = src[i % 4])
 COMPARE(swapped, int16, (n + 1) & ~1, n, out[i] = src[i ^ 1])
 COMPARE(uniform_stride, int, (n - 1) * (n % 7) + 1, n, out[i] = src[i * (n % 7)])
 COMPARE(one_address, int, 1, n, if (i % 11 == 3) out[i] = src[i - i])
+COMPARE(eights, int16, 8 * n, n, out[i] = src[8 * i] - src[8 * i + 5] + 2 * src[8 * i + 7])
 
 export uniform int check() {
     RUN(pairs)
@@ -34,5 +35,6 @@ export uniform int check() {
     RUN(swapped)
     RUN(uniform_stride)
     RUN(one_address)
+    RUN(eights)
     return 0;
 }

@@ -18,6 +18,8 @@ COMPARE(rewritten, int, n, 2 * n, out[2 * i] = src[i]; out[2 * i + 1] = 1; out[2
 COMPARE(last_lane_wins, int, n, (n + 1) / 2, out[i / 2] = src[i])
 COMPARE(one_address, int8, n, 1, if (i % 7 == 2) out[i - i] = src[i])
 COMPARE(uniform_stride, double, n, (n - 1) * (n % 5) + 1, out[i * (n % 5)] = src[i])
+COMPARE(quads, int, n, 4 * n, out[4 * i] = src[i]; out[4 * i + 1] = i; out[4 * i + 2] = ~src[i]; out[4 * i + 3] = 5)
+COMPARE(one_field_of_many, int64, n, 10 * n - 9, if (i % 4 != 1) out[10 * i] = src[i])
 
 export uniform int check() {
     RUN(pairs)
@@ -34,5 +36,7 @@ export uniform int check() {
     RUN(last_lane_wins)
     RUN(one_address)
     RUN(uniform_stride)
+    RUN(quads)
+    RUN(one_field_of_many)
     return 0;
 }

@@ -31,6 +31,10 @@ COMPARE(next_element, double, n + 1, n, out[i] = src[AT + 1] - src[AT])
 COMPARE(five_words, int16, 5 * n, n, out[i] = src[5 * AT] - src[5 * AT + 3] + 2 * src[5 * AT + 4])
 COMPARE(store_fields, int, n, 3 * n, out[3 * AT] = src[i]; out[3 * AT + 1] = i; out[3 * AT + 2] = 9)
 COMPARE(store_bytes, uint8, n, 4 * n, if (src[i] & 2) { out[4 * AT] = src[i]; out[4 * AT + 1] = i; out[4 * AT + 3] = 9; })
+COMPARE(long_byte_table, uint8, 766, n, out[i] = src[(int)(uint8)(i * i) * 3])
+COMPARE(interpolated, int, n, n, out[i] = src[AT] ^ src[min(AT + 1, n - 1)] >> 1)
+COMPARE(interpolated_bytes, uint8, n, n,
+        if (i % 3 != 0) out[i] = src[clamp(AT - 2, 0, n - 1)] - src[clamp(AT - 1, 0, n - 1)])
 
 export uniform int check() {
     RUN(five_floats)
@@ -48,5 +52,8 @@ export uniform int check() {
     RUN(five_words)
     RUN(store_fields)
     RUN(store_bytes)
+    RUN(long_byte_table)
+    RUN(interpolated)
+    RUN(interpolated_bytes)
     return 0;
 }
