@@ -1,7 +1,7 @@
 // Replaces the memory builtins by code for the target. Where it has the instruction, that is an `llvm.masked.*` call.
 // Where it has not, LLVM would branch on every lane, so the lanes are handled here:
 //
-//   masked load       one plain load if it stays within a page that an active lane reads, otherwise a loop
+//   masked load       one plain load if all lanes are on or it stays in a page that one of them reads, else a loop
 //   masked store      one plain store if all lanes are on, otherwise as a scatter
 //   gather, scatter   a scalar access for each lane, with those that are off sent to a spare stack slot; or, for
 //                     many lanes, a loop over the bits of the mask
@@ -73,21 +73,35 @@ private:
         return nullptr;
     }
 
-    Value *loadWithinPage(Value *first) {
-        Value *bits = maskBits(builder, mask);
-        Value *isSafe = builder.CreateAnd(builder.CreateIsNotNull(bits), isWithinPage(builder, first, vectorBytes()));
+    Value *isEveryLaneOn(Value *bits) { return builder.CreateICmpEQ(bits, Constant::getAllOnesValue(bits->getType())); }
+
+    /// `usual` if `holds`, and otherwise what `emitOther` computes. `weights` are those of the other path first.
+    Value *unless(Value *holds, MDNode *weights, Value *usual, function_ref<Value *()> emitOther) {
         Instruction *after = &*builder.GetInsertPoint();
         BasicBlock *head = builder.GetInsertBlock();
-        Instruction *slowEnd = SplitBlockAndInsertIfThen(builder.CreateNot(isSafe), after, /*Unreachable=*/false,
-                                                         MDBuilder(builder.getContext()).createUnlikelyBranchWeights());
-        builder.SetInsertPoint(slowEnd);
-        Value *copy = slot(Slot::Values, vectorBytes());
-        forEachActiveLane(bits, [&](Value *lane) { copyElement(elementAt(copy, lane), elementAt(first, lane)); });
-
+        Instruction *otherEnd =
+            SplitBlockAndInsertIfThen(builder.CreateNot(holds), after, /*Unreachable=*/false, weights);
+        builder.SetInsertPoint(otherEnd);
+        Value *other = emitOther();
         builder.SetInsertPoint(after);
-        PHINode *source = builder.CreatePHI(first->getType(), 2);
-        source->addIncoming(first, head);
-        source->addIncoming(copy, slowEnd->getParent());
+        PHINode *result = builder.CreatePHI(usual->getType(), 2);
+        result->addIncoming(usual, head);
+        result->addIncoming(other, otherEnd->getParent());
+        return result;
+    }
+
+    Value *loadWithinPage(Value *first) {
+        Value *bits = maskBits(builder, mask);
+        Value *source = unless(isEveryLaneOn(bits), nullptr, first, [&] {
+            Value *isSafe =
+                builder.CreateAnd(builder.CreateIsNotNull(bits), isWithinPage(builder, first, vectorBytes()));
+            return unless(isSafe, MDBuilder(builder.getContext()).createUnlikelyBranchWeights(), first, [&] {
+                Value *copy = slot(Slot::Values, vectorBytes());
+                forEachActiveLane(bits,
+                                  [&](Value *lane) { copyElement(elementAt(copy, lane), elementAt(first, lane)); });
+                return copy;
+            });
+        });
         // Volatile, so that LLVM concludes nothing from a load that reaches past its object.
         return builder.CreateFreeze(builder.CreateAlignedLoad(type, source, Align(1), /*isVolatile=*/true));
     }
@@ -97,8 +111,7 @@ private:
         Instruction *after = &*builder.GetInsertPoint();
         Instruction *wholeEnd = nullptr;
         Instruction *partEnd = nullptr;
-        SplitBlockAndInsertIfThenElse(builder.CreateICmpEQ(bits, Constant::getAllOnesValue(bits->getType())), after,
-                                      &wholeEnd, &partEnd);
+        SplitBlockAndInsertIfThenElse(isEveryLaneOn(bits), after, &wholeEnd, &partEnd);
         builder.SetInsertPoint(wholeEnd);
         builder.CreateAlignedStore(stored, first, Align(1));
 

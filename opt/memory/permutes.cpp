@@ -25,7 +25,9 @@ std::optional<unsigned> permuteCost(unsigned elementBytes, unsigned entries, uns
     const unsigned parts = divideCeil(bit_ceil(entries) * elementBytes, partBytes);
     if (!context.target.has("ssse3") || parts > kMaxParts || !isUIntN(8 * elementBytes, entries - 1))
         return std::nullopt;
-    return divideCeil(lanes * elementBytes, registerBytes) * (2 * parts - 1);
+    // Wider elements need the index of each of their bytes, and the choice among parts takes a test of its own.
+    const bool goesByBytes = elementBytes > 1 && elementBytes < abilities.permutedElementBytes;
+    return divideCeil(lanes * elementBytes, registerBytes) * (goesByBytes ? 3 * parts + 1 : 2 * parts - 1);
 }
 
 Value *emitPermute(IRBuilderBase &builder, Value *entries, Value *index) {
