@@ -23,6 +23,12 @@ constexpr MemoryAbilities kSse = {kNever, kNever, kNever, kNever, kNever, kNever
 
 } // namespace
 
+bool MemoryAbilities::hasInstructionFor(const Access &access) const {
+    const unsigned gathered = access.isAllOn() ? gatherLanes : maskedGatherLanes;
+    const unsigned scattered = access.isAllOn() ? scatterLanes : maskedScatterLanes;
+    return access.elementBytes() >= 4 && access.lanes() >= (access.isStore() ? scattered : gathered);
+}
+
 MemoryAbilities memoryAbilities(const PassContext &context) {
     const Row *row = llvm::find_if(kRows, [&](const Row &candidate) { return context.target.has(candidate.feature); });
     MemoryAbilities abilities = row == std::end(kRows) ? kSse : row->abilities;

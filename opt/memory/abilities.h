@@ -2,6 +2,7 @@
 #pragma once
 
 #include "opt/context.h"
+#include "opt/memory/access.h"
 
 namespace weft {
 
@@ -17,6 +18,9 @@ struct MemoryAbilities {
     /// The smallest element that one instruction can move anywhere within a register, and among two registers.
     unsigned permutedElementBytes;
     unsigned twoRegisterElementBytes;
+
+    /// Whether a gather or scatter is best done by the instruction.
+    bool hasInstructionFor(const Access &access) const;
 };
 
 MemoryAbilities memoryAbilities(const PassContext &context);

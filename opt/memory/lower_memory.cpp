@@ -126,14 +126,8 @@ private:
         builder.SetInsertPoint(after);
     }
 
-    bool usesInstruction(const Access &access) const {
-        const unsigned gatherLanes = access.isAllOn() ? abilities.gatherLanes : abilities.maskedGatherLanes;
-        const unsigned scatterLanes = access.isAllOn() ? abilities.scatterLanes : abilities.maskedScatterLanes;
-        return elementBytes() >= 4 && access.lanes() >= (access.isStore() ? scatterLanes : gatherLanes);
-    }
-
     Value *lowerIndexed(const Access &access, Value *stored) {
-        const bool isInstruction = usesInstruction(access) || settings.sanitizeAddress;
+        const bool isInstruction = abilities.hasInstructionFor(access) || settings.sanitizeAddress;
         const Indexing indexing = emitIndexing(builder, access.address(), ranges,
                                                {.machineScale = isInstruction, .addressing32 = settings.addressing32});
         if (isInstruction) {

@@ -4,12 +4,11 @@
 //   x = gather(p + <0,8,16,24>)          a = load p;  b = load p + 16
 //   y = gather(p + <4,12,20,28>)         x = shuffle a, b, <0,2,4,6>;  y = shuffle a, b, <1,3,5,7>
 //
-// Each group takes the cheapest of vector accesses with shuffles (windows.h), an access for each lane (records.h), and
-// staying as it is.
+// A group becomes vector accesses with shuffles (windows.h) if that is cheaper than an access for each lane, which is
+// left to `mergeGathers`.
 #include "opt/memory/passes.h"
 #include "opt/memory/records.h"
 #include "opt/memory/remark.h"
-#include "opt/memory/report.h"
 #include "opt/memory/windows.h"
 
 namespace weft {
@@ -38,11 +37,9 @@ public:
             for (const Member &member : group.members)
                 remark(context, *member.access.call, ShuffledAccess, leader.noun());
             emitWindows(group, *plan, shapes.symbols, replacements);
-        } else if (leader.isAllOn() && takesRecords(group)) {
-            warnOfLaneAccess(leader, group.shape(), shapes.symbols, context);
-            IRBuilder<> builder(group.place());
-            emitRecords(builder, group, emitLaneAddresses(builder, group), replacements);
         } else {
+            if (leader.isAllOn())
+                restate(leader, group.shape());
             countFromLeader(group);
         }
     }
@@ -54,16 +51,23 @@ public:
         replacements.replace(access, emitConsecutive(builder, access, first, Align(access.elementBytes())));
     }
 
-    bool changed() const { return hasRecounted || replacements.any(); }
+    bool changed() const { return hasRestated || replacements.any(); }
 
 private:
-    /// LLVM drops `nsw` when it reorders a sum, and `mergeGathers` could then no longer tell the distances.
+    // LLVM drops `nsw` when it reorders a sum. These two write addresses in forms whose shapes do not depend on it, for
+    // `mergeGathers` to find.
+    void restate(const Access &access, const LaneShape &shape) {
+        IRBuilder<> builder(access.call);
+        access.call->setArgOperand(0, shapes.symbols.emitAddresses(builder, shape, access.lanes()));
+        hasRestated = true;
+    }
+
     void countFromLeader(const Group &group) {
         for (const Member &member : drop_begin(group.members)) {
             IRBuilder<> builder(member.access.call);
             member.access.call->setArgOperand(
                 0, offsetBy(builder, group.leader().address(), (member.shape - group.shape()).offsets()[0]));
-            hasRecounted = true;
+            hasRestated = true;
         }
     }
 
@@ -71,7 +75,6 @@ private:
         return group.leader().lanes() <= kMaxRecordLanes && !context.settings.sanitizeAddress;
     }
 
-    /// Under a mask, records are left to `mergeGathers`.
     unsigned costByLanes(const Group &group) const {
         const unsigned lanes = group.leader().lanes();
         const unsigned asItIs = kIndexedLaneCost * lanes * group.members.size();
@@ -80,19 +83,10 @@ private:
         return std::min(asItIs, recordsCost(group) + (group.leader().isAllOn() ? 0 : kMaskedAddressCost * lanes));
     }
 
-    SmallVector<Value *> emitLaneAddresses(IRBuilderBase &builder, const Group &group) {
-        SmallVector<Value *> addresses{shapes.symbols.emit(builder, group.shape().lane(0))};
-        for (const unsigned lane : seq(1U, group.leader().lanes())) {
-            const LaneShape step = group.shape().lane(lane) - group.shape().lane(lane - 1);
-            addresses.push_back(builder.CreatePtrAdd(addresses.back(), shapes.symbols.emit(builder, step)));
-        }
-        return addresses;
-    }
-
     ShapeAnalysis &shapes;
     const PassContext &context;
     Replacements replacements;
-    bool hasRecounted = false;
+    bool hasRestated = false;
 };
 
 } // namespace

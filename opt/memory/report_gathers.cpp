@@ -1,7 +1,6 @@
 // Warns of the gathers and scatters that no pass could remove.
-#include "opt/memory/report.h"
-
 #include "opt/masks/known_mask.h"
+#include "opt/memory/access.h"
 #include "opt/memory/passes.h"
 #include "opt/memory/shape_analysis.h"
 
@@ -27,12 +26,6 @@ std::string reasonFor(const LaneShape &shape, const Symbols &symbols) {
 
 } // namespace
 
-void warnOfLaneAccess(const Access &access, const LaneShape &shape, const Symbols &symbols,
-                      const PassContext &context) {
-    context.report(*access.call, LaneByLaneAccess, access.isStore() ? "store" : "load", access.noun(),
-                   reasonFor(shape, symbols));
-}
-
 bool reportGathers(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
     const SmallVector<Access> accesses = indexedAccessesOf(function);
     if (accesses.empty())
@@ -41,7 +34,8 @@ bool reportGathers(Function &function, FunctionAnalysisManager &analyses, const 
     // The tail of a `foreach` runs once; its main body speaks for it.
     for (const Access &access : accesses)
         if (!access.isRare() && !prefixLength(access.mask()))
-            warnOfLaneAccess(access, shapes.of(access.address()).shape, shapes.symbols, context);
+            context.report(*access.call, LaneByLaneAccess, access.isStore() ? "store" : "load", access.noun(),
+                           reasonFor(shapes.of(access.address()).shape, shapes.symbols));
     return false;
 }
 
