@@ -1,5 +1,14 @@
 # Two ways to feed the compiler damaged programs. docs/testing.md says how to run them.
 
+# Only the compiler is instrumented, and not what the tests link into the programs that it compiles.
+set(WEFT_SANITIZERS "" CACHE STRING "What to build the compiler with, as after -fsanitize=")
+if(WEFT_SANITIZERS)
+    target_compile_options(weft_settings INTERFACE -fsanitize=${WEFT_SANITIZERS} -fno-sanitize-recover=all)
+    target_link_options(weft_settings INTERFACE -fsanitize=${WEFT_SANITIZERS})
+    add_library(sanitizer_options OBJECT sanitizer_options.cpp)
+    target_link_libraries(weft_settings INTERFACE $<TARGET_OBJECTS:sanitizer_options>)
+endif()
+
 add_library(fuzz_support OBJECT exercise.cpp mutator.cpp)
 target_link_libraries(fuzz_support PUBLIC weft_codegen weft_opt)
 target_precompile_headers(fuzz_support REUSE_FROM weft_ir_headers)

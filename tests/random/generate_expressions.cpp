@@ -2,6 +2,7 @@
 #include "tests/random/generator.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 #include <bit>
 
@@ -123,7 +124,7 @@ std::optional<unsigned> Generator::pickVariable(llvm::function_ref<bool(const Va
 }
 
 Expr Generator::leaf() {
-    return chance(40) ? load() : partOf(*pickVariable([](const Variable &) { return true; }));
+    return chance(40) ? load() : partOf(*pickVariable([](const Variable &each) { return each.type != Type::Bool; }));
 }
 
 Expr Generator::smallInt(int mask) {
@@ -140,6 +141,8 @@ Expr Generator::uniformValue(Type type) {
 }
 
 Expr Generator::fit(Expr expr, Type type, unsigned bits) {
+    if (expr.type == Type::Bool)
+        expr = operation(Op::Select, {expr, constant(1), constant(0)});
     if (isFloating(expr.type) && !isFloating(type))
         expr = cast(std::move(expr), Type::Int32);
     if (!isFloating(type))
@@ -253,6 +256,9 @@ Expr Generator::value(Type type, int depth) {
 }
 
 Expr Generator::condition(int depth) {
+    const std::optional<unsigned> flag = pickVariable([](const Variable &each) { return each.type == Type::Bool; });
+    if (flag && chance(30))
+        return read(*flag);
     const Op order = pick({Op::Less, Op::LessEqual, Op::Greater, Op::GreaterEqual});
     const Op equality = pick({Op::Equal, Op::NotEqual});
     switch (between(depth > 0 ? 0 : 3, 11)) {
@@ -313,7 +319,8 @@ std::optional<Expr> Generator::call(bool mayHaveEffects) {
 Expr Generator::position() {
     if (!hasRows)
         return read(scope.x);
-    return operation(Op::Add, {operation(Op::Multiply, {read(scope.y), parameter(kLength)}), read(scope.x)});
+    return operation(Op::Add,
+                     {operation(Op::Multiply, {plus(read(scope.y), rowShift), parameter(kLength)}), read(scope.x)});
 }
 
 Expr Generator::ownedIndex(const Ownership &ownership, int cell) {
@@ -341,6 +348,9 @@ Expr Generator::ownedIndex(const Ownership &ownership, int cell) {
         break;
     case Ownership::RunTimeStride:
         index = operation(Op::Multiply, {index, parameter(kHeight)});
+        break;
+    case Ownership::ByColumn:
+        index = read(scope.x);
         break;
     case Ownership::Plain:
         break;
@@ -420,7 +430,11 @@ Expr Generator::access(unsigned view, Expr index) {
 Expr Generator::ownedPlace(unsigned view, std::optional<int> cell) {
     const Ownership &ownership = ownershipOf(view);
     const View &through = program.views[view];
-    Expr index = ownedIndex(ownership, cell.value_or(between(0, std::abs(ownership.stride) - 1)));
+    const int cells = std::abs(ownership.stride);
+    const bool walksCells = !cell && cells > 1 && !scope.counters.empty() && chance(50);
+    Expr index = ownedIndex(ownership, walksCells ? 0 : cell.value_or(between(0, cells - 1)));
+    if (walksCells)
+        index = operation(Op::Add, {index, cast(with(Op::Remainder, read(scope.counters.back()), cells), index.type)});
     if (through.isBytes) {
         const int size = static_cast<int>(program.buffers[through.buffer].elementSize());
         index = plus(with(Op::Multiply, cast(index, Type::Int32), size), between(0, size - 1));
@@ -430,6 +444,11 @@ Expr Generator::ownedPlace(unsigned view, std::optional<int> cell) {
 
 Expr Generator::load() {
     const unsigned view = pick(scope.views);
+    if (hasOrderedRows && ownershipOf(view).isWritable && chance(30)) {
+        // What another row has written, or has yet to.
+        const llvm::SaveAndRestore rows(rowShift, pick({-1, -1, 1}));
+        return ownedPlace(view);
+    }
     // What is only read has a usual stride too, so that neighbouring loads form groups.
     return ownershipOf(view).isWritable || chance(35) ? ownedPlace(view) : access(view, freeIndex());
 }

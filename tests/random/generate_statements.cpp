@@ -44,7 +44,7 @@ Block Generator::nested(llvm::function_ref<void()> adjust) {
     const Expr sum = digest(partOf(scope.variables.back()), firstLocal, scope.variables.size() - 1);
     scope.variables.resize(firstLocal);
     const auto isInteger = [](const Variable &each) {
-        return each.isAssignable && each.shape != Variable::Struct && !isFloating(each.type);
+        return each.isAssignable && each.shape != Variable::Struct && each.type <= Type::UInt64;
     };
     if (const std::optional<unsigned> sink = pickVariable(isInteger)) {
         result.push_back(mixInto(partOf(*sink), sum));
@@ -68,6 +68,11 @@ Stmt Generator::mixInto(const Expr &place, const Expr &value) {
 }
 
 Stmt Generator::declare() {
+    if (chance(15)) {
+        const Expr test = condition(1);
+        scope.variables.push_back(addVariable({.name = "c", .type = Type::Bool, .isAssignable = true}));
+        return {.kind = Stmt::Declare, .exprs = {test}, .variable = scope.variables.back()};
+    }
     Variable variable{.name = "v", .type = anyType(), .isVarying = chance(88)};
     variable.isAssignable = variable.isVarying;
     if (variable.isVarying && chance(10)) {
@@ -86,6 +91,9 @@ Stmt Generator::declare() {
 
 Stmt Generator::assign(Expr place, unsigned bits) {
     const Type type = place.type;
+    if (type == Type::Bool)
+        return {.kind = Stmt::Assign,
+                .exprs = {std::move(place), chance(40) ? constant(between(0, 1), type) : condition(1)}};
     Stmt result{.kind = Stmt::Assign};
     if (chance(35) && !isFloating(type))
         result.op = isUnsigned(type) ? pick({Op::Add, Op::Add, Op::Subtract, Op::Multiply, Op::Xor})
@@ -342,6 +350,8 @@ Generator::Ownership Generator::chooseOwnership(bool isWritable) {
     Ownership result{.isWritable = isWritable, .stride = chance(50) ? 1 : pick({2, 2, 3, 3, 4, 4, -1, -1, -2, -3})};
     if (chance(25))
         result.order = static_cast<Ownership::Order>(between(Ownership::Swapped, Ownership::RunTimeStride));
+    else if (hasOrderedRows && chance(30))
+        result.order = Ownership::ByColumn;
     if (result.order == Ownership::Unsigned)
         result.stride = std::abs(result.stride);
     else if (chance(30))
@@ -351,9 +361,11 @@ Generator::Ownership Generator::chooseOwnership(bool isWritable) {
 
 void Generator::addPhase() {
     const llvm::SaveAndRestore outer(scope);
-    Phase phase{.form = chance(50) ? Phase::Foreach
-                                   : static_cast<Phase::Form>(between(Phase::ByProgramIndex, Phase::Tiled))};
+    Phase phase{.form = chance(45) ? Phase::Foreach
+                                   : pick({Phase::ByProgramIndex, Phase::ByVaryingCounter, Phase::Rows, Phase::Rows,
+                                           Phase::Foreach2D, Phase::Tiled})};
     hasRows = phase.hasRows();
+    hasOrderedRows = phase.form == Phase::Rows;
     scope.x = phase.x = addVariable({.name = "x", .bits = 8});
     scope.y = phase.y = addVariable({.name = "y", .isVarying = phase.form > Phase::Rows, .bits = 3});
     scope.variables.push_back(phase.x);

@@ -33,7 +33,9 @@ private:
             WrapsSigned,
             Wide,
             Unsigned,
-            RunTimeStride
+            RunTimeStride,
+            /// Each row comes back to the same elements.
+            ByColumn,
         };
         bool isWritable = false;
         Order order = Plain;
@@ -133,8 +135,11 @@ private:
     std::vector<Ownership> ownerships;
     /// Of the current phase.
     bool hasRows = false;
+    bool hasOrderedRows = false;
     bool mayPack = false;
     unsigned firstHelper = 0;
+    /// Added to the row in position().
+    int rowShift = 0;
     /// Statements that may still be added.
     int budget = 0;
 };

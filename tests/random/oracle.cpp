@@ -149,6 +149,8 @@ private:
         position.firstOfLoop = position.number + 1;
         const Value begin = evaluate(phase.begin);
         for (Value y = 0; y < (phase.hasRows() ? slots[kHeight][0] : 1); ++y) {
+            if (phase.form == Phase::Rows)
+                position.firstOfLoop = position.number + 1;
             for (Value x = begin; x < slots[kLength][0] && isDefined; ++x) {
                 ++position.number;
                 slots[phase.x][0] = x;

@@ -272,6 +272,10 @@ private:
             line("int {0} = base + programIndex;", x);
             printBlock("if (" + x + " < n)", phase.body);
             return close();
+        case Phase::ByVaryingCounter:
+            return printBlock(
+                llvm::formatv("for (int {0} = {1} + programIndex; {0} < n; {0} += programCount)", x, begin),
+                phase.body);
         case Phase::Rows:
             line("for (uniform int {0} = 0; {0} < h; {0}++)", y);
             return printBlock("foreach (" + columns, phase.body);

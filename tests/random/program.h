@@ -1,7 +1,7 @@
 // A random program, as a tree that can be printed for the compiler and interpreted by the oracle.
 //
-// A program is a few loops over a range of positions. What it does at one position does not depend on the others, so it
-// means the same at any gang width, and the oracle can run one position at a time.
+// A program is a few loops over a range of positions. In one loop, what it does at a position does not depend on the
+// others, so it means the same at any gang width, and the oracle can run one position at a time.
 #pragma once
 
 #include <array>
@@ -194,10 +194,11 @@ struct Helper {
 /// One loop over all positions.
 struct Phase {
     enum Form : std::uint8_t {
-        /// `foreach (x = begin ... n)`, or the same written with `programIndex`.
+        /// `foreach (x = begin ... n)`, or the same with `programIndex` and a uniform or a varying counter.
         Foreach,
         ByProgramIndex,
-        /// Those have `y = 0 ... h` around them.
+        ByVaryingCounter,
+        /// These have `y = 0 ... h` around them. Only in `Rows` is that an ordinary loop, whose turns are in order.
         Rows,
         Foreach2D,
         Tiled,
