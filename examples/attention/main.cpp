@@ -16,7 +16,8 @@ constexpr int kHead = 64;
 /// The bits of bfloat16 values.
 using Tokens = std::vector<std::uint16_t>;
 
-Tokens randomTokens(int count, std::minstd_rand &random) {
+Tokens randomTokens(int count, unsigned seed) {
+    std::mt19937 random(seed);
     std::uniform_real_distribution<float> distribution(-2, 2);
     Tokens tokens(count * kHead);
     std::ranges::generate(tokens, [&] { return std::bit_cast<std::uint32_t>(distribution(random)) >> 16; });
@@ -48,8 +49,7 @@ std::vector<double> attendScalar(const Tokens &q, int query, const Tokens &k, co
 
 int main() {
     const int queries = 150, keys = 333;
-    std::minstd_rand random;
-    const Tokens q = randomTokens(queries, random), k = randomTokens(keys, random), v = randomTokens(keys, random);
+    const Tokens q = randomTokens(queries, 1), k = randomTokens(keys, 2), v = randomTokens(keys, 3);
     std::vector<float> out(queries * kHead);
     ispc::attention(q.data(), k.data(), v.data(), out.data(), queries, keys);
 

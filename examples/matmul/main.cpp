@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstdio>
 #include <fstream>
+#include <regex>
 #include <stdexcept>
 #include <string_view>
 
@@ -31,15 +32,13 @@ struct Options {
 
 Shape parseShape(const std::string &text) {
     constexpr int kLargest = 16384;
-    Shape shape;
-    int length = 0;
-    const int count = std::sscanf(text.c_str(), "%5d%nx%5dx%5d%n", &shape.m, &length, &shape.n, &shape.k, &length);
-    if (count == 1)
-        shape.n = shape.k = shape.m;
-    const auto [least, most] = std::minmax({shape.m, shape.n, shape.k});
-    if (length != std::ssize(text) || least < 1 || most > kLargest)
-        throw std::runtime_error("'" + text + "' is not a shape such as 256 or 8x1024x512, with sizes up to 16384");
-    return shape;
+    if (std::smatch sizes; std::regex_match(text, sizes, std::regex(R"((\d{1,5})(?:x(\d{1,5})x(\d{1,5}))?)"))) {
+        const auto size = [&](int index) { return std::stoi(sizes[sizes[index].matched ? index : 1]); };
+        const auto [least, most] = std::minmax({size(1), size(2), size(3)});
+        if (least >= 1 && most <= kLargest)
+            return {size(1), size(2), size(3)};
+    }
+    throw std::runtime_error("'" + text + "' is not a shape such as 256 or 8x1024x512, with sizes up to 16384");
 }
 
 Options parseOptions(const std::vector<std::string> &arguments) {

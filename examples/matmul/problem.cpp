@@ -67,7 +67,7 @@ Problem::Problem(Element element, Shape shape)
     : element(element), shape(shape), a(area(shape.m, shape.k) * bytesOf(element)),
       b(area(shape.k, shape.n) * bytesOf(element)), c(area(shape.m, shape.n) * 4) {
     withTypes(*this, [&]<typename A, typename B>(A *left, B *right, auto *) {
-        std::minstd_rand random;
+        std::minstd_rand random(shape.k);
         std::generate_n(left, area(shape.m, shape.k), [&] { return randomElement<A>(random); });
         std::generate_n(right, area(shape.k, shape.n), [&] { return randomElement<B>(random); });
     });
@@ -87,10 +87,11 @@ bool Problem::isSolved() const {
     const double epsilon = element == Element::Int8 ? 0 : 0x1p-23;
     return withTypes(*this, [&](const auto *left, const auto *right, const auto *result) {
         for (std::size_t at = 0; at < shape.m * n; at += step) {
+            const auto *row = left + at / n * k;
             double sum = 0;
             double magnitude = 0;
             for (std::size_t depth = 0; depth < k; ++depth) {
-                const double product = double(left[at / n * k + depth]) * double(right[depth * n + at % n]);
+                const double product = double(row[depth]) * double(right[depth * n + at % n]);
                 sum += product;
                 magnitude += std::abs(product);
             }
