@@ -19,5 +19,15 @@ template <Booleans T> inline __like(int32, T) sign_extend(T x) { return x ? -1 :
 template <WideIntegers T> inline __like(int32, T) popcnt(T x) { return (__like(int32, T))@llvm.ctpop(x); }
 inline uniform int popcnt(varying bool x) { return popcnt(packmask(x)); }
 
-template <WideIntegers T> inline T count_leading_zeros(T x) { return (T)@llvm.ctlz(x, false); }
+template <WideIntegers T> inline T count_leading_zeros(T x) {
+    if (__is_varying(T) && __is_same(__int_of(T), int64) && !__has_feature_x86("avx512cd")) {
+        // Each half becomes a double exactly, and the greater one's exponent tells. A zero counts as 1/2.
+        const double high = doublebits((uint64)x >> 32 | intbits(0x1p84d)) - 0x1p84d;
+        const double low = doublebits(((uint64)x & 0xffffffffull) | intbits(0x1p52d)) - (0x1p52d - 0.5);
+        return 1023 + 63 - (intbits(max(high, low)) >> 52);
+    } else {
+        return (T)@llvm.ctlz(x, false);
+    }
+}
+
 template <WideIntegers T> inline T count_trailing_zeros(T x) { return (T)@llvm.cttz(x, false); }

@@ -91,7 +91,8 @@ Value *foldByExpansion(IRBuilderBase &builder, CallInst &call, Builtin builtin) 
         return nullptr;
     SmallVector<Instruction *> made;
     IRBuilder<ConstantFolder, IRBuilderCallbackInserter> recorder(
-        builder.getContext(), ConstantFolder(), IRBuilderCallbackInserter([&](Instruction *added) { made.push_back(added); }));
+        builder.getContext(), ConstantFolder(),
+        IRBuilderCallbackInserter([&](Instruction *added) { made.push_back(added); }));
     recorder.SetInsertPoint(&call);
     const WeakTrackingVH result = expandHighLevel(recorder, call, builtin);
     for (Instruction *instruction : made) {

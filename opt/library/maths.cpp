@@ -1,4 +1,4 @@
-// Expands `exp`, `log`, `log10` and `pow`, whose algorithms are written in the library.
+// Expands `exp`, `log`, `log10`, `pow` and the reduction of angles, whose algorithms are written in the library.
 //
 //     %y = __ispc_exp(%x, @implementation)  =>  the body of @implementation, on freeze(%x)
 //
@@ -19,7 +19,7 @@ WEFT_DIAGNOSTIC(
     StringRef);
 
 bool isMaths(Builtin builtin) {
-    return is_contained({Builtin::Exp, Builtin::Log, Builtin::Log10, Builtin::Pow}, builtin);
+    return is_contained({Builtin::Exp, Builtin::Log, Builtin::Log10, Builtin::Pow, Builtin::ReduceAngle}, builtin);
 }
 
 /// The function that `call` names, if it takes the call's operands and at most a mask besides.
@@ -29,7 +29,9 @@ Function *implementationOf(CallInst &call) {
     if (!function || function->isDeclaration() || function == call.getFunction() || function->arg_size() < count ||
         function->getReturnType() != call.getType())
         return nullptr;
-    const auto takesOperand = [&](const Argument &parameter) { return parameter.getType() == call.getType(); };
+    const auto takesOperand = [&](const Argument &parameter) {
+        return parameter.getType() == call.getArgOperand(parameter.getArgNo())->getType();
+    };
     return all_of(ArrayRef(function->arg_begin(), count), takesOperand) ? function : nullptr;
 }
 

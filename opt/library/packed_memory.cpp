@@ -1,8 +1,8 @@
 // Packed stores and loads, without a branch, and without touching a byte beyond the elements that they move.
 //
 // A register at a time is compressed or expanded, by AVX-512's instruction or by a permute whose indices come from a
-// table, and moved under a mask of its first lanes. Where no masked move fits the element, each lane is moved alone,
-// and one that is off uses a spare stack slot.
+// table, and moved under a mask of its first lanes. Where no masked move fits the element, each lane is moved alone to
+// or from an index in a table, and those that are off use the first element, or a spare stack slot if there is none.
 #include "opt/library/expansion.h"
 
 #include <llvm/Analysis/VectorUtils.h>
@@ -18,12 +18,11 @@ using namespace llvm;
 
 enum class Direction : std::uint8_t { Compress, Expand };
 
-/// Marks the entries of a table that stand for an element in memory.
-constexpr std::uint8_t kIsMoved = 0x80;
-
-/// For each mask of `lanes` lanes, a byte for each lane: the index of its source, and `kIsMoved` for the first ones.
-GlobalVariable *indexTable(Module &module, unsigned lanes, Direction direction) {
-    const std::string name = formatv("__weft_{0}_{1}", direction == Direction::Compress ? "compress" : "expand", lanes);
+/// For each mask of `lanes` lanes, a byte for each lane: the index of its source, or 0. If `marksMoved`, the sign is
+/// set in as many leading bytes as the mask has lanes on.
+GlobalVariable *indexTable(Module &module, unsigned lanes, Direction direction, bool marksMoved) {
+    const std::string name = formatv("__weft_{0}{1}_{2}", marksMoved ? "marked_" : "",
+                                     direction == Direction::Compress ? "compress" : "expand", lanes);
     if (GlobalVariable *table = module.getNamedGlobal(name))
         return table;
     std::vector<std::uint8_t> bytes(lanes << lanes);
@@ -36,7 +35,7 @@ GlobalVariable *indexTable(Module &module, unsigned lanes, Direction direction) 
                 row[position] |= lane;
             else
                 row[lane] |= position;
-            row[position++] |= kIsMoved;
+            row[position++] |= marksMoved ? 0x80 : 0;
         }
     }
     Constant *contents = ConstantDataArray::get(module.getContext(), bytes);
@@ -51,36 +50,34 @@ GlobalVariable *indexTable(Module &module, unsigned lanes, Direction direction) 
 class PackedAccess {
 public:
     PackedAccess(IRBuilderBase &builder, const Target &target, Value *address, Value *mask, Type *type)
-        : builder(builder), target(target), address(address), type(type), element(type->getScalarType()),
+        : builder(builder), target(target), address(address), element(type->getScalarType()),
           laneBits(type->getScalarSizeInBits()), lanes(laneCount(mask)),
           bits(callBuiltin(builder, Builtin::Movmsk, builder.getInt64Ty(), mask)) {}
 
     void store(Value *value) {
         const unsigned step = lanesAtOnce();
         for (unsigned first = 0; first < lanes; first += step) {
-            if (step == 1) {
-                builder.CreateStore(builder.CreateExtractElement(value, first), takeLane(first));
-                continue;
-            }
-            const Piece piece = takePiece(first, Direction::Compress);
+            const Piece piece = takePiece(first);
             Value *packed = rearrange(piece, sliceLanes(builder, value, first, step), Direction::Compress);
-            callBuiltin(builder, Builtin::MaskedStore, builder.getVoidTy(), {piece.address, packed, piece.moved});
+            if (hasMaskedMove())
+                callBuiltin(builder, Builtin::MaskedStore, builder.getVoidTy(),
+                            {piece.address, packed, movedLanes(piece, Direction::Compress)});
+            else
+                storeLaneByLane(piece, packed);
         }
     }
 
     Value *load() {
         const unsigned step = lanesAtOnce();
-        if (step == 1) {
-            Value *result = PoisonValue::get(type);
-            for (unsigned lane = 0; lane < lanes; ++lane)
-                result = builder.CreateInsertElement(result, builder.CreateLoad(element, takeLane(lane)), lane);
-            return result;
-        }
         SmallVector<Value *> results;
         for (unsigned first = 0; first < lanes; first += step) {
-            const Piece piece = takePiece(first, Direction::Expand);
+            const Piece piece = takePiece(first);
+            if (!hasMaskedMove()) {
+                results.push_back(loadLaneByLane(piece));
+                continue;
+            }
             Value *packed = callBuiltin(builder, Builtin::MaskedLoad, FixedVectorType::get(element, step),
-                                        {piece.address, piece.moved});
+                                        {piece.address, movedLanes(piece, Direction::Expand)});
             results.push_back(rearrange(piece, packed, Direction::Expand));
         }
         return results.size() == 1 ? results.front() : concatenateVectors(builder, results);
@@ -89,11 +86,12 @@ public:
 private:
     struct Piece {
         Value *address;
-        /// As many leading lanes as are on.
-        Value *moved;
-        /// The mask on AVX-512, and otherwise the indices.
-        Value *control;
+        /// The bits of its part of the mask, and how many are set.
+        Value *on;
+        Value *total;
     };
+
+    bool hasMaskedMove() const { return target.has("avx512f") || (target.has("avx") && laneBits >= 32); }
 
     /// Bytes and words are widened for the instruction where it has no form for them.
     unsigned instructionLaneBits() const { return target.has("avx512vbmi2") ? laneBits : std::max(laneBits, 32U); }
@@ -101,32 +99,46 @@ private:
     unsigned lanesAtOnce() const {
         if (target.has("avx512f"))
             return std::min(lanes, target.vectorBits() / instructionLaneBits());
-        return target.has("avx") && laneBits >= 32 ? std::min(lanes, 256 / laneBits) : 1;
+        return std::min({lanes, 8U, (hasMaskedMove() ? 256 : 128) / laneBits});
     }
 
-    Piece takePiece(unsigned first, Direction direction) {
-        const unsigned count = lanesAtOnce();
-        Value *on = builder.CreateAnd(builder.CreateLShr(bits, first), maskTrailingOnes<std::uint64_t>(count));
+    Piece takePiece(unsigned first) {
+        Value *on = builder.CreateAnd(builder.CreateLShr(bits, first), maskTrailingOnes<std::uint64_t>(lanesAtOnce()));
         Value *total = builder.CreateUnaryIntrinsic(Intrinsic::ctpop, on);
-        Value *start = std::exchange(address, builder.CreateGEP(element, address, total));
-        if (target.has("avx512f")) {
-            const auto asMask = [&](Value *word) {
-                return builder.CreateBitCast(builder.CreateTrunc(word, builder.getIntNTy(count)),
-                                             FixedVectorType::get(builder.getInt1Ty(), count));
-            };
-            Value *leading = builder.CreateIntrinsic(Intrinsic::x86_bmi_bzhi_64, {builder.getInt64(~0ULL), total});
-            return {start, asMask(leading), asMask(on)};
-        }
-        Type *rowType = FixedVectorType::get(builder.getInt8Ty(), count);
-        GlobalVariable *table = indexTable(*builder.GetInsertBlock()->getModule(), count, direction);
-        Value *row = builder.CreateLoad(rowType, builder.CreateInBoundsGEP(rowType, table, on));
-        Value *indices = builder.CreateSExt(row, rowType->getWithNewBitWidth(laneBits));
-        return {start, builder.CreateIsNeg(indices), indices};
+        return {std::exchange(address, builder.CreateGEP(element, address, total)), on, total};
+    }
+
+    Value *leadingBits(const Piece &piece) {
+        if (target.has("bmi2"))
+            return builder.CreateIntrinsic(Intrinsic::x86_bmi_bzhi_64, {builder.getInt64(~0ULL), piece.total});
+        return builder.CreateNot(builder.CreateShl(builder.getInt64(~0ULL), piece.total));
+    }
+
+    Value *asMask(Value *word) {
+        return builder.CreateBitCast(builder.CreateTrunc(word, builder.getIntNTy(lanesAtOnce())),
+                                     FixedVectorType::get(builder.getInt1Ty(), lanesAtOnce()));
+    }
+
+    Type *rowType() { return FixedVectorType::get(builder.getInt8Ty(), lanesAtOnce()); }
+
+    Value *tableRow(Value *on, Direction direction) {
+        Module &module = *builder.GetInsertBlock()->getModule();
+        return builder.CreateInBoundsGEP(rowType(), indexTable(module, lanesAtOnce(), direction, hasMaskedMove()), on);
+    }
+
+    Value *indices(const Piece &piece, Direction direction) {
+        Value *row = builder.CreateLoad(rowType(), tableRow(piece.on, direction));
+        return builder.CreateSExt(row, rowType()->getWithNewBitWidth(laneBits));
+    }
+
+    /// As many leading lanes as are on.
+    Value *movedLanes(const Piece &piece, Direction direction) {
+        return target.has("avx512f") ? asMask(leadingBits(piece)) : builder.CreateIsNeg(indices(piece, direction));
     }
 
     Value *rearrange(const Piece &piece, Value *value, Direction direction) {
         if (!target.has("avx512f"))
-            return createPermute(builder, target, value, piece.control);
+            return createPermute(builder, target, value, indices(piece, direction));
         const unsigned count = laneCount(value);
         const unsigned registerLanes = std::max(count, 128 / instructionLaneBits());
         Type *integers = FixedVectorType::get(builder.getIntNTy(laneBits), count);
@@ -136,30 +148,49 @@ private:
         // Passing the source through avoids the zeroing form, which waits for its destination on some processors.
         Value *result = builder.CreateIntrinsic(
             direction == Direction::Compress ? Intrinsic::x86_avx512_mask_compress : Intrinsic::x86_avx512_mask_expand,
-            wide->getType(), {wide, wide, sliceLanes(builder, piece.control, 0, registerLanes)});
+            wide->getType(), {wide, wide, sliceLanes(builder, asMask(piece.on), 0, registerLanes)});
         return builder.CreateBitCast(builder.CreateTrunc(sliceLanes(builder, result, 0, count), integers),
                                      value->getType());
     }
 
-    /// Where `lane` is to be stored or loaded.
-    Value *takeLane(unsigned lane) {
+    /// For each lane, the element that it has under the mask `on`, or the first.
+    SmallVector<Value *> placesOfLanes(const Piece &piece, Value *on) {
         if (!spare) {
             BasicBlock &entry = builder.GetInsertBlock()->getParent()->getEntryBlock();
-            spare = IRBuilder<>(&entry, entry.begin()).CreateAlloca(element);
-            builder.CreateStore(Constant::getNullValue(element), spare);
+            IRBuilder<> atEntry(&entry, entry.begin());
+            spare = atEntry.CreateAlloca(element);
+            atEntry.CreateStore(Constant::getNullValue(element), spare);
         }
-        Value *bit = builder.CreateAnd(builder.CreateLShr(bits, lane), 1);
-        Value *here = std::exchange(address, builder.CreateGEP(element, address, bit));
-        Value *place = builder.CreateSelect(builder.CreateIsNotNull(bit), here, spare);
-        cast<Instruction>(place)->setMetadata(LLVMContext::MD_unpredictable,
+        Value *first = builder.CreateSelect(builder.CreateIsNotNull(piece.on), piece.address, spare);
+        cast<Instruction>(first)->setMetadata(LLVMContext::MD_unpredictable,
                                               MDBuilder(builder.getContext()).createUnpredictable());
-        return place;
+        Value *row = tableRow(on, Direction::Expand);
+        SmallVector<Value *> places;
+        for (unsigned lane = 0; lane < lanesAtOnce(); ++lane) {
+            Value *index =
+                builder.CreateLoad(builder.getInt8Ty(), builder.CreateConstGEP1_32(builder.getInt8Ty(), row, lane));
+            places.push_back(builder.CreateGEP(element, first, index));
+        }
+        return places;
+    }
+
+    /// Last lane first, so that the first element ends up with its own value.
+    void storeLaneByLane(const Piece &piece, Value *packed) {
+        const SmallVector<Value *> places = placesOfLanes(piece, leadingBits(piece));
+        for (const unsigned lane : reverse(seq(laneCount(packed))))
+            builder.CreateStore(builder.CreateExtractElement(packed, lane), places[lane]);
+    }
+
+    Value *loadLaneByLane(const Piece &piece) {
+        Value *result = PoisonValue::get(FixedVectorType::get(element, lanesAtOnce()));
+        for (auto [lane, place] : enumerate(placesOfLanes(piece, piece.on)))
+            result = builder.CreateInsertElement(result, builder.CreateLoad(element, place), lane);
+        return result;
     }
 
     IRBuilderBase &builder;
     const Target &target;
     Value *address;
-    Type *type;
     Type *element;
     unsigned laneBits;
     unsigned lanes;

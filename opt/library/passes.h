@@ -13,7 +13,7 @@ bool foldLibrary(llvm::Function &function, llvm::FunctionAnalysisManager &analys
 /// Expands the builtins that have one form on every target, so that the analyses of masks and lanes see through them.
 bool expandPortable(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 
-/// Replaces `exp`, `log`, `log10` and `pow` with the body of the library function that each call names.
+/// Replaces `exp`, `log`, `log10`, `pow` and `reduce_angle` with the body of the library function that each call names.
 bool expandMaths(llvm::Module &module, llvm::ModuleAnalysisManager &analyses, const PassContext &context);
 
 /// Expands the builtins whose instructions depend on the target. It may emit masked loads and stores of core.def.

@@ -113,6 +113,15 @@ template <Double T> inline T __pow_series(T x) {
     return p;
 }
 
+// On [0, 0.1178]: 2 atanh(u / 2) = u + u x P(x), with x = u^2.
+template <Single T> inline T __loose_log_series(T x) {
+    T p = 0x1.f135ccp-12;
+    p = p * x + 0x1.23d3eep-9;
+    p = p * x + 0x1.999c26p-7;
+    p = p * x + 0x1.555554p-4;
+    return p;
+}
+
 // On [0.75, 1.5]: the cube root.
 template <Single T> inline T __cbrt_series(T x) {
     T p = -0x1.8f11aap-4;
@@ -207,6 +216,34 @@ template <Double T> inline T __asin_series(T x) {
     p = p * square + (0x1.f1c72c3a00461p-6d * x + 0x1.6db6db4277cb5p-5d);
     p = p * x + 0x1.333333336e837p-4d;
     p = p * x + 0x1.555555555539p-3d;
+    return p;
+}
+
+// On [0, 1]: acos(x) = sqrt(1 - x) P(x).
+template <Single T> inline T __acos_series(T x) {
+    const T square = x * x;
+    T p = -0x1.5fc8bcp-11;
+    p = p * x + 0x1.304ffap-8;
+    p = p * square + (-0x1.d6e6fp-7 * x + 0x1.dcae4ap-6);
+    p = p * square + (-0x1.960f78p-5 * x + 0x1.6c1004p-4);
+    p = p * x + -0x1.b77c98p-3;
+    p = p * x + 0x1.921fb4p+0;
+    return p;
+}
+template <Double T> inline T __acos_series(T x) {
+    const T square = x * x;
+    T p = -0x1.ad510d02cca74p-19d;
+    p = p * x + 0x1.2831162f4b229p-15d;
+    p = p * square + (-0x1.84100a84ac5cep-13d * x + 0x1.434c1f2549b12p-11d);
+    p = p * square + (-0x1.8474dcb65f42ep-10d * x + 0x1.6bbbb059dc10cp-9d);
+    p = p * square + (-0x1.19e57f48598dp-8d * x + 0x1.7dc5b80935fe7p-8d);
+    p = p * square + (-0x1.db1923892eea2p-8d * x + 0x1.1ba959cd76acep-7d);
+    p = p * square + (-0x1.4f6fbe731c466p-7d * x + 0x1.906596ef56068p-7d);
+    p = p * square + (-0x1.e7cdf36f6e022p-7d * x + 0x1.31ed7228dc4bp-6d);
+    p = p * square + (-0x1.8f5958d86b2f5p-6d * x + 0x1.13eac70d4ff41p-5d);
+    p = p * square + (-0x1.a01840a784825p-5d * x + 0x1.6cbe3f9989704p-4d);
+    p = p * x + -0x1.b7812aeef4b3p-3d;
+    p = p * x + 0x1.921fb54442d18p+0d;
     return p;
 }
 

@@ -117,6 +117,13 @@ SERIES = [
         (0, 0.02945),
         both(3, 7),
     ),
+    Series(
+        "loose_log",
+        "2 atanh(u / 2) = u + u x P(x), with x = u^2",
+        *odd_remainder(lambda u: 2 * mp.atanh(u / 2)),
+        (0, 0.1178),
+        {SINGLE: 4},
+    ),
     Series("cbrt", "the cube root", mp.cbrt, lambda x: 1 / mp.cbrt(x), (0.75, 1.5), both(3, 6)),
     Series("sin", "sin(r) = r + r x P(x), with x = r^2", *odd_remainder(mp.sin), ANGLE_SQUARES, both(3, 6)),
     Series(
@@ -129,6 +136,14 @@ SERIES = [
     ),
     Series("tan", "tan(r) = r + r x P(x), with x = r^2", *odd_remainder(mp.tan), ANGLE_SQUARES, both(6, 14)),
     Series("asin", "asin(r) = r + r x P(x), with x = r^2", *odd_remainder(mp.asin), (0, 0.25), both(5, 12)),
+    Series(
+        "acos",
+        "acos(x) = sqrt(1 - x) P(x)",
+        lambda x: mp.acos(x) / mp.sqrt(1 - x),
+        lambda x: 1 / 1.5,
+        (0, 1),
+        both(8, 20),
+    ),
     Series("atan", "atan(r) = r + r x P(x), with x = r^2", *odd_remainder(mp.atan), (0, 1), both(8, 20)),
     Series(
         "erf_near",

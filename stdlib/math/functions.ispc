@@ -99,14 +99,8 @@ template <Reals T> inline T atan2(T y, T x) {
 }
 
 template <Reals T> inline void sincos(T x, T *uniform sine, T *uniform cosine) {
-    if (__option("math-lib=system")) {
-        *sine = sin(x);
-        *cosine = cos(x);
-    } else {
-        const T<2> reduced = __reduce_angle(abs(x));
-        *sine = __flip_sign(__sine_of_reduced(reduced, 0), signbits(x));
-        *cosine = __sine_of_reduced(reduced, 1);
-    }
+    *sine = sin(x);
+    *cosine = cos(x);
 }
 
 // LLVM has no intrinsic for the rest, so they call libm's double version for each lane.

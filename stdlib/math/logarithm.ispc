@@ -95,6 +95,18 @@ template <Reals T> inline T __pow_with_sign(T x, T y, T ofSize) {
     return select(x < 0 && x > -infinity && !isWhole, infinity * 0, withSign);
 }
 
+// A shorter __long_log for floats with FMA, whose second part can be a hundredth of the first.
+template <Single T> inline T<2> __loose_log(T x) {
+    const T<2> parts = __split(x, 0x1.6a09e6p-1);
+    const T f = parts.x - 1, k = parts.y, half = 0.5 * f;
+    const T inverse = 1 / (1 + half), u = f * inverse, z = u * u;
+    const T uLow = @llvm.fma(-u, half, f - u) * inverse;
+    const T high = @llvm.fma(k, (T)__ln2_high(x), u);
+    const T low = (@llvm.fma(k, (T)__ln2_high(x), -high) + u) + (k * __ln2_low(x) + uLow);
+    const T<2> sum = {high, (u * z) * __loose_log_series(z) + (low + (0.25 * z) * uLow)};
+    return sum;
+}
+
 template <Reals T> inline T __pow(T x, T y) {
     T exponent, shifted, p;
     if (__option("math-lib=fast")) {
@@ -102,6 +114,13 @@ template <Reals T> inline T __pow(T x, T y) {
         shifted = __shifted_doublings(exponent);
         const T r = exponent - (shifted - __shifter(x)) * (uniform T)0x1.62e42fefa39efp-1d;
         p = 1 + r * __exp_series(r);
+    } else if (__is_same(T, float) && __has_fma) {
+        const T<2> logarithm = __loose_log(abs(x));
+        exponent = y * (logarithm.x + max(logarithm.y, (T)-1));
+        shifted = __shifted_doublings(exponent);
+        const T n = shifted - __shifter(x);
+        const T r = @llvm.fma(y, logarithm.y, @llvm.fma(y, logarithm.x, n * -__ln2_high(x))) - n * __ln2_low(x);
+        p = 1 + __expm1_reduced(r);
     } else {
         const T<2> logarithm = __long_log(abs(x));
         exponent = y * logarithm.x;

@@ -63,16 +63,20 @@ template <Reals T> inline T<2> __split(T x, uniform T low) {
 }
 
 template <Reals T> inline T frexp(T x, __like(int32, T) *uniform exponent) {
-    const T size = abs(x);
-    T<2> parts = __split_normal(size, 0.5);
-    if (@llvm.expect(__any(!(size >= __least_normal(x) && size < __greatest(x))), false)) {
-        parts = __split(size, 0.5);
-        const __like(bool, T) isOrdinary = isfinite(parts.y);
-        parts.x = select(isOrdinary, parts.x, size);
-        parts.y = select(isOrdinary, parts.y, (T)0);
+    const __uint_of(T) field = intbits(__greatest(x)), unit = intbits(__least_normal(x)), half = intbits((T)0.5);
+    T fraction = __from_bits((intbits(x) & ~field) | half);
+    __like(int32, T) power = (__like(int32, T))((intbits(x) & field) >> __digits(x)) - (__bias(x) - 1);
+    // Only exponents of all zeros and all ones become 1 and 0.
+    const __like(bool, T) isRare = ((intbits(x) + unit) & (field - unit)) == 0;
+    if (@llvm.expect(__any(isRare), false)) {
+        const __uint_of(T) raised = intbits(x * 0x1p64);
+        const __like(bool, T) isSpecial = x + x == x || x != x;
+        const __like(int32, T) raisedPower = (__like(int32, T))((raised & field) >> __digits(x)) - (__bias(x) + 63);
+        fraction = select(isSpecial, x, select(isRare, __from_bits((raised & ~field) | half), fraction));
+        power = isSpecial ? 0 : isRare ? raisedPower : power;
     }
-    *exponent = (__like(int32, T))parts.y;
-    return __flip_sign(parts.x, signbits(x));
+    *exponent = power;
+    return fraction;
 }
 
 template <Reals T> inline T ldexp(T x, __like(int32, T) n) {

@@ -5,19 +5,17 @@ template <Reals T> inline T sqrt(T x) { return @llvm.sqrt(x); }
 template <Reals T> inline T rcp_fast(T x) { return __ispc_rcp_estimate(x); }
 template <Reals T> inline T rsqrt_fast(T x) { return __ispc_rsqrt_estimate(x); }
 
+// Where the estimate is zero or infinite it is right, but its error is not finite.
 template <Reals T> inline T rcp(T x) {
-    if (__is_same(T, double) && !(__is_varying(T) && __has_feature_x86("avx512f"))) {
-        return 1 / x;
-    } else {
+    if (__is_same(T, float)) {
         const T estimate = __ispc_rcp_estimate(x);
-        const T error = 1 - x * estimate;
-        T correction = error;
-        if (__is_same(T, double)) {
-            const T square = error * error;
-            correction = (error + square) + square * (error + square);
-        }
-        // Where the estimate is zero or infinite, it is right and the error is not finite.
-        return error > -1 ? estimate + estimate * correction : estimate;
+        return estimate * max(2 - x * estimate, (T)0.5);
+    } else if (__is_varying(T) && __has_feature_x86("avx512f")) {
+        const T estimate = __ispc_rcp_estimate(x), error = 1 - x * estimate;
+        const T better = estimate + estimate * error;
+        return error > -1 ? better + better * (1 - x * better) : estimate;
+    } else {
+        return 1 / x;
     }
 }
 

@@ -27,7 +27,7 @@ noinline unmasked uniform double<2> __reduce_huge_angle(uniform double x) {
 }
 
 // {r, n + __shifter} for an a that is not negative.
-template <Reals T> inline T<2> __reduce_angle(T a) {
+template <Reals T> inline T<2> __reduce_size(T a) {
     const uniform bool isFloat = __is_same(T, float);
     T shifted = a * (uniform T)0x1.45f306dc9c883p-1d + __shifter(a);
     const T n = shifted - __shifter(a);
@@ -66,6 +66,14 @@ template <Reals T> inline T<2> __reduce_angle(T a) {
     return reduced;
 }
 
+// The same for |x|. Lanes that are off are kept from the slow path.
+template <Reals T> inline T<2> __reduce_angle(T x) {
+    T a = abs(x);
+    if (__is_varying(T))
+        a = __active ? a : (T)0;
+    return __ispc_reduce_angle(a, __reduce_size);
+}
+
 // The sine of a reduced angle plus some quarter turns.
 template <Reals T> inline T __sine_of_reduced(T<2> reduced, uniform uint quarters) {
     const uniform int top = 8 * sizeof(uniform T) - 1;
@@ -75,11 +83,11 @@ template <Reals T> inline T __sine_of_reduced(T<2> reduced, uniform uint quarter
     return __flip_sign(select((__int_of(T))(n << top) < 0, cosine, sine), n >> 1 << top);
 }
 
-template <Reals T> inline T __sin(T x) { return __flip_sign(__sine_of_reduced(__reduce_angle(abs(x)), 0), signbits(x)); }
-template <Reals T> inline T __cos(T x) { return __sine_of_reduced(__reduce_angle(abs(x)), 1); }
+template <Reals T> inline T __sin(T x) { return __flip_sign(__sine_of_reduced(__reduce_angle(x), 0), signbits(x)); }
+template <Reals T> inline T __cos(T x) { return __sine_of_reduced(__reduce_angle(x), 1); }
 
 template <Reals T> inline T __tan(T x) {
-    const T<2> reduced = __reduce_angle(abs(x));
+    const T<2> reduced = __reduce_angle(x);
     const T r = reduced.x, z = r * r;
     const T tangent = r + (r * z) * __tan_series(z);
     const __like(bool, T) isOdd = (__int_of(T))(intbits(reduced.y) << (8 * sizeof(uniform T) - 1)) < 0;
@@ -92,21 +100,18 @@ template <Reals T> inline uniform T __right_angle_low(T) {
     return (uniform T)(__is_same(T, float) ? -0x1.777a5cp-25d : 0x1.1a62633145c07p-54d);
 }
 
-// Up to a = 1/2, asin(a); above, acos(a) / 2.
-template <Reals T> inline T __small_arc(T a) {
-    const T z = min(a * a, 0.5 - 0.5 * a);
-    const T s = select(a > 0.5, sqrt(z), a);
-    return s + (s * z) * __asin_series(z);
-}
-
+// Above 1/2, asin(a) = pi/2 - 2 asin(sqrt((1 - a) / 2)).
 template <Reals T> inline T __asin(T x) {
-    const T a = abs(x), arc = __small_arc(a);
+    const T a = abs(x), z = min(a * a, 0.5 - 0.5 * a);
+    const T s = select(a > 0.5, sqrt(z), a);
+    const T arc = s + (s * z) * __asin_series(z);
     return __flip_sign(select(a > 0.5, (__right_angle(x) - 2 * arc) + __right_angle_low(x), arc), signbits(x));
 }
 
 template <Reals T> inline T __acos(T x) {
-    const T a = abs(x), arc = __flip_sign(__small_arc(a), signbits(x));
-    return select(a > 0.5, 2 * arc + select(x < 0, (T)(2 * __right_angle(x)), (T)0), __right_angle(x) - arc);
+    const T a = abs(x);
+    const T arc = sqrt(1 - a) * __acos_series(a);
+    return select(x < 0, 2 * __right_angle(x) - arc, arc);
 }
 
 // The angle of a slope of at most 1, or of its reciprocal.

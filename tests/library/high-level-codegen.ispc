@@ -40,6 +40,9 @@ ENTRY(float, log_of, (float x), log(x))
 ENTRY(uniform double, log10_of, (uniform double x), log10(x))
 ENTRY(float, pow_of, (float x, float y), pow(x, y))
 
+// CHECK-DAG: call {{.*}} @__ispc_reduce_angle.
+ENTRY(float, sin_of, (float x), sin(x))
+
 // CHECK-DAG: %[[EXP:.*]] = call contract <8 x float> @__ispc_exp.
 // CHECK-DAG: fadd {{.*}} %[[EXP]], %[[EXP]]
 ENTRY(float, exp_twice, (float x), exp(x) + exp(x))

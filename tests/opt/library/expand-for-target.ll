@@ -44,8 +44,8 @@ declare <16 x i8> @__ispc_permute.two(<16 x i8>, <16 x i8>, <16 x i32>)
 
 ; CHECK-LABEL: @packed_store(
 ; SSE2-NOT: br
-; SSE2-COUNT-16: select {{.*}} !unpredictable
-; AVX2: @__weft_compress_8
+; SSE2-COUNT-16: store i32 %
+; AVX2: @__weft_marked_compress_8
 ; AVX2: @llvm.x86.avx2.permd
 ; AVX2: @__ispc_masked_store
 ; ICL: @llvm.x86.avx512.mask.compress
@@ -58,7 +58,7 @@ declare void @__ispc_packed_store(ptr, <16 x i32>, <16 x i1>)
 
 ; CHECK-LABEL: @packed_load(
 ; SSE2-COUNT-16: load i32
-; AVX2: @__weft_expand_8
+; AVX2: @__weft_marked_expand_8
 ; AVX2: @__ispc_masked_load
 ; AVX2: @llvm.x86.avx2.permd
 ; ICL: @__ispc_masked_load
