@@ -26,6 +26,13 @@ template <varying Numbers T> inline T shift(T x, uniform int offset) {
     return (varying uint)programIndex + (uniform uint)offset < (uniform uint)programCount ? rotated : (T)0;
 }
 
+template <Numbers T> inline uniform T __first_lane(T x) {
+    if (__is_varying(T))
+        return __ispc_extract(x, 0);
+    else
+        return x;
+}
+
 template <typename T> inline uniform T *uniform __pointer_in(uniform T *varying pointers, uniform int lane) {
     return (uniform T *uniform)__ispc_extract((varying int64)pointers, lane);
 }

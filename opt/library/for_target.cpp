@@ -1,4 +1,5 @@
-// Expands the builtins whose instructions depend on the target.
+// Expands the builtins whose instructions depend on the target, and answers the questions that the maths
+// functions ask about their arguments.
 //
 //     __ispc_rcp_estimate(<16 x float>)  =>  four rcpps on SSE, two on AVX, one vrcp14ps on AVX-512
 #include "opt/library/expansion.h"
@@ -82,6 +83,12 @@ Value *storeRandomBits(IRBuilderBase &builder, const Target &target, Value *addr
     return builder.CreateIsNotNull(builder.CreateExtractValue(outcome, 1));
 }
 
+bool isKnownUniform(Value *value) {
+    if (auto *frozen = dyn_cast<FreezeInst>(value))
+        value = frozen->getOperand(0);
+    return !value->getType()->isVectorTy() || isSplatValue(value);
+}
+
 Value *expand(IRBuilderBase &builder, CallInst &call, Builtin builtin, const PassContext &context) {
     const Target &target = context.target;
     const auto operand = [&](unsigned index) { return call.getArgOperand(index); };
@@ -92,6 +99,8 @@ Value *expand(IRBuilderBase &builder, CallInst &call, Builtin builtin, const Pas
         return result;
     };
     switch (builtin) {
+    case Builtin::IsKnownUniform:
+        return builder.getInt1(isKnownUniform(operand(0)));
     case Builtin::Permute:
         if (call.arg_size() == 2)
             return createPermute(builder, target, operand(0), operand(1));

@@ -50,7 +50,7 @@ constexpr Permuter kPermuters[] = {
 
 /// The cheapest instruction, or null if going through memory a lane at a time is cheaper.
 const Permuter *choosePermuter(const Target &target, unsigned laneBits, unsigned sourceLanes, unsigned resultLanes) {
-    constexpr unsigned kCostOfLaneThroughMemory = 2;
+    constexpr unsigned kCostOfLaneThroughMemory = 3;
     constexpr unsigned kCostOfSpreading = 2;
     const Permuter *best = nullptr;
     unsigned lowestCost = kCostOfLaneThroughMemory * resultLanes;

@@ -23,11 +23,10 @@ template <Double T> inline T __exp_series(T x) {
 
 // On [-0.3475, 0.3475]: exp(x) = 1 + x + x^2 P(x).
 template <Single T> inline T __expm1_series(T x) {
+    const T square = x * x;
     T p = 0x1.6be4cp-10;
-    p = p * x + 0x1.1224d4p-7;
-    p = p * x + 0x1.5556aep-5;
-    p = p * x + 0x1.5554b6p-3;
-    p = p * x + 0x1.fffffep-2;
+    p = p * square + (0x1.1224d4p-7 * x + 0x1.5556aep-5);
+    p = p * square + (0x1.5554b6p-3 * x + 0x1.fffffep-2);
     return p;
 }
 template <Double T> inline T __expm1_series(T x) {
@@ -37,8 +36,7 @@ template <Double T> inline T __expm1_series(T x) {
     p = p * square + (0x1.71de792e4277ep-19d * x + 0x1.a019a6ebdca1bp-16d);
     p = p * square + (0x1.a01a017ddf838p-13d * x + 0x1.6c16c17f06d2fp-10d);
     p = p * square + (0x1.1111111116ad5p-7d * x + 0x1.55555555521cfp-5d);
-    p = p * x + 0x1.5555555555548p-3d;
-    p = p * x + 0x1.0000000000005p-1d;
+    p = p * square + (0x1.5555555555548p-3d * x + 0x1.0000000000005p-1d);
     return p;
 }
 
@@ -80,8 +78,7 @@ template <Single T> inline T __log_series(T x) {
     p = p * x + -0x1.eedb36p-4;
     p = p * square + (0x1.32dc36p-3 * x + -0x1.587d7p-3);
     p = p * square + (0x1.9920dcp-3 * x + -0x1.ffde14p-3);
-    p = p * x + 0x1.5555e8p-2;
-    p = p * x + -0x1.000014p-1;
+    p = p * square + (0x1.5555e8p-2 * x + -0x1.000014p-1);
     return p;
 }
 

@@ -50,6 +50,8 @@ class Series:
     weight: Function
     interval: tuple[float, float]
     terms: dict[Format, int]
+    # The leading terms that are added one at a time, which rounds less than adding them in pairs.
+    unpaired: int = 2
 
 
 def odd_remainder(function: Function) -> tuple[Function, Function]:
@@ -83,6 +85,7 @@ SERIES = [
         lambda x: x * x / mp.expm1(x),
         EXP_RANGE,
         both(5, 10),
+        unpaired=0,
     ),
     Series("sinh", "sinh(r) = r + r x P(x), with x = r^2", *odd_remainder(mp.sinh), EXP_SQUARES, both(2, 5)),
     Series(
@@ -100,6 +103,7 @@ SERIES = [
         lambda x: x * x / mp.log1p(x),
         (-0.25, 0.5),
         {SINGLE: 8},
+        unpaired=0,
     ),
     Series(
         "atanh",
@@ -239,15 +243,15 @@ def sample(series: Series, count: int = 400) -> list[Sample]:
     return [Sample(x, series.function(x), abs(series.weight(x))) for x in points]
 
 
-def statements(literals: list[str]) -> list[str]:
-    """Horner's rule. A long polynomial takes its terms in pairs, which halves the chain, down to the last two."""
+def statements(literals: list[str], unpaired: int) -> list[str]:
+    """Horner's rule. A long polynomial takes its terms in pairs, which halves the chain of dependent operations."""
     lines = [f"T p = {literals[-1]};"]
     left = literals[:-1]
-    if len(literals) > 5:
+    if len(literals) - unpaired >= 4:
         lines.insert(0, "const T square = x * x;")
         if len(left) % 2 == 1:
             lines.append(f"p = p * x + {left.pop()};")
-        while len(left) > 2:
+        while len(left) > unpaired:
             lines.append(f"p = p * square + ({left.pop()} * x + {left.pop()});")
     lines += [f"p = p * x + {literal};" for literal in reversed(left)]
     return [*lines, "return p;"]
@@ -260,7 +264,8 @@ def write_series(series: Series) -> str:
         coefficients = fit(samples, terms, form)
         error = greatest_error(samples, coefficients)
         print(f"{series.name} {form.name}: error 2^{float(mp.log(error, 2)):.1f}", file=sys.stderr)
-        body = "".join(f"    {line}\n" for line in statements([form.literal(c) for c in coefficients]))
+        literals = [form.literal(coefficient) for coefficient in coefficients]
+        body = "".join(f"    {line}\n" for line in statements(literals, series.unpaired))
         text += f"template <{form.name} T> inline T __{series.name}_series(T x) {{\n{body}}}\n"
     return text
 

@@ -12,8 +12,8 @@ template <Reals T> inline T rcp(T x) {
         return estimate * max(2 - x * estimate, (T)0.5);
     } else if (__is_varying(T) && __has_feature_x86("avx512f")) {
         const T estimate = __ispc_rcp_estimate(x), error = 1 - x * estimate;
-        const T better = estimate + estimate * error;
-        return error > -1 ? better + better * (1 - x * better) : estimate;
+        const T correction = error + error * (error + error * (error + error * error));
+        return error > -1 ? estimate + estimate * correction : estimate;
     } else {
         return 1 / x;
     }

@@ -7,7 +7,7 @@ inline uniform uint64 __turn_bits(uniform uint first) {
 
 // {r, n modulo 4} for any x above 2^-10, by Payne and Hanek's method: of 1 / (2 pi), only the bits that neither give
 // whole turns nor vanish are multiplied.
-noinline unmasked uniform double<2> __reduce_huge_angle(uniform double x) {
+inline uniform double<2> __reduce_huge_angle(uniform double x) {
     const uniform uint64 digits = (intbits(x) & 0xfffffffffffffull) | 0x10000000000000ull;
     const uniform uint first = (uniform uint)(intbits(x) >> 52) - (1023 + 52 - 64);
     const uniform uint64 middle = __turn_bits(first + 64), product = digits * middle;
@@ -26,10 +26,28 @@ noinline unmasked uniform double<2> __reduce_huge_angle(uniform double x) {
     return reduced;
 }
 
+// Puts `r` and `shifted` right where `a` is beyond `limit`.
+template <Reals T> noinline unmasked T<2> __reduce_beyond(T a, uniform T limit, T r, T shifted) {
+    if (__is_varying(T)) {
+        for (uniform uint64 left = packmask(a > limit); left != 0; left &= left - 1) {
+            const uniform int lane = (uniform int)count_trailing_zeros(left);
+            const uniform double<2> exact = __reduce_huge_angle(extract(a, lane));
+            r = programIndex == lane ? (T)(uniform T)exact.x : r;
+            shifted = programIndex == lane ? (T)((uniform T)exact.y + __shifter(a)) : shifted;
+        }
+    } else {
+        const uniform double<2> exact = __reduce_huge_angle(a);
+        r = (T)exact.x;
+        shifted = (T)exact.y + __shifter(a);
+    }
+    const T<2> reduced = {r, shifted};
+    return reduced;
+}
+
 // {r, n + __shifter} for an a that is not negative.
 template <Reals T> inline T<2> __reduce_size(T a) {
     const uniform bool isFloat = __is_same(T, float);
-    T shifted = a * (uniform T)0x1.45f306dc9c883p-1d + __shifter(a);
+    const T shifted = a * (uniform T)0x1.45f306dc9c883p-1d + __shifter(a);
     const T n = shifted - __shifter(a);
     T r;
     uniform T limit;
@@ -46,23 +64,10 @@ template <Reals T> inline T<2> __reduce_size(T a) {
         r -= n * (T)(isFloat ? 0x1.184698p-44d : 0x1.b839a252049c1p-104d);
         limit = isFloat ? 6400 : 1.6e6;
     }
-    if (!__option("math-lib=fast")) {
-        if (@llvm.expect(__any(a > limit), false)) {
-            if (__is_varying(T)) {
-                for (uniform uint64 left = packmask(a > limit); left != 0; left &= left - 1) {
-                    const uniform int lane = (uniform int)count_trailing_zeros(left);
-                    const uniform double<2> exact = __reduce_huge_angle(extract(a, lane));
-                    r = select(programIndex == lane, (T)exact.x, r);
-                    shifted = select(programIndex == lane, (T)exact.y + __shifter(a), shifted);
-                }
-            } else {
-                const uniform double<2> exact = __reduce_huge_angle(a);
-                r = (T)exact.x;
-                shifted = (T)exact.y + __shifter(a);
-            }
-        }
-    }
-    const T<2> reduced = {r, shifted};
+    T<2> reduced = {r, shifted};
+    if (!__option("math-lib=fast"))
+        if (@llvm.expect(__any(a > limit), false))
+            reduced = __reduce_beyond(a, limit, r, shifted);
     return reduced;
 }
 

@@ -181,6 +181,18 @@ define <16 x i32> @dot_i16i16_sat(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b)
 }
 declare <16 x i32> @__ispc_dot_i16i16_sat(<16 x i32>, <16 x i32>, <16 x i32>)
 
+; CHECK-LABEL: @known_uniform(
+; CHECK: and i1 true, false
+define i1 @known_uniform(<16 x float> %x) {
+  %splat = shufflevector <16 x float> %x, <16 x float> poison, <16 x i32> zeroinitializer
+  %frozen = freeze <16 x float> %splat
+  %yes = call i1 @__ispc_is_known_uniform(<16 x float> %frozen)
+  %no = call i1 @__ispc_is_known_uniform(<16 x float> %x)
+  %both = and i1 %yes, %no
+  ret i1 %both
+}
+declare i1 @__ispc_is_known_uniform(<16 x float>)
+
 ; CHECK-LABEL: @random_bits(
 ; SSE2-NEXT: ret i1 false
 ; AVX2-NEXT: @llvm.x86.rdrand.64
