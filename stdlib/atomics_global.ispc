@@ -129,13 +129,16 @@ template <uniform WideNumbers T> inline T atomic_compare_exchange_global(T *unif
     else
         return __ispc_atomic_compare_exchange(address, expected, value);
 }
-template <varying WideNumbers T> inline T atomic_compare_exchange_global(uniform T *varying address, T expected, T value) {
+template <varying WideNumbers T>
+inline T atomic_compare_exchange_global(uniform T *varying address, T expected, T value) {
     T old;
     foreach_active (lane)
-        old = atomic_compare_exchange_global(__pointer_in(address, lane), extract(expected, lane), extract(value, lane));
+        old = atomic_compare_exchange_global(__pointer_in(address, lane), extract(expected, lane),
+                                             extract(value, lane));
     return old;
 }
-template <varying WideNumbers T> inline T atomic_compare_exchange_global(uniform T *uniform address, T expected, T value) {
+template <varying WideNumbers T>
+inline T atomic_compare_exchange_global(uniform T *uniform address, T expected, T value) {
     return atomic_compare_exchange_global((uniform T *varying)address, expected, value);
 }
 

@@ -26,7 +26,16 @@ template <varying WideNumbers T> inline T atomic_add_local(uniform T *varying ad
     return old;
 }
 template <varying WideNumbers T> inline T atomic_add_local(uniform T *uniform address, T value) {
-    return atomic_add_local((uniform T *varying)address, value);
+    if (__is_floating(T)) {
+        uniform T running = *address;
+        T old;
+        foreach_active (lane)
+            old = atomic_add_local(&running, extract(value, lane));
+        *address = running;
+        return old;
+    } else {
+        return __wrapping_sum((T)atomic_add_local(address, reduce_add(value)), exclusive_scan_add(value));
+    }
 }
 
 template <uniform WideNumbers T> inline T atomic_subtract_local(T *uniform address, T value) {
@@ -41,7 +50,16 @@ template <varying WideNumbers T> inline T atomic_subtract_local(uniform T *varyi
     return old;
 }
 template <varying WideNumbers T> inline T atomic_subtract_local(uniform T *uniform address, T value) {
-    return atomic_subtract_local((uniform T *varying)address, value);
+    if (__is_floating(T)) {
+        uniform T running = *address;
+        T old;
+        foreach_active (lane)
+            old = atomic_subtract_local(&running, extract(value, lane));
+        *address = running;
+        return old;
+    } else {
+        return __wrapping_difference((T)atomic_subtract_local(address, reduce_add(value)), exclusive_scan_add(value));
+    }
 }
 
 template <uniform WideNumbers T> inline T atomic_min_local(T *uniform address, T value) {
@@ -56,7 +74,12 @@ template <varying WideNumbers T> inline T atomic_min_local(uniform T *varying ad
     return old;
 }
 template <varying WideNumbers T> inline T atomic_min_local(uniform T *uniform address, T value) {
-    return atomic_min_local((uniform T *varying)address, value);
+    uniform T running = *address;
+    T old;
+    foreach_active (lane)
+        old = atomic_min_local(&running, extract(value, lane));
+    *address = running;
+    return old;
 }
 
 template <uniform WideNumbers T> inline T atomic_max_local(T *uniform address, T value) {
@@ -71,7 +94,12 @@ template <varying WideNumbers T> inline T atomic_max_local(uniform T *varying ad
     return old;
 }
 template <varying WideNumbers T> inline T atomic_max_local(uniform T *uniform address, T value) {
-    return atomic_max_local((uniform T *varying)address, value);
+    uniform T running = *address;
+    T old;
+    foreach_active (lane)
+        old = atomic_max_local(&running, extract(value, lane));
+    *address = running;
+    return old;
 }
 
 template <uniform WideIntegers T> inline T atomic_and_local(T *uniform address, T value) {
@@ -86,7 +114,12 @@ template <varying WideIntegers T> inline T atomic_and_local(uniform T *varying a
     return old;
 }
 template <varying WideIntegers T> inline T atomic_and_local(uniform T *uniform address, T value) {
-    return atomic_and_local((uniform T *varying)address, value);
+    uniform T running = *address;
+    T old;
+    foreach_active (lane)
+        old = atomic_and_local(&running, extract(value, lane));
+    *address = running;
+    return old;
 }
 
 template <uniform WideIntegers T> inline T atomic_or_local(T *uniform address, T value) {
@@ -101,7 +134,12 @@ template <varying WideIntegers T> inline T atomic_or_local(uniform T *varying ad
     return old;
 }
 template <varying WideIntegers T> inline T atomic_or_local(uniform T *uniform address, T value) {
-    return atomic_or_local((uniform T *varying)address, value);
+    uniform T running = *address;
+    T old;
+    foreach_active (lane)
+        old = atomic_or_local(&running, extract(value, lane));
+    *address = running;
+    return old;
 }
 
 template <uniform WideIntegers T> inline T atomic_xor_local(T *uniform address, T value) {
@@ -116,7 +154,12 @@ template <varying WideIntegers T> inline T atomic_xor_local(uniform T *varying a
     return old;
 }
 template <varying WideIntegers T> inline T atomic_xor_local(uniform T *uniform address, T value) {
-    return atomic_xor_local((uniform T *varying)address, value);
+    uniform T running = *address;
+    T old;
+    foreach_active (lane)
+        old = atomic_xor_local(&running, extract(value, lane));
+    *address = running;
+    return old;
 }
 
 template <uniform WideNumbers T> inline T atomic_swap_local(T *uniform address, T value) {
@@ -131,7 +174,12 @@ template <varying WideNumbers T> inline T atomic_swap_local(uniform T *varying a
     return old;
 }
 template <varying WideNumbers T> inline T atomic_swap_local(uniform T *uniform address, T value) {
-    return atomic_swap_local((uniform T *varying)address, value);
+    uniform T running = *address;
+    T old;
+    foreach_active (lane)
+        old = atomic_swap_local(&running, extract(value, lane));
+    *address = running;
+    return old;
 }
 
 template <uniform WideNumbers T> inline T atomic_compare_exchange_local(T *uniform address, T expected, T value) {
@@ -140,13 +188,15 @@ template <uniform WideNumbers T> inline T atomic_compare_exchange_local(T *unifo
         *address = value;
     return old;
 }
-template <varying WideNumbers T> inline T atomic_compare_exchange_local(uniform T *varying address, T expected, T value) {
+template <varying WideNumbers T>
+inline T atomic_compare_exchange_local(uniform T *varying address, T expected, T value) {
     T old;
     foreach_active (lane)
         old = atomic_compare_exchange_local(__pointer_in(address, lane), extract(expected, lane), extract(value, lane));
     return old;
 }
-template <varying WideNumbers T> inline T atomic_compare_exchange_local(uniform T *uniform address, T expected, T value) {
+template <varying WideNumbers T>
+inline T atomic_compare_exchange_local(uniform T *uniform address, T expected, T value) {
     return atomic_compare_exchange_local((uniform T *varying)address, expected, value);
 }
 

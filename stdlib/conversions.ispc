@@ -1,7 +1,9 @@
 // Formats for storage: half-precision bits and 8-bit sRGB.
 
 template <Single T> inline T half_to_float(__like(uint16, T) bits) { return (T)float16bits(bits); }
-template <Single T> inline __like(int16, T) float_to_half(T x) { return (__like(int16, T))intbits((__like(float16, T))x); }
+template <Single T> inline __like(int16, T) float_to_half(T x) {
+    return (__like(int16, T))intbits((__like(float16, T))x);
+}
 
 // Without F16C the fast forms are right only for the normal numbers of the half format.
 template <Single T> inline T half_to_float_fast(__like(uint16, T) bits) {

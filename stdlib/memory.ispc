@@ -101,7 +101,8 @@ template <varying Interleaved T> inline unmasked void soa_to_aos3(T x, T y, T z,
 }
 
 template <varying Interleaved T>
-inline unmasked void aos_to_soa4(const uniform T *uniform array, T *uniform x, T *uniform y, T *uniform z, T *uniform w) {
+inline unmasked void aos_to_soa4(const uniform T *uniform array, T *uniform x, T *uniform y, T *uniform z,
+                                 T *uniform w) {
     const T field0 = array[4 * programIndex];
     const T field1 = array[4 * programIndex + 1];
     const T field2 = array[4 * programIndex + 2];

@@ -7,7 +7,8 @@ struct RNGState {
 __types RandomStates = RNGState;
 __types Words = uint32;
 
-template <Words T> inline T __tausworthe_step(T z, uniform uint q, uniform uint drop, uniform uint keep, uniform uint s) {
+template <Words T>
+inline T __tausworthe_step(T z, uniform uint q, uniform uint drop, uniform uint keep, uniform uint s) {
     return ((z & keep) << s) ^ (((z << q) ^ z) >> drop);
 }
 

@@ -12,7 +12,9 @@ template <Reals T> inline uniform int __bias(T) { return __is_same(T, float) ? 1
 // Adding this rounds a small number to a whole one, which is left in the sum's low bits.
 template <Reals T> inline uniform T __shifter(T) { return __is_same(T, float) ? 0x1.8p23 : 0x1.8p52; }
 
-template <Reals T> inline uniform T __least_normal(T) { return (uniform T)(__is_same(T, float) ? 0x1p-126d : 0x1p-1022d); }
+template <Reals T> inline uniform T __least_normal(T) {
+    return (uniform T)(__is_same(T, float) ? 0x1p-126d : 0x1p-1022d);
+}
 
 template <Reals T> inline T __flip_sign(T x, __uint_of(T) sign) { return __from_bits(intbits(x) ^ sign); }
 

@@ -12,7 +12,8 @@ inline uniform double<2> __reduce_huge_angle(uniform double x) {
     const uniform uint first = (uniform uint)(intbits(x) >> 52) - (1023 + 52 - 64);
     const uniform uint64 middle = __turn_bits(first + 64), product = digits * middle;
     const uniform uint64 low = product + __ispc_multiply_high(digits, __turn_bits(first + 128));
-    const uniform uint64 turns = digits * __turn_bits(first) + __ispc_multiply_high(digits, middle) + (low < product ? 1 : 0);
+    const uniform uint64 carry = low < product ? 1 : 0;
+    const uniform uint64 turns = digits * __turn_bits(first) + __ispc_multiply_high(digits, middle) + carry;
 
     // The signed fraction of a quarter turn, as a size with its leading digit at the top.
     const uniform uint64 sign = (uniform int64)(turns << 2) >> 63;

@@ -17,6 +17,8 @@
 // Small exponents that are the same in all lanes take a shorter path.
 uniform float three = 3;
 
+template <typename T> inline T raised(T x, uniform float y) { return pow(x, (T)y); }
+
 template <typename T> inline T sine_of_pair(T x) {
     T sine, cosine;
     sincos(x, &sine, &cosine);

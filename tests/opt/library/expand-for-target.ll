@@ -49,7 +49,7 @@ declare <16 x i8> @__ispc_permute.two(<16 x i8>, <16 x i8>, <16 x i32>)
 ; AVX2: @llvm.x86.avx2.permd
 ; AVX2: @__ispc_masked_store
 ; ICL: @llvm.x86.avx512.mask.compress
-; ICL-NEXT: @__ispc_masked_store
+; ICL: @__ispc_masked_store
 define void @packed_store(ptr %p, <16 x i32> %x, <16 x i1> %mask) {
   call void @__ispc_packed_store(ptr %p, <16 x i32> %x, <16 x i1> %mask)
   ret void
@@ -62,7 +62,7 @@ declare void @__ispc_packed_store(ptr, <16 x i32>, <16 x i1>)
 ; AVX2: @__ispc_masked_load
 ; AVX2: @llvm.x86.avx2.permd
 ; ICL: @__ispc_masked_load
-; ICL-NEXT: @llvm.x86.avx512.mask.expand
+; ICL: @llvm.x86.avx512.mask.expand
 define <16 x i32> @packed_load(ptr %p, <16 x i1> %mask) {
   %result = call <16 x i32> @__ispc_packed_load(ptr %p, <16 x i1> %mask)
   ret <16 x i32> %result

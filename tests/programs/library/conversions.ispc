@@ -21,7 +21,8 @@ static void halves() {
         EXPECT(intbits((float16)(middle * (1 - 0x1p-40d))) == bits);
     }
     const uniform float infinity = half_to_float((uniform uint16)opaque(0x7c00));
-    EXPECT(isinf(infinity) && float_to_half(infinity) == 0x7c00 && float_to_half((uniform float)opaque(70000)) == 0x7c00);
+    EXPECT(isinf(infinity) && float_to_half(infinity) == 0x7c00);
+    EXPECT(float_to_half((uniform float)opaque(70000)) == 0x7c00);
     EXPECT(isnan(half_to_float((uint16)(0x7c01 + LANE))) && (float_to_half(infinity * 0) & 0x7fff) > 0x7c00);
 }
 

@@ -50,7 +50,8 @@ static noinline int64 products(uint32 a, uint32 b, uniform int bits, uniform boo
     }
 
 static void dots() {
-    const uniform uint32 values[] = {0, 0xffffffff, 0x80008000, 0x7fff8000, 0x80808080, 0x7f7f7f7f, 0x7fffffff, 0x12fe9a04};
+    const uniform uint32 values[] = {0, 0xffffffff, 0x80008000, 0x7fff8000,
+                                     0x80808080, 0x7f7f7f7f, 0x7fffffff, 0x12fe9a04};
     foreach (triple = 0 ... 512) {
         const uint32 a = values[triple / 64], b = values[triple / 8 % 8], sum = values[triple % 8];
         EXPECT_DOT(dot4add_u8i8packed, int32, INT32_MIN, INT32_MAX, 8, false, true)

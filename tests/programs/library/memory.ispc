@@ -64,7 +64,8 @@ static void blocks() {
         memcpy(own + 4, own, (varying int)2);
         memmove(own + 5, own + 4, (varying int)2);
     }
-    EXPECT(*(uniform uint64 *)own == (programIndex == 1 ? 0 : programIndex % 2 == 0 ? 0x050500000005 : 0x05050500000505));
+    const uint64 written = programIndex % 2 == 0 ? 0x050500000005 : 0x05050500000505;
+    EXPECT(*(uniform uint64 *)own == (programIndex == 1 ? 0 : written));
 
     // A prefetch never faults.
     prefetch_l1(bytes + 8 * programCount);

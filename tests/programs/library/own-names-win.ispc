@@ -1,4 +1,4 @@
-// A program's functions and variables hide the names that ISPC's library lacks, even where the library's would fit better.
+// A program's declarations hide the names that ISPC's library lacks, even where the library's would fit better.
 static float lerp(double t, double a, double b) { return 7; }
 static uniform int log10(uniform int64 x) { return 8; }
 static uniform int length = 9;
