@@ -34,6 +34,7 @@ constexpr PassRow kPasses[] = {
 
     {"fold-masks", Optimised, foldMasks},
     {"simplifycfg", Optimised},
+    {"ipsccp<no-func-spec>", Optimised},
     {"deadargelim", Optimised},
     {"specialise-masks", ForSpeed, specialiseMasks},
     {"globaldce", Optimised},
@@ -60,6 +61,7 @@ constexpr PassRow kPasses[] = {
     {"blend-locals", Optimised, blendLocals},
     {"sroa", Optimised},
     {"early-cse<memssa>", Optimised},
+    {"unswitch-masks", ForSpeed, unswitchMasks},
     {"fold-masks", Optimised, foldMasks},
 
     // Shape memory accesses.
@@ -124,6 +126,7 @@ constexpr PassRow kPasses[] = {
     {"lower-memory", Always, lowerMemory},
     {"expand-half", Always, expandHalf},
     {"lower-masks", Always, lowerMasks},
+    {"spill-for-lanes", Optimised, spillForLanes},
     {"zero-undefined", Optimised, zeroUndefined},
     {"pass-masks", Optimised, passMasks},
     {"widen-masks", Optimised, widenMasks},
@@ -147,6 +150,7 @@ constexpr PassOrder kOrder[] = {
     {"instcombine<no-verify-fixpoint>", "expand-half", "InstCombine turns float arithmetic back into half"},
     {"sroa", "fold-masks", "masks are followed through registers, not through memory"},
     {"shape-accesses", "sroa", "a local array that a foreach indexes is accessed by gathers until then"},
+    {"unswitch-masks", "shape-accesses", "an access with every lane on has cheaper shapes"},
     {"blend-locals", "sroa", "SROA leaves alone a variable that a builtin is passed"},
     {"deadargelim", "specialise-masks", "a function that only hands its mask to one that ignores it needs no copy"},
     {"drop-dead-lanes", "scalarise-uniforms", "a varying loop counter is uniform once its blend has gone"},

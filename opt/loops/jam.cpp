@@ -11,7 +11,6 @@
 #include "opt/loops/jam.h"
 
 #include "opt/loops/passes.h"
-#include "opt/masks/access_alias.h"
 
 #include <llvm/Transforms/Utils/LCSSA.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
@@ -44,12 +43,12 @@ size_t sizeOf(const Loop &loop) {
     return size;
 }
 
-std::optional<Candidate> consider(Loop &loop, const LoopAnalyses &analyses, const Target &target) {
+std::optional<Candidate> consider(Loop &loop, const LoopAnalyses &analyses, const PassContext &context) {
     if (getBooleanLoopAttribute(&loop, kRemainderLoop) || hasUnrollTransformation(&loop) != TM_Unspecified ||
         sizeOf(loop) > kMostInstructions)
         return std::nullopt;
     std::optional<JamPlan> plan = planJam(loop, analyses);
-    const unsigned copies = plan ? chooseCopies(*plan, analyses, target) : 1;
+    const unsigned copies = plan ? chooseCopies(*plan, analyses, context) : 1;
     if (copies == 1)
         return std::nullopt;
     std::optional<std::vector<OverlapCheck>> checks = findOverlapChecks(*plan, copies, analyses);
@@ -85,17 +84,17 @@ bool isPreferred(const Loop &outer, const JamPlan &inner) {
 }
 
 /// Adds loops that do not contain each other. Returns whether `loop` has a part that is jammed or is to be.
-bool choose(Loop &loop, const LoopAnalyses &analyses, const Target &target, std::vector<Candidate> &chosen) {
+bool choose(Loop &loop, const LoopAnalyses &analyses, const PassContext &context, std::vector<Candidate> &chosen) {
     if (loop.isInnermost() && isInJammedGangs(loop))
         return true;
     const size_t start = chosen.size();
     bool hasJammedInside = false;
     for (Loop *inner : loop)
-        hasJammedInside |= choose(*inner, analyses, target, chosen);
+        hasJammedInside |= choose(*inner, analyses, context, chosen);
     if (getBooleanLoopAttribute(&loop, kJammedLoop) ||
         (hasJammedInside && !(chosen.size() == start + 1 && isPreferred(loop, chosen.back().plan))))
         return true;
-    std::optional<Candidate> candidate = consider(loop, analyses, target);
+    std::optional<Candidate> candidate = consider(loop, analyses, context);
     if (!candidate)
         return hasJammedInside;
     chosen.erase(chosen.begin() + start, chosen.end());
@@ -152,7 +151,7 @@ bool jamOnce(Function &function, FunctionAnalysisManager &manager, const PassCon
                                 known};
     std::vector<Candidate> chosen;
     for (Loop *loop : loops)
-        choose(*loop, analyses, context.target, chosen);
+        choose(*loop, analyses, context, chosen);
 
     // The analyses are needed for every set-up, and are out of date after the first loop has been built.
     std::vector<JamSetUp> setUps;

@@ -1,7 +1,7 @@
 // The steps of jamming one loop. A "copy" is one of the turns that run side by side.
 #pragma once
 
-#include "builtins/target.h"
+#include "opt/context.h"
 #include "opt/masks/known_mask.h"
 #include "opt/masks/mask_ir.h"
 
@@ -60,7 +60,7 @@ struct JamPlan {
 std::optional<JamPlan> planJam(llvm::Loop &loop, const LoopAnalyses &analyses);
 
 /// How many copies pay best, which is 1 if jamming does not pay.
-unsigned chooseCopies(const JamPlan &plan, const LoopAnalyses &analyses, const Target &target);
+unsigned chooseCopies(const JamPlan &plan, const LoopAnalyses &analyses, const PassContext &context);
 
 /// Two accesses stay in order if any one of these signed numbers is at least zero.
 using OverlapCheck = llvm::SmallVector<const llvm::SCEV *, 3>;

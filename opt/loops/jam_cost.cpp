@@ -5,8 +5,7 @@
 // instructions. Copies lengthen only the last, and only by what they do not share.
 #include "opt/loops/jam.h"
 #include "opt/masks/timing.h"
-
-#include <llvm/IR/PatternMatch.h>
+#include "opt/memory/abilities.h"
 
 namespace weft {
 
@@ -63,13 +62,11 @@ SmallVector<Instruction *, 0> usualWork(const Loop &inner, const JamPlan &plan, 
     return work;
 }
 
-void measureChains(Turn &turn, ArrayRef<Instruction *> work, const Loop &inner, const JamPlan &plan,
-                   const Target &target) {
-    // Chains may run through several phis, so the gain of each turn is measured once it has settled.
-    constexpr unsigned kTurns = 4;
+void measureChains(Turn &turn, ArrayRef<Instruction *> work, const JamPlan &plan, const Target &target) {
+    // A chain may run through several phis, so what each turn adds to it is measured once that has settled.
+    constexpr unsigned kTurns = 5;
     DenseMap<const Value *, unsigned> ready;
-    std::array<unsigned, kTurns> ends{};
-    for (unsigned &end : ends) {
+    for (unsigned number = 1; number <= kTurns; ++number) {
         for (const Instruction *instruction : work) {
             if (!plan.perCopy.contains(instruction) || plan.serial.contains(instruction) ||
                 (isa<PHINode>(instruction) && instruction->getParent() == plan.loop->getHeader()))
@@ -77,22 +74,13 @@ void measureChains(Turn &turn, ArrayRef<Instruction *> work, const Loop &inner, 
             unsigned start = 0;
             for (const Value *operand : instruction->operand_values())
                 start = std::max(start, ready.lookup(operand));
-            ready[instruction] = start + timingOf(*instruction, target).latency;
-            end = std::max(end, ready[instruction]);
+            const unsigned end = start + timingOf(*instruction, target).latency;
+            const unsigned before = std::exchange(ready[instruction], end);
+            if (number == 1)
+                turn.longestChain = std::max<double>(turn.longestChain, end);
+            if (number == kTurns)
+                turn.recurrence = std::max<double>(turn.recurrence, end - before);
         }
-    }
-    turn.longestChain = ends.front();
-    if (&inner == plan.loop)
-        return;
-    DenseMap<const Value *, unsigned> before = ready;
-    for (const Instruction *instruction : work) {
-        if (!before.contains(instruction))
-            continue;
-        unsigned start = 0;
-        for (const Value *operand : instruction->operand_values())
-            start = std::max(start, ready.lookup(operand));
-        ready[instruction] = start + timingOf(*instruction, target).latency;
-        turn.recurrence = std::max<double>(turn.recurrence, ready[instruction] - before[instruction]);
     }
 }
 
@@ -127,14 +115,34 @@ Turn measure(const Loop &inner, const JamPlan &plan, const LoopAnalyses &analyse
         if (isVectorWork(*instruction))
             (plan.perCopy.contains(instruction) ? turn.perCopySlots : turn.sharedSlots) +=
                 timingOf(*instruction, target).slots;
-    measureChains(turn, work, inner, plan, target);
+    measureChains(turn, work, plan, target);
     turn.perCopyRegisters = measureRegisters(work, inner, plan, target);
     return turn;
 }
 
+/// The instructions that each copy adds. An access that the target has no instruction for is made lane by lane.
+unsigned sizeOfCopy(const JamPlan &plan, const PassContext &context) {
+    constexpr unsigned kInstructionsPerLane = 4;
+    const MemoryAbilities abilities = memoryAbilities(context);
+    unsigned size = plan.perCopy.size();
+    for (const Value *value : plan.perCopy) {
+        if (!accessMask(value))
+            continue;
+        const auto &access = *cast<Instruction>(value);
+        const auto *type = cast<FixedVectorType>(accessType(access));
+        const unsigned fewestLanes =
+            access.mayWriteToMemory() ? abilities.maskedScatterLanes : abilities.maskedGatherLanes;
+        if (access.getDataLayout().getTypeStoreSize(type->getElementType()) < abilities.maskedElementBytes ||
+            (access.getOperand(0)->getType()->isVectorTy() && type->getNumElements() < fewestLanes))
+            size += kInstructionsPerLane * type->getNumElements();
+    }
+    return size;
+}
+
 } // namespace
 
-unsigned chooseCopies(const JamPlan &plan, const LoopAnalyses &analyses, const Target &target) {
+unsigned chooseCopies(const JamPlan &plan, const LoopAnalyses &analyses, const PassContext &context) {
+    const Target &target = context.target;
     // The chains of a region do not overlap.
     if (plan.loop->isInnermost() &&
         any_of(plan.regions, [](const SeparateRegion &region) { return !isLopsided(*region.head->getTerminator()); }))
@@ -160,10 +168,11 @@ unsigned chooseCopies(const JamPlan &plan, const LoopAnalyses &analyses, const T
             return registers + registers / 4;
         return copies == 2 ? registers + registers / 2 : registers - registers / 8;
     };
+    const unsigned size = sizeOfCopy(plan, context);
     const unsigned mostTurns = analyses.evolution.getSmallConstantMaxTripCount(plan.loop);
     const auto fits = [&](unsigned copies) {
         return copies <= mostCopies && (mostTurns == 0 || copies <= mostTurns) &&
-               copies * plan.perCopy.size() <= kMostJammedInstructions &&
+               copies * size <= kMostJammedInstructions &&
                all_of(turns, [&](const Turn &turn) { return copies * turn.perCopyRegisters <= room(copies); });
     };
     unsigned best = 1;

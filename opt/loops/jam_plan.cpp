@@ -1,7 +1,6 @@
 // Works out what the copies of a loop's body can share, and how they get past each branch.
 #include "opt/loops/jam.h"
 #include "opt/masks/empty_mask.h"
-#include "opt/masks/timing.h"
 
 #include <llvm/Analysis/LoopIterator.h>
 #include <llvm/IR/IntrinsicInst.h>

@@ -175,15 +175,22 @@ private:
             return builder.CreateFreeze(operand(0));
         if (const auto *logic = dyn_cast<BinaryOperator>(&mask))
             return builder.CreateBinOp(logic->getOpcode(), operand(0), operand(1));
-        if (!matchBlend(&mask))
-            return builder.CreateSelect(mask.getOperand(0), operand(1), operand(2));
+        Value *choice = matchBlend(&mask) ? operand(0) : spread(builder, mask.getOperand(0), operand(1)->getType());
         if (match(operand(2), m_Zero()))
-            return builder.CreateAnd(operand(0), builder.CreateFreeze(operand(1)));
+            return builder.CreateAnd(choice, builder.CreateFreeze(operand(1)));
         if (match(operand(1), m_Zero()))
-            return builder.CreateAnd(builder.CreateNot(operand(0)), builder.CreateFreeze(operand(2)));
+            return builder.CreateAnd(builder.CreateNot(choice), builder.CreateFreeze(operand(2)));
         if (match(operand(1), m_AllOnes()))
-            return builder.CreateOr(operand(0), builder.CreateFreeze(operand(2)));
-        return builder.CreateSelect(builder.CreateIsNeg(operand(0)), operand(1), operand(2));
+            return builder.CreateOr(choice, builder.CreateFreeze(operand(2)));
+        if (match(operand(2), m_AllOnes()))
+            return builder.CreateOr(builder.CreateNot(choice), builder.CreateFreeze(operand(1)));
+        return builder.CreateSelect(builder.CreateIsNeg(choice), operand(1), operand(2));
+    }
+
+    /// A scalar condition as a wide mask. LLVM would make a branch of a `select` on it.
+    static Value *spread(IRBuilderBase &builder, Value *condition, Type *type) {
+        return builder.CreateVectorSplat(cast<VectorType>(type)->getElementCount(),
+                                         builder.CreateSExt(condition, type->getScalarType()));
     }
 
     void rewriteUses(Value &mask) const {
