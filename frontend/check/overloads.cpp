@@ -1,5 +1,6 @@
 // Chooses among overloads by the cost of converting each argument. The arguments are already checked, so nested calls
 // take linear time.
+#include "frontend/check/arithmetic.h"
 #include "frontend/check/checker.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -196,17 +197,34 @@ void reportNoMatch(Checker &checker, const Candidates &candidates, ArrayRef<Argu
     }
 }
 
+/// Whether passing an argument as a `to` can drop a fraction, high bits or half of its precision.
+bool losesPart(const Argument &argument, const Type *to) {
+    const Type *from = argument.expr->type;
+    if (from->kind != Type::Number || to->kind != Type::Number)
+        return false;
+    if (isFloating(from->scalar) != isFloating(to->scalar) ? isFloating(to->scalar)
+                                                           : bytesOf(to->scalar) >= bytesOf(from->scalar))
+        return false;
+    const auto *known = dyn_cast<Constant>(argument.expr);
+    auto survives = [&](std::uint64_t bits) {
+        return convertBits(convertBits(bits, from->scalar, to->scalar), to->scalar, from->scalar) == bits;
+    };
+    return !known || !(isFloating(to->scalar) || llvm::all_of(known->lanes, survives));
+}
+
 /// Warns if the winner can lose part of an argument that another candidate would have kept.
 void checkForLoss(Checker &checker, const Match &best, ArrayRef<Match> matches, ArrayRef<Argument> arguments) {
     for (auto [index, argument] : llvm::enumerate(arguments)) {
-        if (best.costs[index] < kArbitrary)
-            continue;
-        const Type *from = checker.valueType(argument.expr);
         const Type *to = best.callee->type->parameters[index];
-        auto keeps = [&](const Type *type) { return isArithmetic(type) && isFloating(type->scalar); };
-        auto keepsIt = [&](const Match &other) { return keeps(other.callee->type->parameters[index]); };
-        if (keeps(from) && isIntegral(to) && llvm::any_of(matches, keepsIt))
-            return checker.report(argument.expr->location, DoubtfulOverload, best.callee->name(), from, to);
+        auto keepsIt = [&](const Match &other) {
+            const Type *parameter = other.callee->type->parameters[index];
+            return parameter->kind == Type::Number &&
+                   isFloating(parameter->scalar) == isFloating(argument.expr->type->scalar) &&
+                   !losesPart(argument, parameter);
+        };
+        if (losesPart(argument, to) && llvm::any_of(matches, keepsIt))
+            return checker.report(argument.expr->location, DoubtfulOverload, best.callee->name(),
+                                  checker.valueType(argument.expr), to);
     }
 }
 

@@ -21,6 +21,10 @@ float arithmetic(int64 wide, float x, float16 half, uint8 a, uint8 b, uniform in
     sum += wrapped / 0; // warning: division by zero
     sum += n << 32; // warning: shifting int32 by 32 bits has no defined result
     x += nearest(n, x); // warning: the call of 'nearest' is ambiguous, and converts this 'varying float' to 'varying int32'
+    x += pow((double)x, (uniform float)n); // warning: converts this 'varying double' to 'varying float'
+    sum += min(wide, n); // warning: converts this 'varying int64' to 'varying int32'
+    sum += min(a, 300); // warning: converts this 'uniform int32' to 'varying uint8'
+    x += min(a, 30) + max(x, 0.1d) + max(sum, 2.0);
     return nearest(0, x) + sum;
 }
 
