@@ -126,7 +126,6 @@ constexpr PassRow kPasses[] = {
     {"lower-memory", Always, lowerMemory},
     {"expand-half", Always, expandHalf},
     {"lower-masks", Always, lowerMasks},
-    {"spill-for-lanes", Optimised, spillForLanes},
     {"zero-undefined", Optimised, zeroUndefined},
     {"pass-masks", Optimised, passMasks},
     {"widen-masks", Optimised, widenMasks},

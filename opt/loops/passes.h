@@ -13,9 +13,6 @@ bool markArrayLoops(llvm::Function &function, llvm::FunctionAnalysisManager &ana
 /// Copies a small loop that stores under a fixed mask, for when every lane is on.
 bool unswitchMasks(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 
-/// Stores a vector before a loop that reads its lanes one by one.
-bool spillForLanes(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
-
 /// Runs several turns of a loop side by side. It leaves alone a loop that is not rotated.
 bool jamLoops(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 
