@@ -30,7 +30,7 @@ public:
             std::uninitialized_copy_n(list.data, list.size, grown);
             list.data = grown;
         }
-        new (list.data + list.size++) T(item);
+        std::construct_at(list.data + list.size++, item);
         return list;
     }
 

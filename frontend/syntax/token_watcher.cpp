@@ -14,6 +14,8 @@ WEFT_DIAGNOSTIC(ConditionTooLong, Error, "the condition of this '#if' has more t
 
 /// So many bytes of a long token, or of a macro's definition, count as one token.
 constexpr unsigned kBytesPerToken = 16;
+/// What it costs to enter a file.
+constexpr unsigned kTokensPerFile = 100;
 
 class Watcher : public clang::PPCallbacks {
 public:
@@ -32,6 +34,8 @@ public:
         const unsigned cost = 1 + token.getLength() / kBytesPerToken;
         pending += cost;
         spend(cost, token.getLocation());
+        if (clang::Lexer *lexer = fileLexer(); lexer && isStopped)
+            lexer->seek(lexer->getBuffer().size(), /*IsAtStartOfLine=*/false);
     }
 
     void MacroExpands(const clang::Token &name, const clang::MacroDefinition &definition, SourceRange /*range*/,
@@ -46,6 +50,12 @@ public:
         spend(1 + macro.getDefinitionLength(diagnostics.sources()) / kBytesPerToken, name.getLocation());
     }
 
+    void LexedFileChanged(clang::FileID file, LexedFileChangeReason reason, clang::SrcMgr::CharacteristicKind /*kind*/,
+                          clang::FileID /*previous*/, SourceLocation /*where*/) override {
+        if (reason == LexedFileChangeReason::EnterFile)
+            spend(kTokensPerFile, diagnostics.sources().getIncludeLoc(file));
+    }
+
     void MacroDefined(const clang::Token & /*name*/, const clang::MacroDirective *directive) override {
         // A program may give a predefined name, such as PI, a meaning of its own.
         if (diagnostics.sources().isWrittenInBuiltinFile(directive->getLocation()))
@@ -55,10 +65,12 @@ public:
     }
 
 private:
+    /// Null while a macro is being expanded.
+    clang::Lexer *fileLexer() const { return static_cast<clang::Lexer *>(preprocessor.getCurrentLexer()); }
+
     /// For C, `0...N` and `0xe+1` are one token each, and `1d-3` is three.
     void endNumber(clang::Token &token) {
-        // Every lexer of a file is a clang::Lexer, and there is none while a macro is being expanded.
-        auto *lexer = static_cast<clang::Lexer *>(preprocessor.getCurrentLexer());
+        clang::Lexer *lexer = fileLexer();
         if (!lexer || token.needsCleaning() || token.getLiteralData() + token.getLength() != lexer->getBufferLocation())
             return;
         const unsigned start = lexer->getCurrentBufferOffset() - token.getLength();

@@ -14,8 +14,8 @@ using llvm::StringRef;
 
 /// Words that can often stand for one another, separated by spaces.
 constexpr llvm::StringLiteral kFamilies[] = {
-    "bool int8 uint8 int16 uint16 int int32 uint uint32 int64 uint64 float16 float double void float<3> int8<2> "
-    "bool<4> size_t float* int&",
+    "bool int8 uint8 int16 uint16 int int32 uint uint32 int64 uint64 float16 float double void size_t float*",
+    "int float float<3> int8<2> bool<4> int&",
     "uniform varying const soa<4> unsigned",
     "static inline noinline export extern task unmasked typedef extern\"C\"",
     "+ - * / % << >> & | ^ == != < <= > >= && || , =",
@@ -141,13 +141,16 @@ private:
         return span(first, end);
     }
 
-    static StringRef familyOf(StringRef token) {
-        const auto *family = llvm::find_if(
-            kFamilies, [&](StringRef words) { return llvm::is_contained(llvm::split(words, ' '), token); });
-        return family == std::end(kFamilies) ? StringRef() : StringRef(*family);
+    /// One of the families that have `token`, or nothing.
+    StringRef familyOf(StringRef token) {
+        StringRef result;
+        for (const StringRef words : kFamilies)
+            if (llvm::is_contained(llvm::split(words, ' '), token) && (result.empty() || below(4) == 0))
+                result = words;
+        return result;
     }
 
-    static bool isName(StringRef token) {
+    bool isName(StringRef token) {
         return (llvm::isAlpha(token.front()) || token.front() == '_') && familyOf(token).empty();
     }
 

@@ -287,7 +287,7 @@ private:
     }
 
     void printKernel() {
-        std::vector<string> parameters;
+        llvm::SmallVector<string> parameters;
         for (unsigned buffer = 0; buffer < kBuffers; ++buffer)
             parameters.push_back(pointer(buffer));
         for (unsigned parameter = 0; parameter < kParameters; ++parameter)

@@ -77,7 +77,7 @@ bool runCalls(Kernel kernel, const Case &test, char *report) {
             const std::string where = llvm::formatv("n={0} h={1} u={2} d={3}, buffers at the {4} of a page", call[0],
                                                     call[1], call[2], call[3], isAtEnd ? "end" : "start");
             say(where);
-            std::vector<Placement> buffers;
+            llvm::SmallVector<Placement, kBuffers> buffers;
             for (const Image &image : outcome)
                 buffers.emplace_back(image, isAtEnd);
             kernel(buffers[0].pointer(), buffers[1].pointer(), buffers[2].pointer(), buffers[3].pointer(),
@@ -117,7 +117,8 @@ Verdict run(Kernel kernel, const Case &test) {
 /// Runs a compiler or a linker.
 Verdict execute(std::vector<llvm::StringRef> command, const Build &build) {
     const std::string log = build.folder + "/log";
-    llvm::sys::fs::remove(log);
+    if (llvm::sys::fs::remove(log))
+        llvm::reportFatalUsageError("cannot replace " + llvm::Twine(log));
     const int status =
         llvm::sys::ExecuteAndWait(command.front(), command, std::nullopt, {std::nullopt, log, log}, kSecondsToCompile);
     if (status == 0)

@@ -31,9 +31,9 @@ def template_chain(count):
     )
 
 
-def includes(count):
+def includes(count, times=1):
     for i in range(count):
-        (folder / f"{count}-{i}.isph").write_text(f'#include "{count}-{i + 1}.isph"\n' if i + 1 < count else "")
+        (folder / f"{count}-{i}.isph").write_text(f'#include "{count}-{i + 1}.isph"\n' * times if i + 1 < count else "")
     return f'#include "{count}-0.isph"\n'
 
 
@@ -69,6 +69,7 @@ PROGRAMS = {
     "argument that grows": "#define F(x) " + "x " * 1000 + "\n" + nested("F(", ";", ")", 8),
     "token that grows": "#define G(x) x##x\n#define F(x) G(x)\nint " + nested("F(", "a", ")", 60) + ";",
     "too many includes": includes(300),
+    "includes that double": includes(60, times=2),
     "too many templates": template_chain(100_000),
     "too deep a struct": struct_chain(20_000),
     "too deep a pointer": typedef_chain(20_000),
