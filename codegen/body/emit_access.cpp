@@ -35,7 +35,7 @@ llvm::Value *FunctionEmitter::load(const Address &address, const Type *valueType
 
 void FunctionEmitter::store(const Address &address, llvm::Value *value, const Type *valueType) {
     if (livesInMemory(valueType))
-        copy(address, {.pointer = value, .type = valueType, .isLocal = true});
+        copy(address, {.pointer = value, .type = valueType});
     else if (valueType->kind == Type::Vector)
         storeShortVector(address, value);
     else
@@ -57,8 +57,11 @@ llvm::Value *FunctionEmitter::lanePointers(const Address &address) {
 /// Programs cast pointers to arrays into pointers to varying values, so only one lane's alignment is certain.
 llvm::Align FunctionEmitter::accessAlignment(const Address &address) {
     const Type *type = address.type;
-    if (settings.forceAlignedMemory || llvm::isa<llvm::AllocaInst>(address.pointer))
-        return llvm::Align(types.alignmentOf(type));
+    const llvm::Align natural(types.alignmentOf(type));
+    if (settings.forceAlignedMemory)
+        return natural;
+    if (const auto *slot = llvm::dyn_cast<llvm::AllocaInst>(address.pointer))
+        return std::min(slot->getAlign(), natural);
     return llvm::Align(
         types.alignmentOf(types.withRate(type->kind == Type::Vector ? type->element : type, Rate::Uniform)));
 }

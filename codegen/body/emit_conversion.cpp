@@ -37,7 +37,7 @@ llvm::Value *FunctionEmitter::emitConversion(const Convert &convert) {
     }
     llvm::Value *value = emitValue(*convert.operand);
     if (livesInMemory(to))
-        return load({.pointer = value, .type = from, .isLocal = true}, to);
+        return load({.pointer = value, .type = from}, to);
 
     if (isVaryingShortVector(to) && from->kind == Type::Vector)
         return makeShortVector(

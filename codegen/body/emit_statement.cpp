@@ -87,12 +87,11 @@ void FunctionEmitter::emitDeclaration(const Variable &variable) {
     // A table that cannot change needs no copy on the stack.
     if (type->isConst && type->kind == Type::Array && variable.initializer && !settings.debugInfo)
         if (llvm::Constant *table = module.constantObject(*variable.initializer, type)) {
-            const llvm::Align alignment(std::max<std::uint64_t>(types.alignmentOf(type), variable.alignment));
-            bind(variable, {.pointer = module.privateConstant(table, alignment), .type = type});
+            bind(variable, {.pointer = module.privateConstant(table, module.alignmentOf(variable)), .type = type});
             return;
         }
 
-    const Address object = allocate(type, variable.name, variable.alignment);
+    const Address object = allocate(type, variable.name, module.alignmentOf(variable));
     bind(variable, object);
     if (variable.initializer)
         initialise(object, *variable.initializer);

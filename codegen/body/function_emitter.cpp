@@ -54,12 +54,12 @@ llvm::AllocaInst *FunctionEmitter::allocate(llvm::Type *type, const llvm::Twine 
     return new llvm::AllocaInst(type, 0, name, prologue->getTerminator()->getIterator());
 }
 
-Address FunctionEmitter::allocate(const Type *type, const llvm::Twine &name, unsigned alignment) {
+Address FunctionEmitter::allocate(const Type *type, const llvm::Twine &name, llvm::Align alignment) {
     llvm::AllocaInst *slot =
         allocate(type->isSimple() && !type->isSoa() ? Representation::storedType(representation.valueType(type))
                                                     : llvm::ArrayType::get(builder.getInt8Ty(), types.sizeOf(type)),
                  name);
-    slot->setAlignment(llvm::Align(std::max<std::uint64_t>(types.alignmentOf(type), alignment)));
+    slot->setAlignment(std::max(llvm::Align(types.alignmentOf(type)), alignment));
     return {.pointer = slot, .type = type, .isLocal = true, .declaredUnder = mask};
 }
 

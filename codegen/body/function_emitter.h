@@ -76,7 +76,7 @@ private:
     void jump(llvm::BasicBlock *block);
     void setPosition(SourceLocation location);
     llvm::AllocaInst *allocate(llvm::Type *type, const llvm::Twine &name = "");
-    Address allocate(const Type *type, const llvm::Twine &name = "", unsigned alignment = 0);
+    Address allocate(const Type *type, const llvm::Twine &name = "", llvm::Align alignment = {});
     llvm::Value *splat(llvm::Value *value);
     llvm::Value *callC(llvm::StringRef name, llvm::Type *result, llvm::ArrayRef<llvm::Value *> arguments);
     void bind(const Variable &variable, const Address &address, unsigned parameterNumber = 0);

@@ -149,6 +149,14 @@ llvm::Constant *ModuleEmitter::stringConstant(llvm::StringRef text) {
     return global;
 }
 
+llvm::Align ModuleEmitter::alignmentOf(const Variable &variable) const {
+    const std::uint64_t size = variable.type->kind == Type::Array ? types.sizeOf(variable.type) : 0;
+    const std::uint64_t vector = std::min<std::uint64_t>(llvm::bit_floor(size), target.vectorBits() / 8);
+    const unsigned forced = variable.storage == Variable::Automatic ? 0 : settings.forcedAlignment;
+    return llvm::Align(std::max<std::uint64_t>(
+        {types.alignmentOf(variable.type), variable.alignment, forced, vector >= 16 ? vector : 0}));
+}
+
 llvm::GlobalVariable *ModuleEmitter::globalOf(const Variable &variable) {
     if (auto known = globals.find(&variable); known != globals.end())
         return known->second;
@@ -164,8 +172,7 @@ llvm::GlobalVariable *ModuleEmitter::globalOf(const Variable &variable) {
     // A static may have the name of a C function that generated code calls.
     claimName(*global, isInternal ? variable.name + ".static" : variable.name, variable.location);
     if (isDefined) {
-        global->setAlignment(llvm::Align(
-            std::max<std::uint64_t>({types.alignmentOf(variable.type), variable.alignment, settings.forcedAlignment})));
+        global->setAlignment(alignmentOf(variable));
         uninitialised.push_back(&variable);
     }
     globals[&variable] = global;

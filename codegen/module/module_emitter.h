@@ -27,6 +27,9 @@ public:
     llvm::Function *symbolOf(const Function &function);
     llvm::GlobalVariable *globalOf(const Variable &variable);
 
+    /// An array starts on a vector boundary if it fills a vector. System V demands that of a global from 16 bytes on.
+    llvm::Align alignmentOf(const Variable &variable) const;
+
     /// An object of `type`, as bytes in memory, that holds `value`; null if that is not known until run time.
     llvm::Constant *constantObject(const Expr &value, const Type *type);
     llvm::GlobalVariable *privateConstant(llvm::Constant *value, llvm::Align alignment);
