@@ -124,7 +124,7 @@ void FunctionEmitter::copy(const Address &destination, const Address &source) {
         llvm::Value *value = loadSimple(source);
         // A member that is uniform in every struct has room for one lane's value only.
         if (source.isVarying() && !destination.isVarying() && type->isUniform())
-            value = builder.CreateExtractElement(value, firstLane(mask));
+            value = builder.CreateExtractElement(value, firstLane(laneBits(mask)));
         storeSimple(destination, value);
         return;
     }

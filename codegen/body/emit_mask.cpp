@@ -4,6 +4,19 @@
 #include "codegen/body/function_emitter.h"
 
 namespace weft {
+namespace {
+
+/// A NaN equals nothing, but here it must match its own lane at least.
+llvm::Value *lanesEqual(llvm::IRBuilderBase &builder, llvm::Value *left, llvm::Value *right) {
+    if (!left->getType()->isFPOrFPVectorTy())
+        return builder.CreateICmpEQ(left, right);
+    auto *bits = llvm::VectorType::getInteger(llvm::cast<llvm::VectorType>(left->getType()));
+    llvm::Value *identical =
+        builder.CreateICmpEQ(builder.CreateBitCast(left, bits), builder.CreateBitCast(right, bits));
+    return builder.CreateOr(builder.CreateFCmpOEQ(left, right), identical);
+}
+
+} // namespace
 
 void FunctionEmitter::setMask(llvm::Value *value) {
     mask = value;
@@ -23,8 +36,8 @@ llvm::Value *FunctionEmitter::anyOn(llvm::Value *lanes) {
     return builder.CreateIsNotNull(laneBits(lanes), "any");
 }
 
-llvm::Value *FunctionEmitter::firstLane(llvm::Value *lanes) {
-    return builder.CreateBinaryIntrinsic(llvm::Intrinsic::cttz, laneBits(lanes), builder.getTrue());
+llvm::Value *FunctionEmitter::firstLane(llvm::Value *bits) {
+    return builder.CreateBinaryIntrinsic(llvm::Intrinsic::cttz, bits, builder.getTrue());
 }
 
 llvm::Value *FunctionEmitter::blend(llvm::Value *lanes, llvm::Value *on, llvm::Value *off) {
@@ -80,49 +93,38 @@ void FunctionEmitter::requireActiveLane() {
     setMask(lanes);
 }
 
-void FunctionEmitter::forEachLane(llvm::function_ref<void(llvm::Value *lane)> body) {
+void FunctionEmitter::serveLanes(llvm::function_ref<llvm::Value *(llvm::Value *lane, llvm::Value *waiting)> serve) {
     llvm::Value *all = laneBits(mask);
     llvm::BasicBlock *before = builder.GetInsertBlock();
     llvm::BasicBlock *turn = newBlock("lane");
     enter(turn);
     llvm::PHINode *waiting = builder.CreatePHI(all->getType(), 2, "waiting");
     waiting->addIncoming(all, before);
-    body(builder.CreateBinaryIntrinsic(llvm::Intrinsic::cttz, waiting, builder.getTrue()));
-    llvm::Value *rest = builder.CreateAnd(waiting, builder.CreateSub(waiting, builder.getInt64(1)));
+    llvm::Value *rest = serve(firstLane(waiting), waiting);
     waiting->addIncoming(rest, builder.GetInsertBlock());
     llvm::BasicBlock *after = newBlock("lane.end");
     builder.CreateCondBr(builder.CreateIsNotNull(rest), turn, after);
     enter(after);
 }
 
+void FunctionEmitter::forEachLane(llvm::function_ref<void(llvm::Value *lane)> body) {
+    serveLanes([&](llvm::Value *lane, llvm::Value *waiting) {
+        body(lane);
+        return builder.CreateAnd(waiting, builder.CreateSub(waiting, builder.getInt64(1)));
+    });
+}
+
 void FunctionEmitter::forEachDistinct(llvm::Value *values,
                                       llvm::function_ref<void(llvm::Value *value, llvm::Value *lanes)> body) {
     llvm::Value *all = mask;
     values = builder.CreateFreeze(values);
-    llvm::BasicBlock *before = builder.GetInsertBlock();
-    llvm::BasicBlock *turn = newBlock("distinct");
-    enter(turn);
-    llvm::PHINode *waiting = builder.CreatePHI(all->getType(), 2, "waiting");
-    waiting->addIncoming(all, before);
-    llvm::Value *value = builder.CreateExtractElement(values, firstLane(waiting));
-
-    llvm::Value *equal = nullptr;
-    if (value->getType()->isFloatingPointTy()) {
-        // A NaN equals nothing, but its lanes must have their turn too.
-        auto *bits = llvm::VectorType::getInteger(llvm::cast<llvm::VectorType>(values->getType()));
-        equal = builder.CreateOr(
-            builder.CreateFCmpOEQ(values, splat(value)),
-            builder.CreateICmpEQ(builder.CreateBitCast(values, bits), builder.CreateBitCast(splat(value), bits)));
-    } else {
-        equal = builder.CreateICmpEQ(values, splat(value));
-    }
-    body(value, builder.CreateAnd(waiting, equal));
-
-    llvm::Value *rest = builder.CreateAnd(waiting, builder.CreateNot(equal));
-    waiting->addIncoming(rest, builder.GetInsertBlock());
-    llvm::BasicBlock *after = newBlock("distinct.end");
-    builder.CreateCondBr(anyOn(rest), turn, after);
-    enter(after);
+    serveLanes([&](llvm::Value *lane, llvm::Value *waiting) {
+        llvm::Value *value = builder.CreateExtractElement(values, lane);
+        llvm::Value *equal = lanesEqual(builder, values, splat(value));
+        llvm::Value *rest = builder.CreateAnd(waiting, builder.CreateNot(laneBits(equal)));
+        body(value, all == representation.allOn() ? equal : builder.CreateAnd(all, equal));
+        return rest;
+    });
     setMask(all);
 }
 

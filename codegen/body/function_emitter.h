@@ -90,7 +90,7 @@ private:
     llvm::Value *lanesWhere(llvm::Value *condition);
     llvm::Value *laneBits(llvm::Value *lanes);
     llvm::Value *anyOn(llvm::Value *lanes);
-    llvm::Value *firstLane(llvm::Value *lanes);
+    llvm::Value *firstLane(llvm::Value *bits);
     llvm::Value *blend(llvm::Value *lanes, llvm::Value *on, llvm::Value *off);
     /// Runs `body` as a region under `lanes`, and returns what holds the lanes that reach its end if `tracksLanes`.
     llvm::Value *emitRegion(llvm::Value *lanes, bool tracksLanes, llvm::BasicBlock *end, Action body);
@@ -100,6 +100,8 @@ private:
     void rejoin(llvm::Value *before, bool lanesMayHaveLeft);
     /// Brings the mask up to date, and leaves the region if no lane is left.
     void requireActiveLane();
+    /// Loops while lanes wait. `serve` gets the first of them and the bits of all, and returns the bits that remain.
+    void serveLanes(llvm::function_ref<llvm::Value *(llvm::Value *lane, llvm::Value *waiting)> serve);
     /// Runs `body` once for each lane that is on, with that lane's number as an i64.
     void forEachLane(llvm::function_ref<void(llvm::Value *lane)> body);
     /// Runs `body` once for each distinct value among the lanes that are on, with the lanes that hold it.
