@@ -89,7 +89,6 @@ private:
 
     bool takeLoop(const Loop &loop) {
         Scope scope;
-
         setBounds(loop, scope);
         SmallVector<Instruction *> others;
         for (BasicBlock *block : loop.blocks())

@@ -3,6 +3,7 @@
 #include "opt/matrix_tiles/switches.h"
 
 #include "opt/products/control_flow.h"
+#include "opt/products/routines.h"
 #include "opt/tiles/helpers.h"
 #include "opt/tiles/native.h"
 
@@ -114,10 +115,10 @@ void placeSwitches(Function &function, const LoopInfo &loops, ArrayRef<ConfigNee
     builder.CreateStore(ConstantPointerNull::get(builder.getPtrTy()), frame);
     for (const auto &[place, config] : wanted) {
         builder.SetInsertPoint(place);
-        callHelper(builder, "weft.tiles.switch", {frame, config},
-                   [](IRBuilderBase &builder, ArrayRef<Value *> parameters) {
-                       emitSwitch(builder, parameters[0], parameters[1]);
-                   });
+        callRoutine(builder, "weft.tiles.switch", {frame, config},
+                    [](IRBuilderBase &builder, ArrayRef<Value *> parameters) {
+                        emitSwitch(builder, parameters[0], parameters[1]);
+                    });
     }
 }
 

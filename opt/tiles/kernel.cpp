@@ -3,6 +3,7 @@
 #include "opt/tiles/kernel.h"
 
 #include "opt/products/control_flow.h"
+#include "opt/products/routines.h"
 #include "opt/tiles/helpers.h"
 #include "opt/tiles/instructions.h"
 
@@ -61,7 +62,7 @@ void callKernel(IRBuilderBase &builder, const Target &target, const ProductSteps
     append_range(arguments, concat<Value *const>(steps.rights, steps.sums));
     const std::string name =
         formatv("weft.tiles.kernel{0}.{1}x{2}", static_cast<unsigned>(steps.kind), steps.rows, width * kTileColumns);
-    callHelper(builder, name, arguments, [&](IRBuilderBase &builder, ArrayRef<Value *> parameters) {
+    callRoutine(builder, name, arguments, [&](IRBuilderBase &builder, ArrayRef<Value *> parameters) {
         emitKernel(builder, target,
                    {steps.kind, steps.rows, parameters[0], parameters[1], parameters[2], parameters[3],
                     SmallVector<Value *, 4>(parameters.slice(4, width)),

@@ -1,5 +1,6 @@
 // lower-tiles: chooses between real tiles and vector code, and does what the two have in common.
 #include "opt/products/control_flow.h"
+#include "opt/products/routines.h"
 #include "opt/tiles/helpers.h"
 #include "opt/tiles/native.h"
 #include "opt/tiles/passes.h"

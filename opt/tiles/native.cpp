@@ -1,7 +1,9 @@
 // Each tile call becomes LLVM's intrinsic with immediate tile numbers, which is one instruction in source order.
 #include "opt/tiles/native.h"
 
+#include "builtins/libc_calls.h"
 #include "opt/products/control_flow.h"
+#include "opt/products/routines.h"
 #include "opt/tiles/helpers.h"
 #include "opt/tiles/software_tiles.h"
 
@@ -13,17 +15,9 @@ namespace {
 
 using namespace llvm;
 
-void emitRequest(IRBuilderBase &builder) {
-    constexpr unsigned kArchPrctl = 158, kRequestPermission = 0x1023, kTileData = 18;
-    auto *type = FunctionType::get(builder.getInt64Ty(), {builder.getInt64Ty()}, /*isVarArg=*/true);
-    Value *result = builder.CreateCall(
-        builder.GetInsertBlock()->getModule()->getOrInsertFunction("syscall", type),
-        {builder.getInt64(kArchPrctl), builder.getInt64(kRequestPermission), builder.getInt64(kTileData)});
-    stopIf(builder, builder.CreateIsNotNull(result),
-           "Linux refused permission to use AMX tiles (%m). They need a CPU with AMX, Linux 5.16 or later and large "
-           "enough signal stacks; code compiled with --amx=vector needs none of these.",
-           {});
-}
+constexpr StringLiteral kRefusal =
+    "Linux refused permission to use AMX tiles (%m). They need a CPU with AMX, Linux 5.16 or later and large enough "
+    "signal stacks; code compiled with --amx=vector needs none of these.";
 
 /// Takes the three tiles through memory, which is the only way to vector registers.
 void multiplyInVectors(IRBuilderBase &builder, const TileCall &call, const PassContext &context) {
@@ -47,13 +41,13 @@ void multiplyInVectors(IRBuilderBase &builder, const TileCall &call, const PassC
 } // namespace
 
 void requireTilePermission(IRBuilderBase &builder) {
-    callHelper(builder, "weft.tiles.permit", {}, [](IRBuilderBase &builder, ArrayRef<Value *>) {
+    callRoutine(builder, "weft.tiles.permit", {}, [](IRBuilderBase &builder, ArrayRef<Value *>) {
         Value *granted =
             sharedVariable(*builder.GetInsertBlock()->getModule(), "__weft_tiles_permitted", builder.getInt8Ty());
         LoadInst *isGranted = builder.CreateLoad(builder.getInt8Ty(), granted);
         isGranted->setAtomic(AtomicOrdering::Acquire);
         emitIf(builder, builder.CreateIsNull(isGranted), [&] {
-            emitRequest(builder);
+            stopIf(builder, builder.CreateNot(emitTileRequest(builder)), kRefusal, {});
             builder.CreateStore(builder.getInt8(1), granted)->setAtomic(AtomicOrdering::Release);
         });
     });
@@ -66,10 +60,10 @@ void emitNative(IRBuilderBase &builder, const TileCall &call, const PassContext 
         builder.CreateIntrinsic(call.instruction->intrinsic, SmallVector<Value *>(call.call->args()));
         return;
     }
-    // A helper of its own keeps the copy of the tiles out of the caller's frame.
+    // A routine of its own keeps the copy of the tiles out of the caller's frame.
     builder.CreateCall(
-        defineHelper(*call.call->getModule(), "weft.tiles." + call.instruction->name(), {},
-                     [&](IRBuilderBase &builder, ArrayRef<Value *>) { multiplyInVectors(builder, call, context); }));
+        defineRoutine(*call.call->getFunction(), "weft.tiles." + call.instruction->name(), {},
+                      [&](IRBuilderBase &builder, ArrayRef<Value *>) { multiplyInVectors(builder, call, context); }));
 }
 
 } // namespace weft

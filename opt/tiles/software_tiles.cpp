@@ -1,7 +1,8 @@
-// Each instruction is a call to a helper that takes the state, tile numbers as i64, and the text that names the call.
+// Each instruction is a call to a routine that takes the state, tile numbers as i64, and the text that names the call.
 #include "opt/tiles/software_tiles.h"
 
 #include "opt/products/control_flow.h"
+#include "opt/products/routines.h"
 #include "opt/tiles/helpers.h"
 #include "opt/tiles/kernel.h"
 
@@ -188,8 +189,8 @@ Value *SoftwareTiles::data(unsigned tile) const {
 void SoftwareTiles::emit(const TileCall &call) const {
     switch (call.action()) {
     case TileAction::LoadConfig:
-        callHelper(builder, "weft.tiles.configure", {state, call.address(), describe(builder, call)},
-                   [](IRBuilderBase &builder, Parameters p) { loadConfig(builder, p[0], p[1], p[2]); });
+        callRoutine(builder, "weft.tiles.configure", {state, call.address(), describe(builder, call)},
+                    [](IRBuilderBase &builder, Parameters p) { loadConfig(builder, p[0], p[1], p[2]); });
         break;
     case TileAction::StoreConfig:
         builder.CreateMemCpy(call.address(), Align(1), state, kStateAlignment, TileConfig::kBytes);
@@ -198,8 +199,8 @@ void SoftwareTiles::emit(const TileCall &call) const {
         release(builder, state);
         break;
     case TileAction::Zero:
-        callHelper(builder, "weft.tiles.zero", {state, builder.getInt64(call.tile()), describe(builder, call)},
-                   [](IRBuilderBase &builder, Parameters p) { zero(builder, p[0], p[1], p[2]); });
+        callRoutine(builder, "weft.tiles.zero", {state, builder.getInt64(call.tile()), describe(builder, call)},
+                    [](IRBuilderBase &builder, Parameters p) { zero(builder, p[0], p[1], p[2]); });
         break;
     case TileAction::Load:
     case TileAction::Store:
@@ -214,7 +215,7 @@ void SoftwareTiles::emit(const TileCall &call) const {
 
 void SoftwareTiles::move(const TileCall &call, const Rows &rows) const {
     const bool isStore = call.action() == TileAction::Store;
-    callHelper(
+    callRoutine(
         builder, isStore ? "weft.tiles.store" : "weft.tiles.load",
         {state, builder.getInt64(call.tile()), rows.first, rows.stride, describe(builder, call)},
         [&](IRBuilderBase &builder, Parameters p) { moveRows(builder, isStore, p[0], p[1], {p[2], p[3]}, p[4]); });
@@ -223,15 +224,15 @@ void SoftwareTiles::move(const TileCall &call, const Rows &rows) const {
 void SoftwareTiles::checkProduct(const TileCall &call) const {
     SmallVector<Value *> arguments = stateAndTiles(builder, state, call);
     arguments.push_back(describe(builder, call));
-    callHelper(builder, "weft.tiles.check_product", arguments,
-               [](IRBuilderBase &builder, Parameters p) { requireFit(builder, p[0], p.slice(1, 3), p[4]); });
+    callRoutine(builder, "weft.tiles.check_product", arguments,
+                [](IRBuilderBase &builder, Parameters p) { requireFit(builder, p[0], p.slice(1, 3), p[4]); });
 }
 
 void SoftwareTiles::multiply(const TileCall &call) const {
-    callHelper(builder, "weft.tiles.whole." + call.instruction->name(), stateAndTiles(builder, state, call),
-               [&](IRBuilderBase &builder, Parameters p) {
-                   multiplyTiles(builder, target, *call.instruction->product, p[0], p.drop_front());
-               });
+    callRoutine(builder, "weft.tiles.whole." + call.instruction->name(), stateAndTiles(builder, state, call),
+                [&](IRBuilderBase &builder, Parameters p) {
+                    multiplyTiles(builder, target, *call.instruction->product, p[0], p.drop_front());
+                });
 }
 
 } // namespace weft

@@ -11,6 +11,7 @@
 #include "opt/tiles/vector.h"
 
 #include "opt/products/control_flow.h"
+#include "opt/products/routines.h"
 #include "opt/tiles/batches.h"
 #include "opt/tiles/helpers.h"
 #include "opt/tiles/kernel.h"
@@ -216,10 +217,10 @@ void emitVectorCode(Function &function, const KnownConfigs &configs, const PassC
     // A batch may end just before another tile call, so the ends go in first.
     SmallVector<Function *> drains;
     for (const Batch &batch : batches) {
-        drains.push_back(defineHelper(*function.getParent(), "weft.tiles.drain", {state->getType(), queue->getType()},
-                                      [&](IRBuilderBase &builder, ArrayRef<Value *> parameters) {
-                                          Drain(builder, context.target, batch, parameters[0], parameters[1]).emit();
-                                      }));
+        drains.push_back(defineRoutine(function, "weft.tiles.drain", {state->getType(), queue->getType()},
+                                       [&](IRBuilderBase &builder, ArrayRef<Value *> parameters) {
+                                           Drain(builder, context.target, batch, parameters[0], parameters[1]).emit();
+                                       }));
         for (Instruction *end : batch.ends) {
             builder.SetInsertPoint(end);
             builder.CreateCall(drains.back(), {state, queue});
