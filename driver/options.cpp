@@ -25,7 +25,7 @@ constexpr OptTable::Info kOptions[] = {
 };
 
 /// Build systems take the first x.y.z, after "ISPC), ", as the version of the language.
-constexpr llvm::StringLiteral kVersionLine =
+constexpr const char *kVersionLine =
     "weft (compatible with ISPC), 1.31.0 (weft " WEFT_VERSION ", LLVM " LLVM_VERSION_STRING ")";
 
 /// One line for each instruction set.
@@ -90,8 +90,7 @@ bool OptionTable::answerQuery(const ArgList &arguments, llvm::raw_ostream &out) 
         return false;
     switch (query->getOption().getID()) {
     case Help:
-        printHelp(out, "weft [options] [@<file of options>] <source file, or - for standard input>",
-                  kVersionLine.data());
+        printHelp(out, "weft [options] [@<file of options>] <source file, or - for standard input>", kVersionLine);
         out << "\n";
         printTargets(out);
         break;
