@@ -10,7 +10,8 @@ using namespace llvm;
 
 namespace {
 
-WEFT_DIAGNOSTIC(LaneByLaneAccess, Performance, "this {0} needs a {1}: {2}", StringRef, StringRef, std::string);
+WEFT_DIAGNOSTIC(LaneByLaneAccess, Performance, "this {0} goes lane by lane, as a {1}: {2}", StringRef, StringRef,
+                std::string);
 
 std::string reasonFor(const LaneShape &shape, const Symbols &symbols) {
     if (!symbols.pointerOf(shape))

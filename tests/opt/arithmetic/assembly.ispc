@@ -1,0 +1,55 @@
+// The instructions that varying integer arithmetic gets, and what the user is told.
+// RUN: %weft --target=avx2-i32x8 --remarks --emit-asm %s -o %t.s 2> %t.messages
+// RUN: FileCheck %s < %t.s
+// RUN: FileCheck %s --check-prefix=SAID < %t.messages --implicit-check-not=warning:
+
+// CHECK-LABEL: {{^}}buckets:
+// CHECK: vpmuludq
+// CHECK-NOT: {{[[:space:]]divl}}
+// CHECK: .Lfunc_end
+export void buckets(uniform uint32 values[], uniform uint32 count, uniform int n) {
+    // SAID-DAG: :[[@LINE+2]]:{{.*}} remark: division by a uniform value became a multiplication
+    foreach (i = 0 ... n)
+        values[i] %= count;
+}
+
+// CHECK-LABEL: {{^}}ratios:
+// CHECK-NOT: idiv
+// CHECK: vdivps
+export void ratios(uniform int16 values[], const uniform int16 by[]) {
+    // SAID-DAG: :[[@LINE+1]]:{{.*}} remark: integer division is done exactly in float
+    values[programIndex] /= by[programIndex];
+}
+
+export void long_ratios(uniform int64 values[], const uniform int64 by[]) {
+    // SAID-DAG: :[[@LINE+1]]:{{.*}} warning: this division goes lane by lane: its operands have 64 bits
+    values[programIndex] /= by[programIndex];
+}
+
+// CHECK-LABEL: {{^}}fade:
+// CHECK-NOT: vpmulld
+// CHECK: vpmullw {{.*}}%ymm
+export void fade(uniform uint8 values[], const uniform uint8 other[], uniform int n) {
+    // SAID-DAG: :[[@LINE+2]]:{{.*}} remark: 32-bit arithmetic is done in 16-bit lanes
+    foreach (i = 0 ... n)
+        values[i] = ((int)values[i] * 100 + (int)other[i] * 156) >> 8;
+}
+
+// CHECK-LABEL: {{^}}mix:
+// CHECK: vpmaddwd
+// CHECK-NOT: vpminsd
+// CHECK: vpackssdw
+export void mix(uniform int16 values[], const uniform int16 other[], uniform int16 gain, uniform int n) {
+    // SAID-DAG: :[[@LINE+2]]:{{.*}} remark: products of 16-bit values are added in pairs by pmaddwd
+    foreach (i = 0 ... n)
+        values[i] = clamp(((int)values[i] * gain + (int)other[i] * 999) >> 10, -32768, 32767);
+}
+
+// CHECK-LABEL: {{^}}distance:
+// CHECK: vpsadbw
+export uniform int distance(const uniform uint8 first[], const uniform uint8 second[], uniform int n) {
+    int sum = 0;
+    foreach (i = 0 ... n)
+        sum += abs((int)first[i] - (int)second[i]);
+    return reduce_add(sum);
+}
