@@ -75,6 +75,7 @@ constexpr PassRow kPasses[] = {
     {"slide-windows", Optimised, slideWindows},
     {"look-up-tables", Optimised, lookUpTables},
     {"pair-gathers", ForSpeed, pairGathers},
+    {"find-saturation", Optimised, findSaturation},
 
     // Simplify what the shapes have laid open.
     {"blend-locals", Optimised, blendLocals},

@@ -8,6 +8,7 @@
 namespace weft {
 
 bool findExtremes(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
+bool findSaturation(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool expandDivision(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool narrowArithmetic(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool pairProducts(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);

@@ -44,7 +44,7 @@ FixedVectorType *Access::machineType() const {
 }
 
 bool Access::isRare() const {
-    return call->hasFnAttr(kRare);
+    return call->hasFnAttr(kRare) || call->getFunction()->hasOptSize();
 }
 
 void Access::markRare() const {

@@ -30,7 +30,8 @@ struct Access {
     llvm::FixedVectorType *machineType() const;
     llvm::StringRef noun() const { return isStore() ? "scatter" : "gather"; }
 
-    /// A rare access is the fallback of a faster one. It should be small, and is worth no warning.
+    /// A rare access is the fallback of a faster one, or is in a cold function. It should be small, and is worth no
+    /// warning.
     bool isRare() const;
     void markRare() const;
 };

@@ -261,6 +261,8 @@ bool hoistScalars(const Loop &loop, const GangLoop &parts) {
 } // namespace
 
 bool widenGangs(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
+    if (function.hasOptSize())
+        return false;
     bool changed = false;
     std::deque<Widener> wideners;
     {

@@ -1,5 +1,22 @@
 ; RUN: %weft-opt --target=sse4-i16x8 --passes=narrow-arithmetic %s | FileCheck %s --check-prefix=NARROW
 ; RUN: %weft-opt --target=sse4-i16x8 --passes=pair-products %s | FileCheck %s --check-prefix=PAIRED
+; RUN: %weft-opt --target=sse4-i16x8 --passes=find-saturation %s | FileCheck %s --check-prefix=SATURATED
+
+; SATURATED-LABEL: @saturating(
+; SATURATED: @llvm.uadd.sat.v8i8
+; SATURATED: @llvm.usub.sat.v8i8
+; SATURATED: @llvm.smin.v8i32({{.*}}splat (i32 254))
+define <8 x i32> @saturating(<8 x i8> %a, <8 x i8> %b) {
+  %wa = zext <8 x i8> %a to <8 x i32>
+  %wb = zext <8 x i8> %b to <8 x i32>
+  %sum = add <8 x i32> %wa, %wb
+  %full = call <8 x i32> @llvm.smin(<8 x i32> %sum, <8 x i32> splat (i32 255))
+  %difference = sub <8 x i32> %full, splat (i32 9)
+  %positive = call <8 x i32> @llvm.smax(<8 x i32> %difference, <8 x i32> zeroinitializer)
+  %again = add <8 x i32> %positive, %wb
+  %almost = call <8 x i32> @llvm.smin(<8 x i32> %again, <8 x i32> splat (i32 254))
+  ret <8 x i32> %almost
+}
 
 ; 100 * 255 + 157 * 255 is 65535.
 ; NARROW-LABEL: @just_fits(

@@ -5,7 +5,7 @@
 // RUN: %weft --target=avx512skx-x16 --werror --emit-asm %s -o - | FileCheck %s --check-prefix=WIDE
 
 // CHECK-LABEL: {{^}}copy:
-// CHECK: vmovups (
+// CHECK: vmovups %ymm
 // CHECK-NOT: vblend
 // CHECK: vmaskmovps
 export void copy(uniform float out[], const uniform float from[], uniform int n) {

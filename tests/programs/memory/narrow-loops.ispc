@@ -14,6 +14,7 @@ COMPARE(mixed_and_cut, int16, n + 1, n, out[i] = ((int)src[i] * 1234 + (int)src[
 COMPARE(mixed_with_index, int16, n + 2, n,
         out[i] = ((int)src[i] * 77 + i + (int)src[i + 1] * 9 + (int)src[i + 2] * -5) / 1000)
 COMPARE(unsigned_products, uint16, n + 1, n, out[i] = ((int)src[i] * 1000 + (int)src[i + 1] * 3000) >> 12)
+COMPARE(saturated, uint8, n + 1, n, out[i] = max(min((int)src[i] + (int)src[i + 1], 255) - (int)out[i], 0))
 COMPARE(through_float, uint8, n, n, out[i] = (int)((float)src[i] * 0.75f))
 COMPARE(under_a_mask, uint8, n, n, if (src[i] > 100) out[i] += src[i])
 COMPARE(depends_on_earlier_gang, uint8, 1, n + programCount, out[i + programCount] = out[i] + 1)
@@ -28,6 +29,7 @@ export uniform int check() {
     RUN(mixed_and_cut)
     RUN(mixed_with_index)
     RUN(unsigned_products)
+    RUN(saturated)
     RUN(through_float)
     RUN(under_a_mask)
     RUN(depends_on_earlier_gang)
