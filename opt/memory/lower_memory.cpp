@@ -75,12 +75,13 @@ private:
 
     Value *isEveryLaneOn(Value *bits) { return builder.CreateICmpEQ(bits, Constant::getAllOnesValue(bits->getType())); }
 
-    /// `usual` if `holds`, and otherwise what `emitOther` computes. `weights` are those of the other path first.
-    Value *unless(Value *holds, MDNode *weights, Value *usual, function_ref<Value *()> emitOther) {
+    /// `usual` if `holds`, and otherwise what `emitOther` computes.
+    Value *unless(Value *holds, Value *usual, function_ref<Value *()> emitOther) {
         Instruction *after = &*builder.GetInsertPoint();
         BasicBlock *head = builder.GetInsertBlock();
         Instruction *otherEnd =
-            SplitBlockAndInsertIfThen(builder.CreateNot(holds), after, /*Unreachable=*/false, weights);
+            SplitBlockAndInsertIfThen(builder.CreateNot(holds), after, /*Unreachable=*/false,
+                                      MDBuilder(builder.getContext()).createUnlikelyBranchWeights());
         builder.SetInsertPoint(otherEnd);
         Value *other = emitOther();
         builder.SetInsertPoint(after);
@@ -92,10 +93,10 @@ private:
 
     Value *loadWithinPage(Value *first) {
         Value *bits = maskBits(builder, mask);
-        Value *source = unless(isEveryLaneOn(bits), nullptr, first, [&] {
+        Value *source = unless(isEveryLaneOn(bits), first, [&] {
             Value *isSafe =
                 builder.CreateAnd(builder.CreateIsNotNull(bits), isWithinPage(builder, first, vectorBytes()));
-            return unless(isSafe, MDBuilder(builder.getContext()).createUnlikelyBranchWeights(), first, [&] {
+            return unless(isSafe, first, [&] {
                 Value *copy = slot(Slot::Values, vectorBytes());
                 forEachActiveLane(bits,
                                   [&](Value *lane) { copyElement(elementAt(copy, lane), elementAt(first, lane)); });
@@ -111,7 +112,8 @@ private:
         Instruction *after = &*builder.GetInsertPoint();
         Instruction *wholeEnd = nullptr;
         Instruction *partEnd = nullptr;
-        SplitBlockAndInsertIfThenElse(isEveryLaneOn(bits), after, &wholeEnd, &partEnd);
+        SplitBlockAndInsertIfThenElse(isEveryLaneOn(bits), after, &wholeEnd, &partEnd,
+                                      MDBuilder(builder.getContext()).createLikelyBranchWeights());
         builder.SetInsertPoint(wholeEnd);
         builder.CreateAlignedStore(stored, first, Align(1));
 
