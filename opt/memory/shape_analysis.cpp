@@ -140,6 +140,10 @@ ShapeAnalysis::Result ShapeAnalysis::ofArithmetic(BinaryOperator &operation, Rea
     }
     LikelyShape left = of(operation.getOperand(0), reading);
     const LikelyShape right = of(operation.getOperand(1), opcode == Instruction::Shl ? Reading::Unsigned : reading);
+    // A scalar product or difference is left whole: taking it apart would only compute it a second way.
+    if (!isVector && (opcode == Instruction::Mul || opcode == Instruction::Sub) && !left.shape.terms().empty() &&
+        !right.shape.terms().empty())
+        return std::nullopt;
     append_range(left.conditions, right.conditions);
     if (opcode == Instruction::Shl) {
         if (!right.shape.isUniform())
@@ -148,9 +152,6 @@ ShapeAnalysis::Result ShapeAnalysis::ofArithmetic(BinaryOperator &operation, Rea
         const std::int64_t factor = std::uint64_t{1} << (right.shape.offsets()[0] & 63);
         left.shape = left.shape * (isConstant ? factor : symbols.combined(Instruction::Shl, 1, right.shape));
     } else if (opcode == Instruction::Mul) {
-        // A scalar product is left whole: multiplying it out would only compute it a second way.
-        if (!isVector && !left.shape.terms().empty() && !right.shape.terms().empty())
-            return std::nullopt;
         left.shape = left.shape * right.shape;
     } else {
         left.shape = opcode == Instruction::Sub ? left.shape - right.shape : left.shape + right.shape;
