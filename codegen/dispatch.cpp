@@ -7,6 +7,7 @@
 // the address of a function, each keeps its own and a constructor copies in that of the variant that will run.
 #include "codegen/dispatch.h"
 
+#include "builtins/libc_calls.h"
 #include "codegen/dispatch_cpu.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -233,7 +234,7 @@ private:
         builder.SetInsertPoint(none);
         emitAbort(builder,
                   "weft: cannot call '%s': it was compiled for " + llvm::join(targets, ", ") +
-                      ", and this CPU, the system or WEFT_MAX_ISA allows none of those\n",
+                      ", and this CPU, the system or WEFT_MAX_ISA allows none of those",
                   builder.CreateGlobalString(name));
         builder.CreateUnreachable();
         builder.SetInsertPoint(found);

@@ -2,6 +2,8 @@
 // the tiles) and the user (WEFT_MAX_ISA). The bits are those of Intel's manual, volume 2, under CPUID.
 #include "codegen/dispatch_cpu.h"
 
+#include "builtins/libc_calls.h"
+
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -91,10 +93,6 @@ constexpr std::uint32_t kOsUsesXsave = bit(27);
 constexpr unsigned kExtendedLeaf = 0x80000001;
 constexpr unsigned kAvx10Leaf = 0x24;
 
-constexpr unsigned kArchPrctl = 158;
-constexpr unsigned kRequestPermission = 0x1023;
-constexpr unsigned kTileData = 18;
-
 /// Set in the saved answer, to tell "no variant" from "not asked yet".
 constexpr std::uint32_t kAnswered = bit(31);
 
@@ -140,13 +138,10 @@ private:
         return result;
     }
 
-    Value *callLibc(llvm::StringRef name, llvm::Type *result, llvm::ArrayRef<Value *> fixed,
-                    llvm::ArrayRef<Value *> variadic = {}) {
-        const auto types = llvm::map_to_vector(fixed, [](Value *value) { return value->getType(); });
-        llvm::SmallVector<Value *> arguments(fixed);
-        llvm::append_range(arguments, variadic);
-        return builder.CreateCall(
-            module.getOrInsertFunction(name, llvm::FunctionType::get(result, types, !variadic.empty())), arguments);
+    Value *callLibc(llvm::StringRef name, llvm::Type *result, llvm::ArrayRef<Value *> arguments) {
+        const auto types = llvm::map_to_vector(arguments, [](Value *value) { return value->getType(); });
+        return builder.CreateCall(module.getOrInsertFunction(name, llvm::FunctionType::get(result, types, false)),
+                                  arguments);
     }
 
     Value *assembly(llvm::StringRef text, llvm::StringRef constraints, unsigned results,
@@ -223,10 +218,7 @@ private:
         if (usingTiles == 0)
             return supported;
         return replaceIf(builder.CreateIsNotNull(builder.CreateAnd(supported, usingTiles)), supported, [&] {
-            Value *status = callLibc("syscall", builder.getInt64Ty(), builder.getInt64(kArchPrctl),
-                                     {builder.getInt64(kRequestPermission), builder.getInt64(kTileData)});
-            return builder.CreateSelect(builder.CreateIsNull(status), supported,
-                                        builder.CreateAnd(supported, ~usingTiles));
+            return builder.CreateSelect(emitTileRequest(builder), supported, builder.CreateAnd(supported, ~usingTiles));
         });
     }
 
@@ -248,8 +240,7 @@ private:
                                              limit);
             }
             return replaceIf(builder.CreateICmpEQ(limit, none), limit, [&] {
-                emitAbort(builder,
-                          "weft: WEFT_MAX_ISA is '%s', which is none of: " + llvm::join(names.keys(), ", ") + "\n",
+                emitAbort(builder, "weft: WEFT_MAX_ISA is '%s', which is none of: " + llvm::join(names.keys(), ", "),
                           text);
                 return none;
             });
@@ -262,14 +253,6 @@ private:
 };
 
 } // namespace
-
-void emitAbort(llvm::IRBuilderBase &builder, llvm::StringRef format, Value *argument) {
-    llvm::Module &module = *builder.GetInsertBlock()->getModule();
-    auto *printType = llvm::FunctionType::get(builder.getInt32Ty(), {builder.getInt32Ty(), builder.getPtrTy()}, true);
-    builder.CreateCall(module.getOrInsertFunction("dprintf", printType),
-                       {builder.getInt32(2), builder.CreateGlobalString(format), argument});
-    builder.CreateCall(module.getOrInsertFunction("abort", builder.getVoidTy()));
-}
 
 llvm::Function *emitRunnableVariants(llvm::ArrayRef<DispatchVariant> variants, llvm::Module &module) {
     return Detector(variants, module).emit();

@@ -10,7 +10,4 @@ namespace weft {
 /// Defines `i32 ()`, which returns a bit for each variant that may run. It works that out once, on any thread.
 llvm::Function *emitRunnableVariants(llvm::ArrayRef<DispatchVariant> variants, llvm::Module &module);
 
-/// Prints `format`, which has one `%s`, to standard error and aborts.
-void emitAbort(llvm::IRBuilderBase &builder, llvm::StringRef format, llvm::Value *argument);
-
 } // namespace weft
