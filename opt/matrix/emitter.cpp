@@ -1,7 +1,7 @@
 #include "opt/matrix/emitter.h"
 
-#include <llvm/ADT/SmallVectorExtras.h>
-#include <llvm/IR/Module.h>
+#include "opt/products/routines.h"
+
 #include <llvm/Support/FormatVariadic.h>
 
 namespace weft {
@@ -9,52 +9,25 @@ namespace {
 
 using namespace llvm;
 
-/// A routine is built for the same machine, and under the same checks, as the function that needs it.
-void inheritAttributes(Function &routine, const Function &caller) {
-    for (const Attribute &attribute : caller.getAttributes().getFnAttrs()) {
-        const bool isInherited =
-            attribute.isStringAttribute()
-                ? is_contained({"target-cpu", "target-features", "tune-cpu", "prefer-vector-width", "frame-pointer"},
-                               attribute.getKindAsString())
-                : is_contained({Attribute::SanitizeAddress, Attribute::UWTable}, attribute.getKindAsEnum());
-        if (isInherited)
-            routine.addFnAttr(attribute);
-    }
-}
-
-Function *declareRoutine(Function &caller, StringRef name, ArrayRef<Value *> arguments, MemoryEffects effects) {
-    LLVMContext &context = caller.getContext();
-    const auto types = map_to_vector(arguments, [](Value *argument) { return argument->getType(); });
-    Function *routine = Function::Create(FunctionType::get(Type::getVoidTy(context), types, /*isVarArg=*/false),
-                                         Function::InternalLinkage, name, caller.getParent());
-    inheritAttributes(*routine, caller);
-    routine->addFnAttr(Attribute::NoInline);
+void addPromises(Function &routine, MemoryEffects effects) {
     // Loops over a few cache lines are faster than the calls to libc that LLVM would make of them.
-    routine->addFnAttr("no-builtins");
-    routine->setDoesNotThrow();
-    routine->setWillReturn();
-    routine->setNoSync();
-    routine->setDoesNotFreeMemory();
-    routine->setMemoryEffects(effects);
-    for (Argument &parameter : routine->args())
+    routine.addFnAttr("no-builtins");
+    routine.setWillReturn();
+    routine.setNoSync();
+    routine.setDoesNotFreeMemory();
+    routine.setMemoryEffects(effects);
+    for (Argument &parameter : routine.args())
         if (parameter.getType()->isPointerTy())
-            parameter.addAttr(Attribute::getWithCaptureInfo(context, CaptureInfo::none()));
-    return routine;
+            parameter.addAttr(Attribute::getWithCaptureInfo(routine.getContext(), CaptureInfo::none()));
 }
 
 } // namespace
 
 void MatrixEmitter::call(const Twine &name, ArrayRef<Value *> arguments, Body body, MemoryEffects effects) const {
-    Function &caller = *builder.GetInsertBlock()->getParent();
-    const std::string symbol = ("weft.matrix." + name).str();
-    Function *routine = caller.getParent()->getFunction(symbol);
-    if (!routine) {
-        routine = declareRoutine(caller, symbol, arguments, effects);
-        IRBuilder<> inside(BasicBlock::Create(caller.getContext(), "entry", routine));
-        body({inside, target}, SmallVector<Value *>(make_pointer_range(routine->args())));
-        inside.CreateRetVoid();
-    }
-    builder.CreateCall(routine, arguments);
+    callRoutine(builder, "weft.matrix." + name, arguments, [&](IRBuilderBase &inside, ArrayRef<Value *> parameters) {
+        body({inside, target}, parameters);
+        addPromises(*inside.GetInsertBlock()->getParent(), effects);
+    });
 }
 
 AllocaInst *MatrixEmitter::allocate(Type *type, const Twine &name) const {
@@ -63,9 +36,7 @@ AllocaInst *MatrixEmitter::allocate(Type *type, const Twine &name) const {
 }
 
 AllocaInst *MatrixEmitter::allocateBytes(std::uint64_t bytes, const Twine &name) const {
-    AllocaInst *room = allocate(ArrayType::get(builder.getInt8Ty(), bytes), name);
-    room->setAlignment(Align(64));
-    return room;
+    return weft::allocateBytes(builder, bytes, name);
 }
 
 std::string nameOf(const MatrixShape &shape) {
