@@ -20,6 +20,8 @@ using namespace llvm;
 
 namespace {
 
+WEFT_DIAGNOSTIC(LoopUnswitched, Remark, "this loop has a copy without masks, for when every lane is on");
+
 constexpr size_t kMostInstructions = 200;
 
 /// A mask from outside `loop` that it stores under, unless the loop is too large to copy.
@@ -40,9 +42,12 @@ Value *fixedStoreMask(const Loop &loop) {
 
 /// Whether `mask` lies within the tail of a `foreach`, where some lane is always off.
 bool isInTail(Value *mask) {
-    for (std::optional<std::pair<Lanes, Lanes>> parts; !prefixLength(mask); mask = parts->first.mask)
-        if (!(parts = splitIntersection(mask)) || parts->first.inverted)
+    while (!prefixLength(mask)) {
+        const auto parts = splitIntersection(mask);
+        if (!parts || parts->first.inverted)
             return false;
+        mask = parts->first.mask;
+    }
     return true;
 }
 
@@ -98,8 +103,11 @@ bool unswitchMasks(Function &function, FunctionAnalysisManager &analyses, const 
         simplifyLoop(outermost, &dominators, &loops, nullptr, nullptr, nullptr, /*PreserveLCSSA=*/false);
     for (Loop *outermost : loops)
         formLCSSARecursively(*outermost, dominators, &loops, /*SE=*/nullptr);
-    for (Loop *loop : chooseLoops(loops))
+    for (Loop *loop : chooseLoops(loops)) {
+        if (context.settings.remarks)
+            context.report(*loop->getLoopLatch()->getTerminator(), LoopUnswitched);
         unswitch(*loop, loops, dominators);
+    }
     return true;
 }
 

@@ -38,8 +38,7 @@ struct Candidate {
 size_t sizeOf(const Loop &loop) {
     size_t size = 0;
     for (const BasicBlock *block : loop.blocks())
-        if ((size += block->size()) > kMostInstructions)
-            break;
+        size += block->size();
     return size;
 }
 
@@ -155,6 +154,7 @@ bool jamOnce(Function &function, FunctionAnalysisManager &manager, const PassCon
 
     // The analyses are needed for every set-up, and are out of date after the first loop has been built.
     std::vector<JamSetUp> setUps;
+    setUps.reserve(chosen.size());
     for (const Candidate &candidate : chosen)
         setUps.push_back(setUp(candidate, analyses.evolution));
     for (const auto &[candidate, values] : zip(chosen, setUps)) {

@@ -14,10 +14,12 @@ public:
     struct Result : llvm::AAResultBase {
         Result() = default;
         using AAResultBase::getModRefInfo;
+        // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): LLVM calls these through a template.
         llvm::ModRefInfo getModRefInfo(const llvm::CallBase *call, const llvm::MemoryLocation &location,
                                        llvm::AAQueryInfo &query);
         llvm::ModRefInfo getModRefInfo(const llvm::CallBase *first, const llvm::CallBase *second,
                                        llvm::AAQueryInfo &query);
+        // NOLINTEND(bugprone-derived-method-shadowing-base-method)
         bool invalidate(llvm::Function &, const llvm::PreservedAnalyses &,
                         llvm::FunctionAnalysisManager::Invalidator &) {
             return false;

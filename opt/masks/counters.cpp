@@ -19,6 +19,8 @@ using namespace llvm;
 
 namespace {
 
+WEFT_DIAGNOSTIC(CounterSplit, Remark, "inside the loop this varying counter is treated as uniform");
+
 /// `phi` is `start` at first, and then `blend(m, step, phi)`. `lanes` only ever loses lanes, and keeps within `m`.
 struct Counter {
     PHINode *phi;
@@ -70,7 +72,7 @@ bool split(const Counter &counter, BasicBlock *before, BasicBlock *latch, LaneRe
 
 } // namespace
 
-bool splitCounters(Function &function, FunctionAnalysisManager &analyses, const PassContext &) {
+bool splitCounters(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
     const DominatorTree &dominators = analyses.getResult<DominatorTreeAnalysis>(function);
     const KnownMasks known(function, dominators);
     bool changed = false;
@@ -80,10 +82,13 @@ bool splitCounters(Function &function, FunctionAnalysisManager &analyses, const 
         if (!loop->getIncomingAndBackEdge(before, latch))
             continue;
         for (PHINode &phi : loop->getHeader()->phis()) {
-            if (const std::optional<Counter> counter = matchCounter(phi, before, latch, known)) {
-                LaneReaders readers(known, dominators);
-                changed |= split(*counter, before, latch, readers);
-            }
+            const std::optional<Counter> counter = matchCounter(phi, before, latch, known);
+            LaneReaders readers(known, dominators);
+            if (!counter || !split(*counter, before, latch, readers))
+                continue;
+            if (context.settings.remarks)
+                context.report(*counter->step, CounterSplit);
+            changed = true;
         }
     }
     return changed;

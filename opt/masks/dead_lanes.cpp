@@ -19,6 +19,8 @@ using namespace llvm;
 
 namespace {
 
+WEFT_DIAGNOSTIC(BlendDropped, Remark, "this needs no blend, since the lanes that are off are not read again");
+
 /// A value that is read only under the mask of a skipped block need not be anything when the block is skipped.
 bool dropSkippedValues(const AnyBranch &branch, const DominatorTree &dominators, LaneReaders &readers) {
     BasicBlock *from = branch.branch->getParent();
@@ -39,7 +41,7 @@ bool dropSkippedValues(const AnyBranch &branch, const DominatorTree &dominators,
 
 } // namespace
 
-bool dropDeadLanes(Function &function, FunctionAnalysisManager &analyses, const PassContext &) {
+bool dropDeadLanes(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
     const DominatorTree &dominators = analyses.getResult<DominatorTreeAnalysis>(function);
     const KnownMasks known(function, dominators);
     LaneReaders readers(known, dominators);
@@ -58,6 +60,8 @@ bool dropDeadLanes(Function &function, FunctionAnalysisManager &analyses, const 
                 instruction.replaceAllUsesWith(blend->off);
             else
                 continue;
+            if (context.settings.remarks)
+                context.report(instruction, BlendDropped);
             instruction.eraseFromParent();
             changed = true;
         }

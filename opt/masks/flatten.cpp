@@ -33,9 +33,11 @@ SmallVector<BasicBlock *> straightArm(const AnyBranch &branch, const Target &tar
     for (BasicBlock *block = branch.ifAny; block != branch.ifNone; block = block->getSingleSuccessor()) {
         if (!block || !block->getSinglePredecessor() || arm.size() > kMostSlots)
             return {};
-        for (const Instruction &instruction : *block)
-            if ((slots += timingOf(instruction, target).slots) > kMostSlots)
+        for (const Instruction &instruction : *block) {
+            slots += timingOf(instruction, target).slots;
+            if (slots > kMostSlots)
                 return {};
+        }
         arm.push_back(block);
     }
     return arm;

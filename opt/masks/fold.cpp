@@ -28,6 +28,8 @@ using namespace llvm::PatternMatch;
 
 namespace {
 
+WEFT_DIAGNOSTIC(AccessUnmasked, Remark, "this {0} needs no mask, since every lane is on", StringRef);
+
 Constant *constantMask(Type *type, std::uint64_t bits) {
     SmallVector<Constant *, 16> lanes;
     for (unsigned lane = 0; lane < cast<FixedVectorType>(type)->getNumElements(); ++lane)
@@ -87,8 +89,8 @@ Value *hoistGate(Instruction &mask) {
 
 class Folder {
 public:
-    Folder(Function &function, const DominatorTree &dominators, const Settings &settings)
-        : function(function), dominators(dominators), known(function, dominators), settings(settings),
+    Folder(Function &function, const DominatorTree &dominators, const PassContext &context)
+        : function(function), dominators(dominators), known(function, dominators), context(context),
           query(function.getDataLayout(), /*TLI=*/nullptr, &dominators) {}
 
     bool run() {
@@ -222,8 +224,11 @@ private:
             setOperand(call.getArgOperandUse(1), valueIn(mask, call.getArgOperand(1)));
         if (!match(mask, m_AllOnes()) || address->getType()->isVectorTy())
             return;
+        if (context.settings.remarks)
+            context.report(call, AccessUnmasked, isLoad ? "load" : "store");
         Type *type = accessType(call);
-        const Align alignment = query.DL.getABITypeAlign(settings.forceAlignedMemory ? type : type->getScalarType());
+        const Align alignment =
+            query.DL.getABITypeAlign(context.settings.forceAlignedMemory ? type : type->getScalarType());
         IRBuilder<> builder(&call);
         if (isLoad)
             replace(call, builder.CreateAlignedLoad(type, address, alignment, call.getName()));
@@ -257,7 +262,7 @@ private:
     Function &function;
     const DominatorTree &dominators;
     const KnownMasks known;
-    const Settings &settings;
+    const PassContext &context;
     const SimplifyQuery query;
     SetVector<Instruction *> worklist;
     SmallVector<WeakTrackingVH> unused;
@@ -267,7 +272,7 @@ private:
 } // namespace
 
 bool foldMasks(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
-    return Folder(function, analyses.getResult<DominatorTreeAnalysis>(function), context.settings).run();
+    return Folder(function, analyses.getResult<DominatorTreeAnalysis>(function), context).run();
 }
 
 } // namespace weft

@@ -145,8 +145,8 @@ private:
                     if (isa<Instruction, Argument>(operand) &&
                         (isa<PHINode>(instruction) || blockOf(*operand) != block))
                         add(isa<PHINode>(instruction) ? &instruction : operand);
-        for (size_t next = 0; next < web.size(); ++next) {
-            Value *mask = web[next];
+        for (size_t next = 0; next < web.size();) {
+            Value *mask = web[next++];
             if (isLogic(mask))
                 for_each(cast<Instruction>(mask)->operand_values(), add);
             for (User *user : mask->users())

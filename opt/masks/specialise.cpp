@@ -114,8 +114,8 @@ public:
         for (Function &function : module)
             if (!function.isDeclaration() && (!function.hasLocalLinkage() || function.hasAddressTaken()))
                 reached.insert(&function);
-        for (size_t next = 0; next < reached.size(); ++next)
-            visit(*reached[next]);
+        for (size_t next = 0; next < reached.size();)
+            visit(*reached[next++]);
         for (CallInst *call : twinCalls)
             shareBody(*call);
         for (Function &function : module) {

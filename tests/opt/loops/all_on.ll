@@ -1,6 +1,8 @@
 ; RUN: %weft-opt --passes=unswitch-masks,fold-masks --target=sse4-i32x4 %s | FileCheck %s
 ; RUN: %weft-opt --passes=unswitch-masks,fold-masks --target=avx512skx-x4 %s | FileCheck %s --check-prefix=AVX512
 ; AVX512-NOT: .all
+; RUN: %weft-opt --passes=unswitch-masks --remarks %s 2>&1 | FileCheck %s --check-prefix=REMARK
+; REMARK: remark: this loop has a copy without masks, for when every lane is on
 
 declare void @__ispc_masked_store(ptr, <4 x i32>, <4 x i1>)
 

@@ -1,4 +1,6 @@
 ; RUN: %weft-opt --passes=split-counters %s | FileCheck %s
+; RUN: %weft-opt --passes=split-counters --remarks %s 2>&1 | FileCheck %s --check-prefix=REMARK
+; REMARK: remark: inside the loop this varying counter is treated as uniform
 
 declare <4 x i1> @__ispc_gather(<4 x ptr>, <4 x i1>)
 

@@ -1,4 +1,6 @@
 ; RUN: %weft-opt --passes=drop-dead-lanes %s | FileCheck %s
+; RUN: %weft-opt --passes=drop-dead-lanes --remarks %s 2>&1 | FileCheck %s --check-prefix=REMARK
+; REMARK: remark: this needs no blend, since the lanes that are off are not read again
 
 declare <4 x i32> @__ispc_blend(<4 x i1>, <4 x i32>, <4 x i32>)
 declare i64 @__ispc_movmsk(<4 x i1>)

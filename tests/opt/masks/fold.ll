@@ -1,5 +1,7 @@
 ; RUN: %weft-opt --passes=fold-masks %s | FileCheck %s
 ; RUN: %weft-opt --passes=fold-masks --force-aligned-memory %s | FileCheck %s --check-prefix=ALIGNED
+; RUN: %weft-opt --passes=fold-masks --remarks %s 2>&1 | FileCheck %s --check-prefix=REMARK
+; REMARK: remark: this load needs no mask, since every lane is on
 
 declare <4 x i32> @__ispc_blend(<4 x i1>, <4 x i32>, <4 x i32>)
 declare i64 @__ispc_movmsk(<4 x i1>)
@@ -82,6 +84,24 @@ define <4 x i1> @sides_rejoin(<4 x i1> %m, <4 x i1> %c) {
   %else = select <4 x i1> %m, <4 x i1> %not, <4 x i1> zeroinitializer
   %both = or <4 x i1> %then, %else
   ret <4 x i1> %both
+}
+
+; The lanes go on together or not at all, so the test is of a scalar, and the mask is unchanged behind it.
+; CHECK-LABEL: @uniform_condition(
+; CHECK: br i1 %c,
+; CHECK: call void @__ispc_masked_store(ptr %p, <4 x i32> %v, <4 x i1> %m)
+define void @uniform_condition(ptr %p, <4 x i32> %v, i1 %c, <4 x i1> "weft.mask" %m) {
+  %one = insertelement <4 x i1> poison, i1 %c, i64 0
+  %cs = shufflevector <4 x i1> %one, <4 x i1> poison, <4 x i32> zeroinitializer
+  %then = select <4 x i1> %m, <4 x i1> %cs, <4 x i1> zeroinitializer
+  %bits = call i64 @__ispc_movmsk(<4 x i1> %then)
+  %any = icmp ne i64 %bits, 0
+  br i1 %any, label %yes, label %done
+yes:
+  call void @__ispc_masked_store(ptr %p, <4 x i32> %v, <4 x i1> %then)
+  br label %done
+done:
+  ret void
 }
 
 ; CHECK-LABEL: @nested(

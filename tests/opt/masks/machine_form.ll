@@ -10,6 +10,8 @@
 ; CHECK: icmp slt <8 x i32> [[NEXT]], zeroinitializer
 ; AVX512-LABEL: define internal <8 x i32> @count(<8 x float> %start, i8 %m0)
 ; AVX512: %m = phi <8 x i1>
+; AVX512: [[MORE:%.*]] = add <8 x i32> %count, splat (i32 1)
+; AVX512: select <8 x i1> %m1, <8 x i32> [[MORE]], <8 x i32> %count
 define internal <8 x i32> @count(<8 x float> %start, <8 x i1> %m0) {
 entry:
   br label %loop
