@@ -159,7 +159,13 @@ void printComparison(const Table &table) {
 
 Table benchmark(Element element, const Options &options) {
     const Peak peak = peakOf(element, options.variant);
-    Table table{.peak = measure(peak)};
+    Table table;
+    // The clock speed drifts, so the peak is the best of measurements all through the run.
+    for (const Shape shape : options.shapes) {
+        const Problem problem(element, shape);
+        table.results.push_back(measure(problem, checkedSolvers(problem, options.variant)));
+        table.peak = std::max(table.peak, measure(peak));
+    }
     table.title = std::string(nameOf(element)) + " with " + peak.instructions + ": one core's peak is " +
                   std::to_string(std::lround(table.peak / 1e9)) + " Gop/s";
     std::printf("\n%s\n%-14s", table.title.c_str(), "m x n x k");
@@ -169,11 +175,8 @@ Table benchmark(Element element, const Options &options) {
     std::printf("%15s", "matrix/oneDNN");
 #endif
     std::printf("\n");
-    for (const Shape shape : options.shapes) {
-        const Problem problem(element, shape);
-        table.results.push_back(measure(problem, checkedSolvers(problem, options.variant)));
-        print(table.results.back(), table.peak);
-    }
+    for (const Result &result : table.results)
+        print(result, table.peak);
     printComparison(table);
     return table;
 }
