@@ -314,11 +314,12 @@ void Checker::checkPendingBodies() {
 }
 
 void Checker::checkUndefinedFunctions() {
-    // Borrowing a body adds callees, which would spoil an iterator.
-    for (std::size_t index = 0, count = callees.size(); index < count; ++index) {
-        const Callee &callee = callees[index];
-        if (!callee.function || callee.isDefined() || callee.firstUse.isInvalid())
-            continue;
+    // Borrowing a body adds callees, so the list is made first.
+    std::vector<std::reference_wrapper<const Callee>> undefined;
+    for (const Callee &callee : callees)
+        if (callee.function && !callee.isDefined() && callee.firstUse.isValid())
+            undefined.emplace_back(callee);
+    for (const Callee &callee : undefined) {
         if (!hasCName(*callee.function) && !callee.origin)
             borrowLibraryBody(*this, callee);
         if (callee.function->body)

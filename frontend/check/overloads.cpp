@@ -212,6 +212,29 @@ bool losesPart(const Argument &argument, const Type *to) {
     return !known || !(isFloating(to->scalar) || llvm::all_of(known->lanes, survives));
 }
 
+bool losesAnyPart(const Match &match, ArrayRef<Argument> arguments) {
+    return llvm::any_of(llvm::zip(arguments, match.callee->type->parameters),
+                        [](const auto &pair) { return std::apply(losesPart, pair); });
+}
+
+const Match &cheapest(ArrayRef<Match> matches) {
+    return *llvm::min_element(matches, [](const Match &a, const Match &b) { return rank(a) < rank(b); });
+}
+
+/// The costs alone would make `clamp(x, -1, 1)` turn a float into an int, because `-1` is not a literal. Where the
+/// winner narrows an argument, all constants count as literals if that finds an overload that narrows none.
+void letConstantsAdapt(llvm::SmallVectorImpl<Match> &matches, ArrayRef<Argument> arguments) {
+    if (!losesAnyPart(cheapest(matches), arguments))
+        return;
+    llvm::SmallVector<Match, 8> reweighed(matches.begin(), matches.end());
+    for (Match &match : reweighed)
+        for (auto [argument, cost] : llvm::zip(arguments, match.costs))
+            if (!argument.isLiteral && isa<Constant>(argument.expr) && argument.expr->type->isUniform())
+                match.total -= cost * (kNonLiteralWeight - 1);
+    if (!losesAnyPart(cheapest(reweighed), arguments))
+        matches.assign({cheapest(reweighed)});
+}
+
 /// Warns if the winner can lose part of an argument that another candidate would have kept.
 void checkForLoss(Checker &checker, const Match &best, ArrayRef<Match> matches, ArrayRef<Argument> arguments) {
     for (auto [index, argument] : llvm::enumerate(arguments)) {
@@ -248,7 +271,8 @@ Callee *Checker::resolve(const Candidates &candidates, ArrayRef<Argument> argume
         return nullptr;
     }
 
-    const Match &best = *llvm::min_element(matches, [](const Match &a, const Match &b) { return rank(a) < rank(b); });
+    letConstantsAdapt(matches, arguments);
+    const Match &best = cheapest(matches);
     Callee *chosen = best.callee;
     for (const Match &other : matches) {
         if (&other == &best || rank(other) != rank(best))

@@ -28,6 +28,9 @@ export uniform int check() {
     EXPECT(rate(whole) == 1 && rate(each) == 2  && rate(whole + 0.5) == 3 && rate(real) == 2);
     // A literal follows the other argument.
     EXPECT(pair(real, 1) == 2 && pair(0, real) == 2 && pair(each, 1) == 1);
+    // So does any constant, rather than narrow that argument.
+    EXPECT(pair(real, -1) == 2 && pair(programCount, real) == 2 && pair(each, -1.5) == 2);
+    EXPECT(clamp(0.25d + each, -1, 1) == (each == 0 ? 0.25 : 1) && max((int64)each << 32, -1) == (int64)each << 32);
     EXPECT(access(each) == 1 && access(fixed) == 2);
     EXPECT(pointee(&whole) == 1 && pointee(&precise) == 2);
 
