@@ -147,7 +147,7 @@ public:
     /// False if one of them has an error.
     bool checkTemplateArguments(ArrayRef<syntax::TemplateArgument> written, TemplateArguments &arguments);
     /// Null if the arguments do not suit the template.
-    Callee *instantiate(Template &pattern, TemplateArguments arguments);
+    Callee *instantiate(Template &pattern, const TemplateArguments &arguments);
     /// Such as "add<varying int32, 4>".
     std::string nameWithArguments(const Callee &callee);
     /// Says which uses led to the body of `innermost` being checked.

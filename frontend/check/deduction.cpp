@@ -148,7 +148,7 @@ Callee *Checker::deduce(Template &pattern, const TemplateArguments &given, Array
         deduction.settle();
     }
     std::optional<TemplateArguments> deduced = deduction.result();
-    return deduced ? instantiate(pattern, std::move(*deduced)) : nullptr;
+    return deduced ? instantiate(pattern, *deduced) : nullptr;
 }
 
 } // namespace weft::checking

@@ -302,7 +302,7 @@ bool Checker::checkTemplateArguments(ArrayRef<syntax::TemplateArgument> written,
     return true;
 }
 
-Callee *Checker::instantiate(Template &pattern, TemplateArguments arguments) {
+Callee *Checker::instantiate(Template &pattern, const TemplateArguments &arguments) {
     if (auto known = pattern.instances.find(arguments); known != pattern.instances.end())
         return known->second;
     TemplateArguments converted = arguments;
