@@ -3,8 +3,10 @@
 
 #include <llvm-c/Target.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/CodeGen/Passes.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/Pass.h>
 #include <llvm/Support/TimeProfiler.h>
 
 namespace weft {
@@ -19,6 +21,25 @@ const llvm::Target &registerBackEnd() {
     std::string error;
     return *llvm::TargetRegistry::lookupTarget(llvm::Triple(kTriple), error);
 }
+
+/// The back end's passes, without the hoisting of constants if a function is huge. Each constant would then be live in
+/// each block of its loop, which takes quadratic time, and there would be no registers to keep them in.
+class BackEndPasses : public llvm::legacy::PassManager {
+public:
+    explicit BackEndPasses(const llvm::Module &module)
+        : hoists(llvm::all_of(module, [](const llvm::Function &function) { return function.size() <= kMostBlocks; })) {}
+
+    void add(llvm::Pass *pass) override {
+        if (hoists || pass->getPassID() != &llvm::EarlyMachineLICMID)
+            PassManager::add(pass);
+        else
+            delete pass;
+    }
+
+private:
+    static constexpr size_t kMostBlocks = 2000;
+    bool hoists;
+};
 
 } // namespace
 
@@ -39,7 +60,7 @@ std::unique_ptr<llvm::TargetMachine> createMachine(const Target &target, const S
 void emitMachineCode(llvm::Module &module, llvm::TargetMachine &machine, llvm::CodeGenFileType kind,
                      llvm::raw_pwrite_stream &out) {
     const llvm::TimeTraceScope scope("Back end");
-    llvm::legacy::PassManager passes;
+    BackEndPasses passes(module);
     passes.add(new llvm::TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
     machine.addPassesToEmitFile(passes, out, /*DwoOut=*/nullptr, kind);
     passes.run(module);
