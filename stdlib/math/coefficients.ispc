@@ -173,24 +173,24 @@ template <Double T> inline T __cos_series(T x) {
 // On [0, 0.6352]: tan(r) = r + r x P(x), with x = r^2.
 template <Single T> inline T __tan_series(T x) {
     const T square = x * x;
-    T p = 0x1.3d84a4p-7;
-    p = p * x + 0x1.55ca32p-9;
-    p = p * square + (0x1.95776ep-6 * x + 0x1.b4d25ep-5);
-    p = p * x + 0x1.113342p-3;
-    p = p * x + 0x1.5554c4p-2;
+    T p = 0x1.2b794cp-8;
+    p = p * square + (-0x1.38f9e8p-12 * x + 0x1.6cfb62p-7);
+    p = p * square + (0x1.5accdcp-6 * x + 0x1.bb09fp-5);
+    p = p * x + 0x1.110c8ep-3;
+    p = p * x + 0x1.555564p-2;
     return p;
 }
 template <Double T> inline T __tan_series(T x) {
     const T square = x * x;
-    T p = 0x1.76ff940809e9ap-16d;
-    p = p * x + -0x1.acf7be2f5c951p-15d;
-    p = p * square + (0x1.a86674418fb4bp-14d * x + -0x1.49b50223c79aap-15d);
-    p = p * square + (0x1.31c4eeea8019ap-13d * x + 0x1.c8ccd8830917bp-13d);
-    p = p * square + (0x1.38ce9a86c3dbcp-11d * x + 0x1.7d41ce378ad59p-10d);
-    p = p * square + (0x1.d6db56068862cp-9d * x + 0x1.226e02fd67912p-7d);
-    p = p * square + (0x1.664f4a3622e5cp-6d * x + 0x1.ba1ba1b16b005p-5d);
-    p = p * x + 0x1.111111111c42fp-3d;
-    p = p * x + 0x1.55555555554b4p-2d;
+    T p = 0x1.5f2722deb8b95p-17d;
+    p = p * square + (-0x1.c9d3f3e84d06ep-16d * x + 0x1.cb68451dac8f9p-15d);
+    p = p * square + (-0x1.15100296b4d46p-15d * x + 0x1.32a520e6ca2ap-14d);
+    p = p * square + (0x1.50cfa87938948p-14d * x + 0x1.00efc1150869ep-12d);
+    p = p * square + (0x1.348b637e33035p-11d * x + 0x1.7db67b1386e68p-10d);
+    p = p * square + (0x1.d6d28e3f3811p-9d * x + 0x1.226e3caa39149p-7d);
+    p = p * square + (0x1.664f484bea964p-6d * x + 0x1.ba1ba1bb10738p-5d);
+    p = p * x + 0x1.111111110ffcap-3d;
+    p = p * x + 0x1.5555555555563p-2d;
     return p;
 }
 

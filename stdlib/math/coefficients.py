@@ -138,7 +138,7 @@ SERIES = [
         ANGLE_SQUARES,
         both(3, 7),
     ),
-    Series("tan", "tan(r) = r + r x P(x), with x = r^2", *odd_remainder(mp.tan), ANGLE_SQUARES, both(6, 14)),
+    Series("tan", "tan(r) = r + r x P(x), with x = r^2", *odd_remainder(mp.tan), ANGLE_SQUARES, both(7, 15)),
     Series("asin", "asin(r) = r + r x P(x), with x = r^2", *odd_remainder(mp.asin), (0, 0.25), both(5, 12)),
     Series(
         "acos",
@@ -215,7 +215,7 @@ def remez(samples: list[Sample], terms: int) -> list[Real]:
         rows = [[s.x**power for power in range(terms)] + [(-1) ** i / s.weight] for i, s in enumerate(chosen)]
         coefficients = list(mp.lu_solve(mp.matrix(rows), mp.matrix([s.value for s in chosen])))[:terms]
         errors = [sample.error(coefficients) for sample in samples]
-        attempts.append((max(map(abs, errors)), coefficients))
+        attempts.append((max(abs(error) for error in errors), coefficients))
         peaks = alternating_peaks(errors, terms + 1)
         if peaks == nodes or len(peaks) <= terms:
             break
@@ -230,7 +230,7 @@ def fit(samples: list[Sample], terms: int, form: Format, refits: int = 3) -> lis
         return rounded
     rest = [Sample(s.x, (s.value - rounded[0]) / s.x, s.weight * abs(s.x)) for s in samples]
     refitted = [rounded[0], *fit(rest, terms - 1, form, refits - 1)]
-    return min(rounded, refitted, key=lambda candidate: greatest_error(samples, candidate))
+    return refitted if greatest_error(samples, refitted) < greatest_error(samples, rounded) else rounded
 
 
 def greatest_error(samples: list[Sample], coefficients: list[Real]) -> Real:
