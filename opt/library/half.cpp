@@ -139,8 +139,7 @@ private:
 } // namespace
 
 bool expandHalf(Function &function, FunctionAnalysisManager &, const PassContext &context) {
-    if (context.target.has("avx512fp16"))
-        return false;
+    const bool convertsDoubles = context.target.has("avx512fp16");
     const bool convertsFloats = context.target.has("f16c");
     bool changed = false;
     IRBuilder<> builder(function.getContext());
@@ -150,8 +149,11 @@ bool expandHalf(Function &function, FunctionAnalysisManager &, const PassContext
             continue;
         builder.SetInsertPoint(&instruction);
         Converter converter(builder, instruction.getType());
-        if (isa<FPTruncInst>(instruction) && instruction.getOperand(0)->getType()->getScalarType()->isDoubleTy()) {
-            instruction.setOperand(0, converter.roundToOdd(instruction.getOperand(0)));
+        if (isa<FPTruncInst>(instruction)) {
+            // With `contract`, instruction selection would merge it with a conversion from double.
+            instruction.setHasAllowContract(false);
+            if (!convertsDoubles && instruction.getOperand(0)->getType()->getScalarType()->isDoubleTy())
+                instruction.setOperand(0, converter.roundToOdd(instruction.getOperand(0)));
             changed = true;
         }
         if (Value *replacement = convertsFloats ? nullptr : converter.replace(instruction)) {
