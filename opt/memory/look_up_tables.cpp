@@ -96,6 +96,9 @@ Value *emitLookup(IRBuilderBase &builder, const Access &access, const Table &tab
     auto *wholeType = FixedVectorType::get(access.machineType()->getElementType(), (table.entries - 1) * step + 1);
     // Volatile, so that LLVM concludes nothing from a load that may reach past its object.
     Value *whole = builder.CreateAlignedLoad(wholeType, table.first, Align(1), /*isVolatile=*/!table.isReadable);
+    // LLVM 22's back end for AVX never finishes if it sees half of a volatile load being broadcast.
+    if (!table.isReadable)
+        whole = builder.CreateFreeze(whole);
     Value *entries = builder.CreateShuffleVector(whole, createStrideMask(0, step, table.entries));
     return builder.CreateBitOrPointerCast(method == Method::Direct ? emitPermute(builder, entries, index)
                                                                    : pickByWords(builder, entries, index),
