@@ -7,14 +7,10 @@
 #include "opt/pipeline.h"
 
 #include <llvm/IR/Verifier.h>
-#include <llvm/Support/thread.h>
 #include <llvm/Support/xxhash.h>
 
 namespace weft::fuzz {
 namespace {
-
-/// As much as the driver gives.
-constexpr unsigned kStackBytes = 256U << 20;
 
 struct Choices {
     llvm::StringRef target;
@@ -70,7 +66,7 @@ void compile(llvm::StringRef text, Depth depth, Diagnostics &diagnostics) {
 bool exercise(llvm::StringRef text, Depth depth) {
     llvm::raw_null_ostream discarded;
     Diagnostics diagnostics({}, discarded);
-    llvm::thread(std::optional(kStackBytes), [&] { compile(text, depth, diagnostics); }).join();
+    compile(text, depth, diagnostics);
     const auto hasPlace = [](llvm::StringRef message) {
         return !message.starts_with("weft: ") || message.contains("input.ispc");
     };

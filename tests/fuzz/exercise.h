@@ -8,6 +8,7 @@ namespace weft::fuzz {
 enum class Depth : std::uint8_t { Codegen, Object };
 
 /// Returns whether the text compiled. The text also chooses the target and the options, so it reproduces a failure.
+/// Deeply nested text needs a large stack.
 bool exercise(llvm::StringRef text, Depth depth);
 
 /// Those choices, as the compiler's options.

@@ -6,6 +6,7 @@
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/thread.h>
 #include <llvm/Support/xxhash.h>
 
 #include <cstring>
@@ -18,6 +19,8 @@ namespace {
 namespace cl = llvm::cl;
 
 constexpr unsigned kSecondsEach = 60;
+/// As much as the driver gives.
+constexpr unsigned kStackBytes = 256U << 20;
 
 struct Options {
     cl::OptionCategory group{"Options"};
@@ -49,7 +52,7 @@ int compileApart(llvm::StringRef text, Depth depth) {
         llvm::reportFatalUsageError("cannot start a process");
     if (child == 0) {
         alarm(kSecondsEach);
-        _exit(exercise(text, depth) ? 0 : 2);
+        llvm::thread(std::optional(kStackBytes), [&] { _exit(exercise(text, depth) ? 0 : 2); }).join();
     }
     int status = 0;
     waitpid(child, &status, 0);
