@@ -183,14 +183,11 @@ private:
 
     /// From width-generic IR to the output.
     void finish(Variant &variant) {
-        if (invocation.outputKind != OutputKind::UnoptimisedIr) {
-            const llvm::TimeTraceScope scope("Optimise");
+        if (invocation.outputKind != OutputKind::UnoptimisedIr)
             optimise(*variant.module, *variant.machine, {variant.target, variant.settings, variant.diagnostics},
                      invocation.inspection);
-        }
         if (variant.diagnostics.hasErrors() || invocation.output.empty())
             return;
-        const llvm::TimeTraceScope scope("Emit");
         emit(*variant.module, *variant.machine, variant.output);
         if (dispatcher && &dispatcher->getContext() == &variant.context)
             emit(*dispatcher, *dispatcherMachine, dispatcherOutput);
