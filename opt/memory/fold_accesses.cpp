@@ -92,10 +92,13 @@ private:
         const std::int64_t registers = divideCeil(8 * vectorBytes, context.target.vectorBits());
         if (inRow + vectorBytes > rowBytes || rows * registers > access.lanes())
             return;
+        // The bits of k, which may be a bool, must tell the rows apart whichever way it is extended.
+        Value *index = shapes.symbols.valueOf(rowTerm.product[0]);
+        if (!isUIntN(index->getType()->getScalarSizeInBits(), rows - 1))
+            return;
 
         remark(context, *access.call, SelectedRow, access.noun(), rows);
-        Value *chosen = builder.CreateFreeze(shapes.symbols.valueOf(rowTerm.product[0]));
-        // Rows are few, so the low bits of k tell them apart whichever way it is extended.
+        Value *chosen = builder.CreateFreeze(index);
         const std::int64_t firstRow = -divideFloorSigned(shape.offsets()[0], rowBytes);
         Value *result = nullptr;
         for (std::int64_t row = 0; row < rows; ++row) {

@@ -28,6 +28,12 @@ static noinline int rotate_rows(int row, int value) {
 
 static noinline uniform int *follow(uniform int *uniform targets[], int index) { return targets[index]; }
 
+static noinline unmasked int rows_by_bool(bool isSecond, uniform int step) {
+    int rows[4] = {programIndex, programIndex + step, 2 * step, 3 * step};
+    rows[isSecond] += 7;
+    return rows[isSecond] + rows[(int)isSecond + 1] + rows[3];
+}
+
 export uniform int check() {
     for (uniform int size = 0; size < 2 * 13 * 21; ++size) {
         uniform int rows = size / 2 % 13 + 1, columns = size / 26 + 1;
@@ -64,5 +70,9 @@ export uniform int check() {
     if (programIndex % 2 == 1)
         if (follow(targets, programIndex % 7) != &cells[6 - programIndex % 7])
             return 4;
+
+    bool isSecond = row == 1;
+    if (any(rows_by_bool(isSecond, opaque(100)) != (isSecond ? programIndex + 607 : 2 * programIndex + 407)))
+        return 5;
     return 0;
 }
