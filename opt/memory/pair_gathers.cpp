@@ -137,7 +137,8 @@ std::vector<Pair> findPairs(ArrayRef<Access> gathers, const DominatorTree &domin
         for (std::size_t back = 1; !pair && back <= std::min<std::size_t>(kMaxEarlier, single.size()); ++back) {
             const Access *earlier = single.end() - back;
             pair = matchPair(*earlier, gather, shapes);
-            if (pair && canHoist(pair->secondIndex, *earlier->call, dominators, kMaxHoistDepth))
+            if (pair && canHoist(pair->firstIndex, *earlier->call, dominators, kMaxHoistDepth) &&
+                canHoist(pair->secondIndex, *earlier->call, dominators, kMaxHoistDepth))
                 single.erase(earlier);
             else
                 pair.reset();
@@ -146,6 +147,8 @@ std::vector<Pair> findPairs(ArrayRef<Access> gathers, const DominatorTree &domin
             single.push_back(gather);
             continue;
         }
+        // Where the indices are subtracted, it is the first one that comes with the second gather.
+        hoist(pair->firstIndex, *pair->first.call, dominators);
         hoist(pair->secondIndex, *pair->first.call, dominators);
         pairs.push_back(*pair);
     }

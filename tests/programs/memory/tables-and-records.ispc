@@ -35,6 +35,8 @@ COMPARE(long_byte_table, uint8, 766, n, out[i] = src[(int)(uint8)(i * i) * 3])
 COMPARE(interpolated, int, n, n, out[i] = src[AT] ^ src[min(AT + 1, n - 1)] >> 1)
 COMPARE(interpolated_bytes, uint8, n, n,
         if (i % 3 != 0) out[i] = src[clamp(AT - 2, 0, n - 1)] - src[clamp(AT - 1, 0, n - 1)])
+COMPARE(interpolated_backwards, int, n, n,
+        out[i] = src[n - 1 - min(AT + 1, n - 1)] ^ src[n - 1 - min(AT, n - 1)] >> 1)
 
 export uniform int check() {
     RUN(five_floats)
@@ -55,5 +57,6 @@ export uniform int check() {
     RUN(long_byte_table)
     RUN(interpolated)
     RUN(interpolated_bytes)
+    RUN(interpolated_backwards)
     return 0;
 }
