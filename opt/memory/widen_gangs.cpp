@@ -13,6 +13,7 @@
 #include "opt/memory/remark.h"
 
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
 
 namespace weft {
@@ -258,16 +259,27 @@ bool hoistScalars(const Loop &loop, const GangLoop &parts) {
     return changed;
 }
 
+/// One loop may lead straight into the next, whose set-up must not land in a body that the wide loop can skip.
+bool addPreheaders(LoopInfo &loops, DominatorTree &dominators, unsigned width) {
+    bool changed = false;
+    for (Loop *loop : loops.getLoopsInPreorder())
+        if (!loop->getLoopPreheader() && matchGangLoop(*loop, width))
+            changed |= InsertPreheaderForLoop(loop, &dominators, &loops, nullptr, /*PreserveLCSSA=*/false) != nullptr;
+    return changed;
+}
+
 } // namespace
 
 bool widenGangs(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
     if (function.hasOptSize())
         return false;
-    bool changed = false;
+    LoopInfo &loops = analyses.getResult<LoopAnalysis>(function);
+    DominatorTree &dominators = analyses.getResult<DominatorTreeAnalysis>(function);
+    bool changed = addPreheaders(loops, dominators, context.target.width);
     std::deque<Widener> wideners;
     {
-        ShapeAnalysis shapes(analyses.getResult<DominatorTreeAnalysis>(function), ShapeAnalysis::Certainty::Likely);
-        for (const Loop *candidate : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder()) {
+        ShapeAnalysis shapes(dominators, ShapeAnalysis::Certainty::Likely);
+        for (const Loop *candidate : loops.getLoopsInPreorder()) {
             std::optional<GangLoop> loop = matchGangLoop(*candidate, context.target.width);
             if (!loop)
                 continue;

@@ -60,7 +60,23 @@ static noinline unmasked uniform bool gangs_stay_in_order(uniform int distance) 
     return !differ(got - 300, want - 300, bytes);
 }
 
+// With constant counts there are no tails, and one loop leads straight into the next.
+static noinline unmasked uniform bool adjacent_loops_agree(uniform int shift) {
+    uniform uint8 *uniform a = (uniform uint8 * uniform) buffer(0, 4096, true, 0);
+    uniform uint8 *uniform got = (uniform uint8 * uniform) buffer(1, 4096 + shift, true, 0);
+    uniform uint8 *uniform want = (uniform uint8 * uniform) buffer(2, 4096 + shift, true, 0);
+    for (uniform int i = 0; i < 4096; ++i)
+        want[i + shift] = (a[i] + 1) * 3;
+    foreach (i = 0 ... 4096)
+        a[i] += 1;
+    foreach (i = 0 ... 4096)
+        got[i + shift] = a[i] * 3;
+    return !differ(got, want, 4096 + shift);
+}
+
 export uniform int check() {
+    if (!adjacent_loops_agree(opaque(5)))
+        return 4;
     for (uniform int n = 1; n < 270; ++n) {
         if (bytes(n) || signed_bytes(n) || differences(n) || clamped_differences(n) || products(n) || word_products(n))
             return 1;
