@@ -35,14 +35,6 @@ public:
         return base;
     }
 
-    /// Whether the shared indices move the base by little, so that the varying ones cannot have to bring it far back.
-    bool hasNearBase() const {
-        return all_of(shared, [](const ScaledIndex &part) {
-            const auto *constant = dyn_cast<ConstantInt>(part.index);
-            return constant && constant->getValue().isSignedIntN(13) && isInt<13>(part.scale);
-        });
-    }
-
     SmallVector<ScaledIndex, 2> varying;
 
 private:
@@ -109,6 +101,20 @@ Value *emitSum(IRBuilderBase &builder, ArrayRef<ScaledIndex> parts, std::int64_t
     return sum ? sum : Constant::getNullValue(type);
 }
 
+/// Brings the base near to the small variable in which the lanes lie, so that the low 32 bits of the index are enough.
+Indexing countFrom(IRBuilderBase &builder, Value *variable, const Indexing &indexing) {
+    APInt offset(64, 0);
+    const DataLayout &layout = builder.GetInsertBlock()->getDataLayout();
+    if (indexing.base->stripAndAccumulateConstantOffsets(layout, offset, /*AllowNonInbounds=*/true) == variable &&
+        offset.isSignedIntN(30))
+        return indexing;
+    Value *steps = builder.CreateSDiv(builder.CreatePtrDiff(builder.getInt8Ty(), indexing.base, variable),
+                                      builder.getInt64(indexing.scale));
+    Value *added = builder.CreateVectorSplat(lanesOf(indexing.index), builder.CreateTrunc(steps, builder.getInt32Ty()));
+    return {builder.CreatePtrAdd(indexing.base, builder.CreateMul(steps, builder.getInt64(-indexing.scale))),
+            builder.CreateAdd(indexing.index, added), indexing.scale};
+}
+
 /// Takes two 32-bit lanes from the vector at a time, since that move is what limits scalar gathers.
 SmallVector<Value *> emitScalarIndices(IRBuilderBase &builder, Value *index) {
     const unsigned lanes = lanesOf(index);
@@ -143,11 +149,11 @@ Indexing emitIndexing(IRBuilderBase &builder, Value *addresses, Ranges &ranges, 
     scale = std::max<std::int64_t>(scale, 1);
 
     Type *narrow = addresses->getType()->getWithNewType(builder.getInt32Ty());
-    const Value *object = getUnderlyingObject(base, 0);
-    const bool isInSmallVariable = isInt<31>(variableBytes(object).value_or(INT64_MAX)) && parts.hasNearBase();
-    if ((rules.addressing32 && !isa<ConstantPointerNull>(object)) || isInSmallVariable ||
-        fits32Bits(parts.varying, scale, ranges))
+    Value *object = getUnderlyingObject(base, 0);
+    if ((rules.addressing32 && !isa<ConstantPointerNull>(object)) || fits32Bits(parts.varying, scale, ranges))
         return {base, emitSum(builder, parts.varying, scale, narrow), scale};
+    if (isInt<31>(variableBytes(object).value_or(INT64_MAX)))
+        return countFrom(builder, object, {base, emitSum(builder, parts.varying, scale, narrow), scale});
 
     // An unsigned index becomes a signed one that counts from the middle of its range.
     if (parts.varying.size() == 1 && parts.varying[0].scale == scale &&
