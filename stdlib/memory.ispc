@@ -38,6 +38,11 @@ template <varying Numbers T> inline uniform int packed_store_active(uniform T *u
     return popcnt(lanemask());
 }
 
+template <varying WideIntegers T> inline uniform int packed_store_active(bool on, uniform T *uniform first, T value) {
+    __ispc_packed_store(first, value, __active && on);
+    return popcnt(on);
+}
+
 // It may write one element more, but has no need to.
 template <varying Numbers T> inline uniform int packed_store_active2(uniform T *uniform first, T value) {
     return packed_store_active(first, value);

@@ -145,6 +145,13 @@ std::uint64_t convertBits(std::uint64_t bits, Scalar from, Scalar to) {
     return bitsOf(result);
 }
 
+bool fitsIn(const Constant &constant, Scalar scalar) {
+    Scalar own = constant.type->scalar;
+    return std::ranges::all_of(constant.lanes, [&](std::uint64_t bits) {
+        return convertBits(convertBits(bits, own, scalar), scalar, own) == bits;
+    });
+}
+
 std::uint64_t computeUnary(UnaryOp op, Scalar scalar, std::uint64_t operand) {
     if (op != UnaryOp::Negate)
         return truncate(~operand, scalar);

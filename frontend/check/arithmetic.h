@@ -15,10 +15,21 @@ std::uint64_t bitsOf(double value, Scalar scalar);
 
 std::uint64_t convertBits(std::uint64_t bits, Scalar from, Scalar to);
 
+/// Whether every lane keeps its value as a `scalar`.
+bool fitsIn(const Constant &constant, Scalar scalar);
+
 std::uint64_t computeUnary(UnaryOp op, Scalar scalar, std::uint64_t operand);
 
 /// Nothing for an integer division by zero.
 std::optional<std::uint64_t> computeBinary(BinaryOp op, Scalar scalar, std::uint64_t left, std::uint64_t right);
+
+inline bool isShift(BinaryOp op) {
+    return op == BinaryOp::ShiftLeft || op == BinaryOp::ShiftRight;
+}
+
+inline bool isBitwise(BinaryOp op) {
+    return op == BinaryOp::And || op == BinaryOp::Or || op == BinaryOp::Xor;
+}
 
 inline bool isComparison(BinaryOp op) {
     return op >= BinaryOp::Equal;

@@ -1,4 +1,5 @@
 // Assignments, compound assignments, `++` and `--`.
+#include "frontend/check/arithmetic.h"
 #include "frontend/check/checker.h"
 
 namespace weft::checking {
@@ -6,9 +7,17 @@ namespace weft::checking {
 namespace {
 
 WEFT_DIAGNOSTIC(NotAssignable, Error, "cannot assign to {0}", StringRef);
-WEFT_DIAGNOSTIC(AssignmentToConst, Error, "cannot assign to this, because its type '{0}' is const", const Type *);
+WEFT_DIAGNOSTIC(AssignmentToConst, Error, "cannot assign to {0}, because it is a '{1}'", std::string, const Type *);
 WEFT_DIAGNOSTIC(AssignmentToConstMember, Error, "cannot assign to a '{0}', because its member '{1}' is const",
                 const Type *, StringRef);
+
+std::string describe(const syntax::Expr &target) {
+    if (const auto *name = dyn_cast<syntax::Name>(&target))
+        return ("'" + name->text + "'").str();
+    if (const auto *member = dyn_cast<syntax::Member>(&target))
+        return ("member '" + member->name + "'").str();
+    return "this";
+}
 
 /// `expr` as a place that can be written, or null, which is reported.
 const Place *writablePlace(Checker &checker, const Expr *expr, const syntax::Expr &written, SourceLocation location) {
@@ -23,7 +32,7 @@ const Place *writablePlace(Checker &checker, const Expr *expr, const syntax::Exp
     else if (type->kind == Type::Array)
         checker.report(caret, NotAssignable, "an array; assign to its elements");
     else if (type->isConst)
-        checker.report(caret, AssignmentToConst, type);
+        checker.report(caret, AssignmentToConst, describe(written), type);
     else if (const Field *fixed = findMember(checker.types, type, [](const Type *member) { return member->isConst; }))
         checker.report(caret, AssignmentToConstMember, type, fixed->name);
     else if (checker.requireObjectType(type, location) &&
@@ -37,25 +46,48 @@ void noteWrite(Checker &checker, const Place &place) {
         checker.body->unset.write(place);
 }
 
-/// The scalar that the right side of `target op= operand` should take. The result is the one that C gives, and the work
-/// stays in the target's type where that cannot change it.
-Scalar operandScalar(BinaryOp op, Scalar target, Scalar operand) {
-    if (isFloating(target))
-        return isFloating(operand) ? operand : target == Scalar::BFloat16 ? Scalar::Float : target;
-    if (isFloating(operand))
-        return bytesOf(target) == 8 || operand == Scalar::Double ? Scalar::Double : Scalar::Float;
-    if (target == Scalar::Bool || op == BinaryOp::ShiftLeft || op == BinaryOp::ShiftRight)
+/// The scalar that a floating-point `operand` takes to update an integer. A factor or a divisor keeps its fraction.
+Scalar scalarForFloating(BinaryOp op, Scalar target, const Expr *operand) {
+    Scalar whole = bytesOf(target) == 8 ? target : target == Scalar::UInt32 ? Scalar::Int64 : Scalar::Int32;
+    const auto *known = dyn_cast<Constant>(operand);
+    bool scales = op == BinaryOp::Multiply || op == BinaryOp::Divide;
+    if (!scales || (known && fitsIn(*known, whole)))
+        return whole;
+    return bytesOf(target) == 8 || operand->type->scalar == Scalar::Double ? Scalar::Double : Scalar::Float;
+}
+
+/// The scalar that an integer `operand` takes to update an integer or a bool. A divisor keeps its high bits.
+Scalar scalarForInteger(BinaryOp op, Scalar target, Scalar operand) {
+    if (isShift(op) || (target == Scalar::Bool && !isBitwise(op)))
         return operand;
-    bool dependsOnHighBits = op == BinaryOp::Divide || op == BinaryOp::Remainder;
-    return dependsOnHighBits && bytesOf(operand) > bytesOf(target) ? operand : target;
+    bool divides = op == BinaryOp::Divide || op == BinaryOp::Remainder;
+    if (!divides || bytesOf(operand) <= bytesOf(target))
+        return target;
+    if (!isSignedInteger(target))
+        return operand;
+    return bytesOf(operand) == 8 ? Scalar::Int64 : Scalar::Int32;
+}
+
+/// The right side of `target op= operand` takes the target's type, as programs written for ISPC expect, except where
+/// that would ruin a product or a quotient, as in `count *= 0.5`.
+const Expr *adaptOperand(Checker &checker, BinaryOp op, Scalar target, const Expr *operand) {
+    auto as = [&](Scalar scalar) {
+        return checker.makeConvert(operand, withScalar(checker.types, operand->type, scalar));
+    };
+    if (isFloating(target))
+        return as(target == Scalar::BFloat16 ? Scalar::Float : target);
+    if (isFloating(operand->type->scalar) && target != Scalar::Bool) {
+        operand = as(scalarForFloating(op, target, operand));
+        if (isFloating(operand->type->scalar))
+            return operand;
+    }
+    return as(scalarForInteger(op, target, operand->type->scalar));
 }
 
 const Expr *newValueOf(Checker &checker, BinaryOp op, const Expr *old, const Expr *operand, SourceLocation location) {
     const Type *type = old->type;
-    if (isArithmeticOrVector(type) && isArithmeticOrVector(operand->type)) {
-        Scalar scalar = operandScalar(op, type->scalar, operand->type->scalar);
-        operand = checker.makeConvert(operand, withScalar(checker.types, operand->type, scalar));
-    }
+    if (isArithmeticOrVector(type) && isArithmeticOrVector(operand->type))
+        operand = adaptOperand(checker, op, type->scalar, operand);
     const Expr *result = checker.applyBinary(op, old, operand, location);
     if (type->kind == Type::Enum && isArithmetic(result->type))
         return checker.convertExplicitly(result, type, location);

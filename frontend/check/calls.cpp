@@ -11,7 +11,8 @@ WEFT_DIAGNOSTIC(ArgumentCount, Error, "too {0} arguments: {1} takes {2}, and thi
                 std::size_t, std::size_t);
 WEFT_DIAGNOSTIC(TaskNeedsLaunch, Error, "a task cannot be called; start it with 'launch'");
 WEFT_DIAGNOSTIC(LaunchOfNonTask, Error, "'launch' needs a function that is declared 'task'");
-WEFT_DIAGNOSTIC(ExternalOnlyUse, Error, "'{0}' is compiled only for callers in C, so ISPC code cannot use it",
+WEFT_DIAGNOSTIC(ExternalOnlyUse, Error,
+                "'{0}' can be called only from C, because of 'external_only' or --no-internal-export-functions",
                 StringRef);
 WEFT_DIAGNOSTIC(AddressOfBuiltin, Error, "'{0}' is built into the compiler, and has no address", StringRef);
 WEFT_DIAGNOSTIC(VaryingCallResult, Error, "a call through a varying pointer cannot return '{0}'", const Type *);

@@ -7,12 +7,14 @@ namespace {
 
 WEFT_DIAGNOSTIC(CannotConvert, Error, "cannot convert '{0}' to '{1}'{2}", const Type *, const Type *, StringRef);
 WEFT_DIAGNOSTIC(DiscardsConst, Warning, "converting '{0}' to '{1}' discards 'const'", const Type *, const Type *);
-WEFT_DIAGNOSTIC(PointerTruncated, Warning, "'{0}' is too small to hold a pointer", const Type *);
+WEFT_DIAGNOSTIC(PointerTruncated, Warning, "'{0}' is too small to hold a pointer; use 'uintptr_t'", const Type *);
 WEFT_DIAGNOSTIC(NarrowArithmetic, Warning,
                 "this is computed in {0}, so it wraps before it is widened to {1}; cast an operand first", StringRef,
                 StringRef);
-WEFT_DIAGNOSTIC(UniformMember, Error, "lanes cannot each have their own '{0}', because its member '{1}' is uniform",
-                const Type *, StringRef);
+WEFT_DIAGNOSTIC(
+    UniformMember, Error,
+    "lanes cannot each have their own '{0}', because its member '{1}' is uniform; read the other members one by one",
+    const Type *, StringRef);
 WEFT_DIAGNOSTIC(UniformMemberGathered, Warning,
                 "member '{0}' is uniform, so it is read from the first active lane's struct only", StringRef);
 WEFT_DIAGNOSTIC(NotPerLane, Error, "lanes cannot each have their own '{0}'", const Type *);
@@ -90,10 +92,19 @@ bool isCastable(const Type *from, const Type *to) {
     return isArithmetic(from) && to->kind == Type::Enum;
 }
 
+/// A cast would compile, but is seldom the cure.
+bool differsInPointeeRate(TypeTable &types, const Type *from, const Type *to) {
+    return from->kind == Type::Pointer && to->kind == Type::Pointer && !from->element->isSoa() &&
+           !to->element->isSoa() && isSameIgnoringConst(types.withRate(from->element, to->element->rate), to->element);
+}
+
 const Expr *refuseConversion(Checker &checker, const Type *from, const Type *to, SourceLocation location) {
     StringRef reason;
     if (from->isVarying() && to->isUniform())
         reason = ": each lane has its own value, so use a reduction or 'extract'";
+    else if (differsInPointeeRate(checker.types, from, to))
+        reason = to->element->isUniform() ? ": what a pointer points to is uniform, unless it is declared 'varying'"
+                                          : ": one points to uniform data, and the other to varying data";
     else if (isCastable(from, to))
         reason = " without a cast";
     return checker.fail(location, CannotConvert, from, to, reason);

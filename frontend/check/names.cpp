@@ -61,6 +61,14 @@ void considerDeclared(Spelling &spelling, const Scope *scope, bool (Binding::*te
                 spelling.consider(name);
 }
 
+/// The library's counterpart of a function of C's, such as `min` for `fminf`; or nothing.
+StringRef libraryNameFor(Checker &checker, StringRef name) {
+    StringRef generic = name.ends_with("f") ? name.drop_back() : name;
+    if (llvm::is_contained({"fabs", "fmin", "fmax"}, generic))
+        generic = generic.drop_front();
+    return generic != name && checker.libraryBinding(generic) ? generic : StringRef();
+}
+
 } // namespace
 
 const Binding *Checker::libraryBinding(StringRef name) {
@@ -134,6 +142,7 @@ const Expr *Checker::checkName(const syntax::Name &name) {
     considerDeclared(spelling, scope, &Binding::isValue);
     for (StringRef known : library.names())
         spelling.consider(known);
+    spelling.prefer(libraryNameFor(*this, name.text));
     return fail(spelling.caret(name.location), UndeclaredName, name.text, spelling.advice());
 }
 
@@ -143,6 +152,11 @@ void Checker::reportUnknownType(StringRef name, SourceLocation location) {
     for (StringRef keyword : {"bool", "int", "int8", "int16", "int32", "int64", "uint", "uint8", "uint16", "uint32",
                               "uint64", "float16", "float", "double", "void"})
         spelling.consider(keyword);
+    spelling.prefer(llvm::StringSwitch<StringRef>(name)
+                        .Case("char", "int8")
+                        .Case("short", "int16")
+                        .Case("long", "int64")
+                        .Default(""));
     report(spelling.caret(location), UnknownTypeName, name, spelling.advice());
 }
 

@@ -9,6 +9,7 @@ namespace {
 WEFT_DIAGNOSTIC(InvalidOperand, Error, "'{0}' cannot be applied to '{1}'", StringRef, const Type *);
 WEFT_DIAGNOSTIC(InvalidOperands, Error, "'{0}' cannot be applied to '{1}' and '{2}'", StringRef, const Type *,
                 const Type *);
+WEFT_DIAGNOSTIC(FloatingRemainder, Error, "'%' works only on integers; for '{0}' use 'fmod'", const Type *);
 WEFT_DIAGNOSTIC(FloatingToInteger, Warning,
                 "{0} outranks {1}, so this operand is truncated to an integer first; cast the other to {1}", StringRef,
                 StringRef);
@@ -17,14 +18,6 @@ WEFT_DIAGNOSTIC(ShiftTooFar, Warning, "shifting {0} by {1} bits has no defined r
 
 StringRef spellingOf(BinaryOp op) {
     return syntax::spelling(static_cast<syntax::BinaryOperator>(op));
-}
-
-bool isShift(BinaryOp op) {
-    return op == BinaryOp::ShiftLeft || op == BinaryOp::ShiftRight;
-}
-
-bool isBitwise(BinaryOp op) {
-    return op == BinaryOp::And || op == BinaryOp::Or || op == BinaryOp::Xor;
 }
 
 /// A `scalar` with the rate that `a` and `b` give together, in a short vector if either is one.
@@ -116,10 +109,7 @@ void checkTruncation(Checker &checker, const Expr *operand, const Type *type) {
     if (!isFloating(from) || isFloating(type->scalar))
         return;
     const auto *known = dyn_cast<Constant>(operand);
-    auto isWhole = [&](std::uint64_t bits) {
-        return convertBits(convertBits(bits, from, type->scalar), type->scalar, from) == bits;
-    };
-    if (!known || !llvm::all_of(known->lanes, isWhole))
+    if (!known || !fitsIn(*known, type->scalar))
         checker.report(operand->location, FloatingToInteger, nameOf(type->scalar), nameOf(from));
 }
 
@@ -234,10 +224,12 @@ const Expr *Checker::applyBinary(BinaryOp op, const Expr *left, const Expr *righ
         return invalid();
     if (left->type->kind == Type::Pointer || right->type->kind == Type::Pointer)
         return applyToPointers(*this, op, left, right, location);
-    bool needsIntegers = isShift(op) || isBitwise(op) || op == BinaryOp::Remainder;
-    if (!haveMatchingShapes(left->type, right->type) ||
-        (needsIntegers && (isFloating(left->type->scalar) || isFloating(right->type->scalar))))
+    bool isLeftFloating = isFloating(left->type->scalar);
+    bool hasFloating = isLeftFloating || isFloating(right->type->scalar);
+    if (!haveMatchingShapes(left->type, right->type) || (hasFloating && (isShift(op) || isBitwise(op))))
         return fail(location, InvalidOperands, spellingOf(op), left->type, right->type);
+    if (hasFloating && op == BinaryOp::Remainder)
+        return fail(location, FloatingRemainder, isLeftFloating ? left->type : right->type);
 
     const Type *type = operationType(types, op, left->type, right->type);
     checkTruncation(*this, left, type);

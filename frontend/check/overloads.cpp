@@ -24,7 +24,7 @@ constexpr Cost kLastResort = Cost{1} << 32;
 /// How much more the conversion of any other argument counts than that of a literal.
 constexpr Cost kNonLiteralWeight = 512;
 
-constexpr std::size_t kListedCandidates = 6;
+constexpr std::size_t kListedCandidates = 4;
 
 WEFT_DIAGNOSTIC(NoMatchingOverload, Error, "no '{0}' can be called with ({1})", StringRef, std::string);
 WEFT_DIAGNOSTIC(AmbiguousCall, Error, "the call of '{0}' with ({1}) is ambiguous; cast an argument to choose",
@@ -32,8 +32,9 @@ WEFT_DIAGNOSTIC(AmbiguousCall, Error, "the call of '{0}' with ({1}) is ambiguous
 WEFT_DIAGNOSTIC(DoubtfulOverload, Warning,
                 "the call of '{0}' is ambiguous, and converts this '{1}' to '{2}'; cast the arguments to one type",
                 StringRef, const Type *, const Type *);
-WEFT_DIAGNOSTIC(CandidateFunction, Note, "there is '{0}'", const Type *);
-WEFT_DIAGNOSTIC(CandidateTemplate, Note, "there is this template");
+WEFT_DIAGNOSTIC(CandidateFunction, Note, "one '{0}' takes ({1})", StringRef, std::string);
+WEFT_DIAGNOSTIC(CandidateTemplate, Note, "this template does not fit the arguments");
+WEFT_DIAGNOSTIC(ShortVectorHeader, Note, "the library's functions for short vectors need '#include <short_vec.isph>'");
 
 struct Match {
     Callee *callee = nullptr;
@@ -93,6 +94,11 @@ std::optional<Cost> costByReference(Checker &checker, const Argument &argument, 
     return converted ? std::optional(*converted + kLastResort) : std::nullopt;
 }
 
+std::optional<Cost> costOf(Checker &checker, const Argument &argument, const Type *parameter) {
+    return parameter->kind == Type::Reference ? costByReference(checker, argument, parameter->element)
+                                              : costByValue(checker, argument, parameter);
+}
+
 std::optional<Match> tryMatch(Checker &checker, Callee &callee, ArrayRef<Argument> arguments) {
     const std::vector<const Type *> &parameters = callee.type->parameters;
     if (arguments.size() > parameters.size() ||
@@ -100,9 +106,7 @@ std::optional<Match> tryMatch(Checker &checker, Callee &callee, ArrayRef<Argumen
         return std::nullopt;
     Match match{.callee = &callee};
     for (auto [argument, parameter] : llvm::zip(arguments, parameters)) {
-        std::optional<Cost> cost = parameter->kind == Type::Reference
-                                       ? costByReference(checker, argument, parameter->element)
-                                       : costByValue(checker, argument, parameter);
+        std::optional<Cost> cost = costOf(checker, argument, parameter);
         if (!cost)
             return std::nullopt;
         match.costs.push_back(*cost);
@@ -179,22 +183,44 @@ std::string describeArguments(Checker &checker, ArrayRef<Argument> arguments) {
 }
 
 void noteCandidate(Checker &checker, const Callee &callee) {
-    checker.report(callee.scope->isLibrary ? SourceLocation() : callee.location(), CandidateFunction, callee.type);
+    auto parameters = llvm::map_range(callee.type->parameters, [](const Type *type) { return type->str(); });
+    checker.report(callee.scope->isLibrary ? SourceLocation() : callee.location(), CandidateFunction, callee.name(),
+                   llvm::join(parameters, ", "));
+}
+
+/// Higher is nearer: an argument counts if it converts to its parameter, and again if its kind of number is the same.
+unsigned nearness(Checker &checker, const Callee &callee, ArrayRef<Argument> arguments) {
+    auto scalarIn = [](const Type *type) { return (type->element ? type->element : type)->scalar; };
+    unsigned score = 0;
+    for (auto [argument, parameter] : llvm::zip(arguments, callee.type->parameters)) {
+        score += costOf(checker, argument, parameter).has_value();
+        score += scalarIn(parameter) == scalarIn(argument.expr->type);
+    }
+    return score;
 }
 
 void reportNoMatch(Checker &checker, const Candidates &candidates, ArrayRef<Argument> arguments) {
     checker.report(candidates.location, NoMatchingOverload, candidates.name, describeArguments(checker, arguments));
-    std::size_t room = kListedCandidates;
+    llvm::SmallVector<const Callee *> functions;
+    llvm::SmallVector<const Template *> templates;
     for (const Overloads *overloads : candidates.sets) {
-        for (const Callee *callee : ArrayRef(overloads->functions).take_front(room)) {
-            noteCandidate(checker, *callee);
-            --room;
-        }
-        for (const Template *pattern : ArrayRef(overloads->templates).take_front(room)) {
-            checker.report(pattern->declaration->declarators.front().name.location, CandidateTemplate);
-            --room;
-        }
+        llvm::append_range(functions, overloads->functions);
+        llvm::append_range(templates, overloads->templates);
     }
+    auto isFromLibrary = [](const Callee *callee) { return callee->scope->isLibrary; };
+    auto isVector = [](const Argument &argument) { return argument.expr->type->kind == Type::Vector; };
+    if (llvm::any_of(functions, isFromLibrary) && llvm::any_of(arguments, isVector) &&
+        !checker.library.isEnabled("short_vec"))
+        checker.report(candidates.location, ShortVectorHeader);
+
+    for (std::size_t listed = 0; listed < kListedCandidates && !functions.empty(); ++listed) {
+        auto *nearest = std::ranges::max_element(
+            functions, {}, [&](const Callee *callee) { return nearness(checker, *callee, arguments); });
+        noteCandidate(checker, **nearest);
+        functions.erase(nearest);
+    }
+    for (const Template *pattern : ArrayRef(templates).take_front(kListedCandidates))
+        checker.report(pattern->declaration->declarators.front().name.location, CandidateTemplate);
 }
 
 /// Whether passing an argument as a `to` can drop a fraction, high bits or half of its precision.
@@ -206,10 +232,7 @@ bool losesPart(const Argument &argument, const Type *to) {
                                                            : bytesOf(to->scalar) >= bytesOf(from->scalar))
         return false;
     const auto *known = dyn_cast<Constant>(argument.expr);
-    auto survives = [&](std::uint64_t bits) {
-        return convertBits(convertBits(bits, from->scalar, to->scalar), to->scalar, from->scalar) == bits;
-    };
-    return !known || !(isFloating(to->scalar) || llvm::all_of(known->lanes, survives));
+    return !known || !(isFloating(to->scalar) || fitsIn(*known, to->scalar));
 }
 
 bool losesAnyPart(const Match &match, ArrayRef<Argument> arguments) {

@@ -20,6 +20,9 @@ public:
         }
     }
 
+    /// Offers `name` whatever its distance, unless it is empty.
+    void prefer(llvm::StringRef name) { best = name.empty() ? best : name; }
+
     /// The end of a message, which is empty if no name was near enough.
     std::string advice() const { return best.empty() ? "" : ("; did you mean '" + best + "'?").str(); }
 

@@ -12,6 +12,8 @@ void values(int v, uniform int *uniform p, Colour c, float<3> three, soa<4> Poin
     c = 0; // error: cannot convert 'uniform int32' to 'varying Colour' without a cast
     c = Round; // error: cannot convert 'uniform Shape' to 'varying Colour' without a cast
     uniform float *uniform d = p; // error: to 'uniform float *uniform' without a cast
+    int *own = &v; // error: what a pointer points to is uniform, unless it is declared 'varying'
+    varying int *wide = p; // error: one points to uniform data, and the other to varying data
     p = 1; // error: cannot convert 'uniform int32' to 'uniform int32 *uniform' without a cast
     float<4> e = three; // error: cannot convert 'varying float<3>' to 'varying float<4>'
     if (three) {} // error: cannot convert 'varying float<3>' to 'varying bool'

@@ -9,7 +9,7 @@ export void entry(uniform float x) {} // error: two functions called 'entry' can
 void gap(int a = 1, int b); // error: this parameter follows one with a default value, so it needs one too
 void broken(Unknown x) {} // error: unknown type name 'Unknown'
 
-void pick(float x); // note: there is 'void (varying float)'
+void pick(float x); // note: one 'pick' takes (varying float)
 void pick(double x);
 task void work();
 __attribute__((external_only)) export void outside() {}
@@ -21,12 +21,13 @@ void calls(int i, int *p, int (*indirect)(int)) {
     twice(p); // error: cannot convert 'uniform int32 *varying' to 'varying int32' without a cast
     pick(p); // error: no 'pick' can be called with (uniform int32 *varying)
     pick(i); // error: the call of 'pick' with (varying int32) is ambiguous; cast an argument to choose
+    abs((float<2>)i); // error: no 'abs' can be called with // note: short vectors need '#include <short_vec.isph>'
     broken(1);
     i(1); // error: 'varying int32' is not a function or a pointer to one
     work(); // error: a task cannot be called; start it with 'launch'
     launch twice(1); // error: 'launch' needs a function that is declared 'task'
     launch[i] work(); // error: cannot convert 'varying int32' to 'uniform int32'
-    outside(); // error: 'outside' is compiled only for callers in C, so ISPC code cannot use it
+    outside(); // error: 'outside' can be called only from C, because of 'external_only'
     choose(); // error: a call through a varying pointer cannot return 'uniform int32 &'
     void *any = pick; // error: no function called 'pick' can be pointed to by a 'void *varying'
     if (pick) {} // error: 'pick' names several functions, and nothing here says which is meant

@@ -8,6 +8,8 @@ int misspelt(int length, Particle p) {
     int b = reduce_ad(a); // error: 'reduce_ad' is not declared; did you mean 'reduce_add'?
     int c = nothing_like_it * 2 + a; // error: 'nothing_like_it' is not declared
     flaot d = 1;      // error: unknown type name 'flaot'; did you mean 'float'?
+    long wide = 1;    // error: unknown type name 'long'; did you mean 'int64'?
+    fminf(a, b);      // error: 'fminf' is not declared; did you mean 'min'?
     Partical e;       // error: unknown type name 'Partical'; did you mean 'Particle'?
     p.mas = d + e.x;  // error: 'varying Particle' has no member 'mas'; did you mean 'mass'?
     return a + b + c + taskIndex; // error: 'taskIndex' exists only inside a 'task' function

@@ -8,7 +8,7 @@ Pair make();
 
 void operands(float x, Pair pair, Pair *p, void *raw, uniform Later *later, float<3> three, float<2> two) {
     ~x; // error: '~' cannot be applied to 'varying float'
-    x % 2; // error: '%' cannot be applied to 'varying float' and 'uniform int32'
+    x % 2; // error: '%' works only on integers; for 'varying float' use 'fmod'
     pair + pair; // error: '+' cannot be applied to 'varying Pair' and 'varying Pair'
     three * two; // error: '*' cannot be applied to 'varying float<3>' and 'varying float<2>'
     p + p; // error: '+' cannot be applied to
@@ -26,8 +26,8 @@ void operands(float x, Pair pair, Pair *p, void *raw, uniform Later *later, floa
 
 void assignments(const int fixed, const Pair &pair, Sealed sealed, float<3> three) {
     int row[2];
-    fixed = 1; // error: cannot assign to this, because its type 'const varying int32' is const
-    pair.first++; // error: cannot assign to this, because its type 'const varying int32' is const
+    fixed = 1; // error: cannot assign to 'fixed', because it is a 'const varying int32'
+    pair.first++; // error: cannot assign to member 'first', because it is a 'const varying int32'
     sealed = sealed; // error: cannot assign to a 'varying Sealed', because its member 'id' is const
     row = row; // error: cannot assign to an array; assign to its elements
     three.xy = 0; // error: cannot assign to several elements of a short vector at once

@@ -1,7 +1,7 @@
 // Mistakes in templates and in their use.
 // RUN: %python %S/Inputs/expect.py %weft %s
 
-template <typename T> T add(T a, T b) { return a + b; } // note: there is this template // error: '+' cannot be applied to 'varying Pair'
+template <typename T> T add(T a, T b) { return a + b; } // note: this template does not fit the arguments // error: '+' cannot be applied to 'varying Pair'
 template <typename T> T viaAdd(T a) { return add(a, a); } // note: in 'add<varying Pair>', which is first used here
 struct Pair { int first, second; };
 

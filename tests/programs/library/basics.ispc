@@ -47,6 +47,8 @@ static void vectors() {
     EXPECT(dot(whole, whole) == programIndex * programIndex + 4 && dot(bytes, bytes) == 9);
 }
 
+static noinline uniform bool halvesToSubnormal() { return opaque(intbits(floatbits(opaque(0x800000)) / 2)) != 0; }
+
 export uniform int check() {
     order<int8>();
     order<uint16>();
@@ -65,5 +67,8 @@ export uniform int check() {
     EXPECT(num_cores() >= 1);
     const uniform int64 start = clock();
     EXPECT(clock() > start);
+    EXPECT(halvesToSubnormal());
+    fastmath();
+    EXPECT(!halvesToSubnormal());
     return failure;
 }

@@ -87,6 +87,8 @@ export uniform int check() {
     uniform int kept[programCount + 1];
     if (LANE > 1)
         EXPECT(packed_store_active2(kept, LANE) == programCount - 2 && kept[0] == 2 && kept[1] == 3);
+    if (LANE != 1)
+        EXPECT(packed_store_active(LANE != 2, kept, LANE) == programCount - 2 && kept[0] == 0 && kept[1] == 3);
     for (uniform int spare = 0; spare < 2; ++spare) {
         stream<int8>(spare);
         stream<float>(spare);
