@@ -90,9 +90,18 @@ public:
 private:
     bool spend(int cost) { return (budget -= cost) >= 0; }
 
+    /// Whether the index is a constant within the bounds, and small enough to be positive in any integer type.
+    static bool isWithinBounds(const Index &element) {
+        const auto *index = llvm::dyn_cast<Constant>(element.index);
+        return index && index->type->isUniform() && index->lanes.front() < element.base->type->count &&
+               llvm::isUInt<7>(index->lanes.front());
+    }
+
     static bool isLocal(const Place &place) {
         if (const auto *member = llvm::dyn_cast<Member>(&place))
             return isLocal(*member->base);
+        if (const auto *element = llvm::dyn_cast<Index>(&place))
+            return isWithinBounds(*element) && isLocal(*element->base);
         const auto *name = llvm::dyn_cast<VariableRef>(&place);
         return name && name->variable->storage == Variable::Automatic;
     }

@@ -6,7 +6,8 @@
 //       m1 = m & (x < limit)
 //       x1 = blend(m1, next, x)
 //
-// The lanes that were kept now hold whatever was computed, or poison.
+// The lanes that were kept now hold whatever was computed, or poison. In the same way `any(m) ? x : y`, which
+// is what SimplifyCFG leaves of a short skipped block, becomes `x` if only the lanes of `m` read it.
 #include "opt/masks/lane_readers.h"
 #include "opt/masks/mask_ir.h"
 #include "opt/masks/passes.h"
@@ -39,6 +40,19 @@ bool dropSkippedValues(const AnyBranch &branch, const DominatorTree &dominators,
     return changed;
 }
 
+bool dropTestedSelect(SelectInst &select, const KnownMasks &known, const DominatorTree &dominators) {
+    const auto *type = dyn_cast<VectorType>(select.getType());
+    const std::optional<MaskTest> test =
+        type && !select.getCondition()->getType()->isVectorTy() ? matchMaskTest(select.getCondition()) : std::nullopt;
+    // Readers of its own: the select may be part of a mask, and what they prove of masks would not outlast it.
+    if (!test || test->lanes || type->getElementCount() != cast<VectorType>(test->mask->getType())->getElementCount() ||
+        !LaneReaders(known, dominators).areOnlyIn(&select, test->mask))
+        return false;
+    select.replaceAllUsesWith(test->negated ? select.getTrueValue() : select.getFalseValue());
+    select.eraseFromParent();
+    return true;
+}
+
 } // namespace
 
 bool dropDeadLanes(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
@@ -66,6 +80,10 @@ bool dropDeadLanes(Function &function, FunctionAnalysisManager &analyses, const 
             changed = true;
         }
     }
+    for (BasicBlock *block : post_order(&function))
+        for (Instruction &instruction : make_early_inc_range(reverse(*block)))
+            if (auto *select = dyn_cast<SelectInst>(&instruction))
+                changed |= dropTestedSelect(*select, known, dominators);
     return changed;
 }
 

@@ -81,3 +81,16 @@ join:
   %chosen = select <4 x i1> %m, <4 x i32> %value, <4 x i32> %other
   ret <4 x i32> %chosen
 }
+
+; CHECK-LABEL: @tested_select(
+; CHECK-NOT: %unread =
+; CHECK: %read = select i1 %any
+; CHECK: @__ispc_masked_store(ptr %p, <4 x i32> %x, <4 x i1> %m)
+define <4 x i32> @tested_select(ptr %p, <4 x i32> %x, <4 x i32> %y, <4 x i1> %m) {
+  %bits = call i64 @__ispc_movmsk(<4 x i1> %m)
+  %any = icmp ne i64 %bits, 0
+  %unread = select i1 %any, <4 x i32> %x, <4 x i32> %y
+  %read = select i1 %any, <4 x i32> %x, <4 x i32> %y
+  call void @__ispc_masked_store(ptr %p, <4 x i32> %unread, <4 x i1> %m)
+  ret <4 x i32> %read
+}
