@@ -5,11 +5,14 @@
 //     for (k) foreach (j = 0 ... 16) for (uniform int i = 0; i < 4; ++i) sums[i][j] += ...
 //
 // LLVM's unroller judges each loop by its size, and cannot see that the loops over i and j free `sums` only together.
+// Many scalars gain little from that, so their loops stay rolled in the tail of a `foreach`, which runs once.
 #include "opt/loops/passes.h"
+#include "opt/masks/known_mask.h"
 #include "opt/masks/mask_ir.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
@@ -23,6 +26,7 @@ namespace {
 constexpr unsigned kMostRegisters = 32;
 constexpr unsigned kMostUnrolledInstructions = 2500;
 constexpr unsigned kMostIndexValues = 2000;
+constexpr unsigned kMostScalars = 16;
 
 using LoopSet = SmallSetVector<Loop *, 8>;
 
@@ -86,6 +90,22 @@ std::uint64_t unrolledSize(Loop &loop, const LoopSet &unrolled, const LoopInfo &
         size, unrolled.contains(&loop) ? evolution.getSmallConstantMaxTripCount(&loop) : 1);
 }
 
+/// Whether `loop` goes through more scalars of `array` than there are registers, in the tail of a `foreach`.
+bool isScalarTail(const Loop &loop, const AllocaInst &array, ScalarEvolution &evolution) {
+    bool isTail = false;
+    bool storesScalar = false;
+    for (const BasicBlock *block : loop.blocks()) {
+        for (const Instruction &instruction : *block) {
+            if (Value *mask = accessMask(&instruction))
+                isTail |= !isa<Constant>(mask) && loop.isLoopInvariant(mask) && prefixLength(mask);
+            else if (const auto *store = dyn_cast<StoreInst>(&instruction))
+                storesScalar |= !store->getValueOperand()->getType()->isVectorTy() &&
+                                getUnderlyingObject(store->getPointerOperand()) == &array;
+        }
+    }
+    return isTail && storesScalar && evolution.getSmallConstantMaxTripCount(&loop) > kMostScalars;
+}
+
 } // namespace
 
 bool markArrayLoops(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
@@ -102,6 +122,7 @@ bool markArrayLoops(Function &function, FunctionAnalysisManager &analyses, const
         std::optional<LoopSet> needed = indices ? loopsBehind(std::move(*indices), loops, evolution) : std::nullopt;
         if (!needed)
             continue;
+        needed->remove_if([&](Loop *loop) { return isScalarTail(*loop, *array, evolution); });
         LoopSet together = marked;
         together.insert_range(*needed);
         if (all_of(*needed, [&](Loop *loop) {

@@ -27,13 +27,18 @@ WEFT_DIAGNOSTIC(CalledAllOn, Remark, "this call has every lane on, and goes to a
 /// A larger function is not copied if the masked original is known to be needed too.
 constexpr unsigned kMostCopiedInstructions = 1500;
 
-/// The execution mask of the function that `call` calls, if that is defined here and reads it.
+/// Whether all that `user` does is to store its operand, as a `launch` does with the mask.
+bool onlyStores(const User *user) {
+    return isa<CastInst>(user) && all_of(user->users(), IsaPred<StoreInst>);
+}
+
+/// The execution mask of the function that `call` calls, if that is defined here and gains from knowing it.
 Argument *calleeMask(const CallInst &call) {
     Function *callee = call.getCalledFunction();
     if (!callee || !callee->hasLocalLinkage() || callee->arg_empty())
         return nullptr;
     Argument *last = callee->getArg(callee->arg_size() - 1);
-    return isExecutionMask(*last) && !last->use_empty() ? last : nullptr;
+    return isExecutionMask(*last) && !all_of(last->users(), onlyStores) ? last : nullptr;
 }
 
 Use &maskOperand(CallInst &call) {

@@ -37,3 +37,18 @@ unmasked float median(const varying float values[]) {
     }
     return sorted[3];
 }
+
+// The whole gangs get a sum for each of the 20 scalars, and the tail keeps its loop.
+// CHECK-LABEL: define {{.*}} @moments(
+// CHECK: @llvm.masked.load
+// CHECK-NOT: @llvm.masked.load
+// CHECK: ret void
+export void moments(uniform float out[], const uniform float values[], uniform int count) {
+    uniform float sums[20] = {0};
+    foreach (i = 0 ... count) {
+        for (uniform int k = 0; k < 20; ++k)
+            sums[k] += reduce_add(values[k * count + i]);
+    }
+    for (uniform int k = 0; k < 20; ++k)
+        out[k] = sums[k];
+}

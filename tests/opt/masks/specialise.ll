@@ -45,6 +45,20 @@ define internal void @task(ptr %block) {
   ret void
 }
 
+define internal void @launcher(ptr %block, <4 x i1> "weft.mask" %m) {
+  %bytes = zext <4 x i1> %m to <4 x i8>
+  store <4 x i8> %bytes, ptr %block
+  ret void
+}
+
+; A function that only hands its mask to a task gains nothing from a copy.
+; CHECK-LABEL: define void @launches(
+; CHECK-NEXT: call void @launcher(ptr %block, <4 x i1> splat (i1 true))
+define void @launches(ptr %block) {
+  call void @launcher(ptr %block, <4 x i1> splat (i1 true))
+  ret void
+}
+
 ; CHECK-LABEL: define internal void @leaf.all(ptr %p)
 ; CHECK-NEXT: store <4 x i32> zeroinitializer, ptr %p
 ; CHECK: attributes [[COLD]] = { cold
