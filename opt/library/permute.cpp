@@ -93,7 +93,11 @@ Value *permuteWith(IRBuilderBase &builder, const Permuter &permuter, Value *sour
     const unsigned tableLanes = std::min(permuter.tableBits / laneBits, laneCount(source));
     const unsigned registerLanes = permuter.registerBits / permuter.laneBits;
     indices = builder.CreateZExtOrTrunc(indices, indices->getType()->getWithNewBitWidth(laneBits));
-    Value *withinTable = spreadIndices(builder, builder.CreateAnd(indices, tableLanes - 1), permuter.laneBits);
+    // An instruction reads only the bits of an index that its table needs, but PSHUFB reads the sign too.
+    const bool wrapsItself =
+        permuter.laneBits == laneBits && laneBits > 8 && tableLanes * laneBits == permuter.tableBits;
+    Value *withinTable =
+        wrapsItself ? indices : spreadIndices(builder, builder.CreateAnd(indices, tableLanes - 1), permuter.laneBits);
 
     SmallVector<Value *> candidates;
     for (unsigned first = 0; first < laneCount(source); first += tableLanes) {

@@ -26,7 +26,7 @@ declare double @__ispc_rsqrt_estimate(double)
 ; SSE2-COUNT-16: insertelement
 ; AVX2-COUNT-4: @llvm.x86.avx2.permd
 ; AVX2: select
-; ICL: @llvm.x86.avx512.permvar.si.512
+; ICL: @llvm.x86.avx512.permvar.si.512(<16 x i32> %x, <16 x i32> %index)
 define <16 x i32> @permute(<16 x i32> %x, <16 x i32> %index) {
   %result = call <16 x i32> @__ispc_permute(<16 x i32> %x, <16 x i32> %index)
   ret <16 x i32> %result
