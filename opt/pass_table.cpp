@@ -52,6 +52,7 @@ constexpr PassRow kPasses[] = {
     // Simplify masks, and unroll the loops that have a small constant count.
     {"drop-dead-lanes", Optimised, dropDeadLanes},
     {"split-counters", Optimised, splitCounters},
+    {"fold-comparisons", Optimised, foldComparisons},
     {"scalarise-uniforms", Optimised, scalariseUniforms},
     {"fold-masks", Optimised, foldMasks},
     {"simplifycfg", Optimised},
@@ -129,6 +130,7 @@ constexpr PassRow kPasses[] = {
     {"lower-masks", Always, lowerMasks},
     {"zero-undefined", Optimised, zeroUndefined},
     {"pass-masks", Optimised, passMasks},
+    {"cut-long-blocks", Optimised, cutLongBlocks},
     {"widen-masks", Optimised, widenMasks},
     {"asan", Sanitized},
     {"strip-positions", Always, stripPositions},
@@ -154,8 +156,10 @@ constexpr PassOrder kOrder[] = {
     {"blend-locals", "sroa", "SROA leaves alone a variable that a builtin is passed"},
     {"deadargelim", "specialise-masks", "a function that only hands its mask to one that ignores it needs no copy"},
     {"drop-dead-lanes", "scalarise-uniforms", "a varying loop counter is uniform once its blend has gone"},
+    {"fold-comparisons", "scalarise-uniforms", "a mask that is made of uniform comparisons is uniform"},
     {"flatten-branches", "forward-masked-stores", "the stores of an if and its else merge only within a block"},
     {"instcombine<no-verify-fixpoint>", "widen-masks", "InstCombine would narrow the masks again"},
+    {"cut-long-blocks", "widen-masks", "a mask that crosses a cut should be wide"},
     {"pass-masks", "widen-masks", "a mask that arrives wide should stay so"},
 };
 

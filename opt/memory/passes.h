@@ -8,6 +8,7 @@
 
 namespace weft {
 
+bool foldComparisons(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool foldAccesses(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool widenGangs(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool versionLoops(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
