@@ -40,8 +40,9 @@ llvm::Value *FunctionEmitter::emitValue(const Expr &expr) {
         return emitPointerDifference(llvm::cast<PointerDifference>(expr));
     case ExprKind::Assign: {
         const auto &assign = llvm::cast<Assign>(expr);
-        llvm::Value *value = emitValue(*assign.value);
+        // C leaves the order open. Programs that were tested with ISPC have only seen the target first.
         const Address target = emitPlace(*assign.target);
+        llvm::Value *value = emitValue(*assign.value);
         setPosition(assign.target->location);
         store(target, value, assign.value->type);
         return value;
@@ -91,8 +92,8 @@ void FunctionEmitter::emitForEffect(const Expr &expr) {
 }
 
 llvm::Value *FunctionEmitter::emitUpdate(const Update &update) {
-    llvm::Value *operand = update.operand ? emitValue(*update.operand) : nullptr;
     const Address target = emitPlace(*update.target);
+    llvm::Value *operand = update.operand ? emitValue(*update.operand) : nullptr;
     setPosition(update.target->location);
     const llvm::SaveAndRestore withOperand(updateOperand, operand);
     const llvm::SaveAndRestore withOldValue(updatedValue, load(target, update.newValue->type));
