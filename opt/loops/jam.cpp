@@ -33,6 +33,8 @@ struct Candidate {
     JamPlan plan;
     unsigned copies;
     std::vector<OverlapCheck> checks;
+    /// The number of instructions in the loop when the plan was made.
+    size_t size;
 };
 
 size_t sizeOf(const Loop &loop) {
@@ -43,8 +45,9 @@ size_t sizeOf(const Loop &loop) {
 }
 
 std::optional<Candidate> consider(Loop &loop, const LoopAnalyses &analyses, const PassContext &context) {
+    const size_t size = sizeOf(loop);
     if (getBooleanLoopAttribute(&loop, kRemainderLoop) || hasUnrollTransformation(&loop) != TM_Unspecified ||
-        sizeOf(loop) > kMostInstructions)
+        size > kMostInstructions)
         return std::nullopt;
     std::optional<JamPlan> plan = planJam(loop, analyses);
     const unsigned copies = plan ? chooseCopies(*plan, analyses, context) : 1;
@@ -61,7 +64,7 @@ std::optional<Candidate> consider(Loop &loop, const LoopAnalyses &analyses, cons
     if (!canCompute(analyses.evolution.getBackedgeTakenCount(&loop)) ||
         !all_of(*checks, [&](const OverlapCheck &check) { return all_of(check, canCompute); }))
         return std::nullopt;
-    return Candidate{std::move(*plan), copies, std::move(*checks)};
+    return Candidate{std::move(*plan), copies, std::move(*checks), size};
 }
 
 /// Whether `loop` is directly inside a loop of gangs that has been jammed, or inside its remainder.
@@ -159,6 +162,9 @@ bool jamOnce(Function &function, FunctionAnalysisManager &manager, const PassCon
         setUps.push_back(setUp(candidate, analyses.evolution));
     for (const auto &[candidate, values] : zip(chosen, setUps)) {
         const Loop &loop = *candidate.plan.loop;
+        // A later loop that starts where this one ends may have given it a counter, which the plan knows nothing of.
+        if (sizeOf(loop) != candidate.size)
+            continue;
         if (context.settings.remarks)
             context.report(*loop.getLoopLatch()->getTerminator(), LoopJammed, candidate.copies,
                            getBooleanLoopAttribute(&loop, kForeachLoop) ? "gangs" : "turns",
@@ -178,7 +184,7 @@ void canonicalise(Function &function, FunctionAnalysisManager &analyses) {
 bool jamLoops(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
     if (function.hasOptSize() || analyses.getResult<LoopAnalysis>(function).empty())
         return false;
-    // The second round finds the loops inside the remainders of the first.
+    // The second round finds the loops inside the remainders of the first, and those whose plans went stale.
     for (unsigned round = 0; round < 2; ++round) {
         canonicalise(function, analyses);
         if (!jamOnce(function, analyses, context))

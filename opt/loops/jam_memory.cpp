@@ -99,7 +99,9 @@ private:
     std::optional<Footprint> footprintOf(const Instruction &access, const MemoryLocation &place) const {
         const SCEV *size = evolution.getConstant(offsetType, place.Size.getValue());
         Value *length = accessMask(&access) ? prefixLength(accessMask(&access)) : nullptr;
-        if (length && evolution.isLoopInvariant(evolution.getSCEV(length), &loop)) {
+        // The length may exceed the gang's, and must not make the size wrap.
+        if (length && evolution.isLoopInvariant(evolution.getSCEV(length), &loop) &&
+            evolution.getUnsignedRangeMax(evolution.getSCEV(length)).isIntN(32)) {
             const std::uint64_t element = access.getDataLayout().getTypeStoreSize(accessType(access)->getScalarType());
             const SCEV *lanes = evolution.getNoopOrZeroExtend(evolution.getSCEV(length), offsetType);
             size = evolution.getMulExpr(lanes, evolution.getConstant(offsetType, element));

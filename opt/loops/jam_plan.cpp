@@ -2,6 +2,7 @@
 #include "opt/loops/jam.h"
 #include "opt/masks/empty_mask.h"
 
+#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
@@ -39,6 +40,9 @@ public:
     std::optional<JamPlan> run() {
         LoopBlocksRPO order(&loop);
         order.perform(&analyses.loops);
+        // A cycle that `goto` enters in two places is no inner loop to LLVM, and would pass for straight code.
+        if (containsIrreducibleCFG<const BasicBlock *>(order, analyses.loops))
+            return std::nullopt;
         plan.blocks.assign(order.begin(), order.end());
         for (PHINode &phi : loop.getHeader()->phis()) {
             (isCounter(phi, loop) ? plan.counters : plan.carried).push_back(&phi);
