@@ -85,12 +85,16 @@ void FunctionEmitter::storeSimple(const Address &address, llvm::Value *value) {
         value = blend(mask, value, loadSimple(address));
     value = builder.CreateZExt(value, Representation::storedType(value->getType()));
 
-    if (address.isVarying())
+    if (address.isVarying()) {
         callBuiltin(builder, Builtin::Scatter, builder.getVoidTy(), {lanePointers(address), value, mask});
-    else if (isMasked && !address.isLocal)
-        callBuiltin(builder, Builtin::MaskedStore, builder.getVoidTy(), {address.pointer, value, mask});
-    else
+    } else if (isMasked && !address.isLocal) {
+        llvm::CallInst *store =
+            callBuiltin(builder, Builtin::MaskedStore, builder.getVoidTy(), {address.pointer, value, mask});
+        if (settings.forceAlignedMemory)
+            store->addParamAttr(0, llvm::Attribute::getWithAlignment(store->getContext(), accessAlignment(address)));
+    } else {
         builder.CreateAlignedStore(value, address.pointer, accessAlignment(address));
+    }
 }
 
 // A uniform short vector is padded to a power of two, and moves whole.

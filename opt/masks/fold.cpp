@@ -227,8 +227,7 @@ private:
         if (context.settings.remarks)
             context.report(call, AccessUnmasked, isLoad ? "load" : "store");
         Type *type = accessType(call);
-        const Align alignment =
-            query.DL.getABITypeAlign(context.settings.forceAlignedMemory ? type : type->getScalarType());
+        const Align alignment = call.getParamAlign(0).value_or(query.DL.getABITypeAlign(type->getScalarType()));
         IRBuilder<> builder(&call);
         if (isLoad)
             replace(call, builder.CreateAlignedLoad(type, address, alignment, call.getName()));

@@ -1,5 +1,4 @@
 ; RUN: %weft-opt --passes=fold-masks %s | FileCheck %s
-; RUN: %weft-opt --passes=fold-masks --force-aligned-memory %s | FileCheck %s --check-prefix=ALIGNED
 ; RUN: %weft-opt --passes=fold-masks --remarks %s 2>&1 | FileCheck %s --check-prefix=REMARK
 ; REMARK: remark: this load needs no mask, since every lane is on
 
@@ -33,14 +32,11 @@ define i64 @bits() {
 
 ; CHECK-LABEL: @accesses(
 ; CHECK-NEXT: [[V:%.*]] = load <4 x i32>, ptr %p, align 4
-; CHECK-NEXT: store <4 x i32> [[V]], ptr %q, align 4
+; CHECK-NEXT: store <4 x i32> [[V]], ptr %q, align 16
 ; CHECK-NEXT: ret <4 x i32> zeroinitializer
-; ALIGNED-LABEL: @accesses(
-; ALIGNED-NEXT: load <4 x i32>, ptr %p, align 16
-; ALIGNED-NEXT: store {{.*}} align 16
 define <4 x i32> @accesses(ptr %p, ptr %q, <4 x ptr> %many) {
   %v = call <4 x i32> @__ispc_masked_load(ptr %p, <4 x i1> splat (i1 true))
-  call void @__ispc_masked_store(ptr %q, <4 x i32> %v, <4 x i1> splat (i1 true))
+  call void @__ispc_masked_store(ptr align 16 %q, <4 x i32> %v, <4 x i1> splat (i1 true))
   call void @__ispc_masked_store(ptr %p, <4 x i32> %v, <4 x i1> zeroinitializer)
   call void @__ispc_scatter(<4 x ptr> %many, <4 x i32> %v, <4 x i1> zeroinitializer)
   %none = call <4 x i32> @__ispc_masked_load(ptr %q, <4 x i1> zeroinitializer)
