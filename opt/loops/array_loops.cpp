@@ -6,6 +6,8 @@
 //
 // LLVM's unroller judges each loop by its size, and cannot see that the loops over i and j free `sums` only together.
 // Many scalars gain little from that, so their loops stay rolled in the tail of a `foreach`, which runs once.
+//
+// A vector is such an array too: a small loop that takes its lanes in turn is unrolled, for constant shuffles.
 #include "opt/loops/passes.h"
 #include "opt/masks/known_mask.h"
 #include "opt/masks/mask_ir.h"
@@ -27,6 +29,7 @@ constexpr unsigned kMostRegisters = 32;
 constexpr unsigned kMostUnrolledInstructions = 2500;
 constexpr unsigned kMostIndexValues = 2000;
 constexpr unsigned kMostScalars = 16;
+constexpr unsigned kMostLaneLoopInstructions = 500;
 
 using LoopSet = SmallSetVector<Loop *, 8>;
 
@@ -90,34 +93,61 @@ std::uint64_t unrolledSize(Loop &loop, const LoopSet &unrolled, const LoopInfo &
         size, unrolled.contains(&loop) ? evolution.getSmallConstantMaxTripCount(&loop) : 1);
 }
 
+bool holdsAny(const Loop &loop, function_ref<bool(const Instruction &)> isWanted) {
+    return any_of(loop.blocks(), [&](const BasicBlock *block) { return any_of(*block, isWanted); });
+}
+
+bool isInTail(const Loop &loop) {
+    return holdsAny(loop, [&](const Instruction &instruction) {
+        Value *mask = accessMask(&instruction);
+        return mask && !isa<Constant>(mask) && loop.isLoopInvariant(mask) && prefixLength(mask);
+    });
+}
+
 /// Whether `loop` goes through more scalars of `array` than there are registers, in the tail of a `foreach`.
 bool isScalarTail(const Loop &loop, const AllocaInst &array, ScalarEvolution &evolution) {
-    bool isTail = false;
-    bool storesScalar = false;
-    for (const BasicBlock *block : loop.blocks()) {
-        for (const Instruction &instruction : *block) {
-            if (Value *mask = accessMask(&instruction))
-                isTail |= !isa<Constant>(mask) && loop.isLoopInvariant(mask) && prefixLength(mask);
-            else if (const auto *store = dyn_cast<StoreInst>(&instruction))
-                storesScalar |= !store->getValueOperand()->getType()->isVectorTy() &&
-                                getUnderlyingObject(store->getPointerOperand()) == &array;
-        }
-    }
-    return isTail && storesScalar && evolution.getSmallConstantMaxTripCount(&loop) > kMostScalars;
+    const auto storesScalar = [&](const Instruction &instruction) {
+        const auto *store = dyn_cast<StoreInst>(&instruction);
+        return store && !store->getValueOperand()->getType()->isVectorTy() &&
+               getUnderlyingObject(store->getPointerOperand()) == &array;
+    };
+    return evolution.getSmallConstantMaxTripCount(&loop) > kMostScalars && isInTail(loop) &&
+           holdsAny(loop, storesScalar);
+}
+
+/// The operand by which `instruction` chooses lanes, or null.
+Value *laneIndex(Instruction &instruction) {
+    if (CallInst *permute = asBuiltinCall(&instruction, Builtin::Permute))
+        return permute->getArgOperand(permute->arg_size() - 1);
+    return isa<ExtractElementInst, InsertElementInst>(instruction) ? instruction.operands().end()[-1].get() : nullptr;
+}
+
+/// Whether `loop` is small, and chooses lanes by an index that its unrolling makes constant.
+bool goesThroughLanes(Loop &loop, const LoopInfo &loops, ScalarEvolution &evolution) {
+    SetVector<Value *> indices;
+    for (BasicBlock *block : loop.blocks())
+        for (Instruction &instruction : *block)
+            if (Value *index = laneIndex(instruction); index && !loop.isLoopInvariant(index))
+                indices.insert(index);
+    const std::optional<LoopSet> needed = loopsBehind(std::move(indices), loops, evolution);
+    return needed && needed->size() == 1 && needed->front() == &loop && !isInTail(loop) &&
+           unrolledSize(loop, *needed, loops, evolution) <= kMostLaneLoopInstructions;
 }
 
 } // namespace
 
 bool markArrayLoops(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
+    const LoopInfo &loops = analyses.getResult<LoopAnalysis>(function);
+    if (loops.empty() || function.hasOptSize())
+        return false;
+    ScalarEvolution &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
     LoopSet marked;
     for (Instruction &instruction : function.getEntryBlock()) {
         auto *array = dyn_cast<AllocaInst>(&instruction);
         const std::optional<TypeSize> bits =
             array ? array->getAllocationSizeInBits(function.getDataLayout()) : std::nullopt;
-        if (!bits || *bits > kMostRegisters * context.target.vectorBits() || function.hasOptSize())
+        if (!bits || *bits > kMostRegisters * context.target.vectorBits())
             continue;
-        const LoopInfo &loops = analyses.getResult<LoopAnalysis>(function);
-        ScalarEvolution &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
         std::optional<SetVector<Value *>> indices = indicesInto(*array);
         std::optional<LoopSet> needed = indices ? loopsBehind(std::move(*indices), loops, evolution) : std::nullopt;
         if (!needed)
@@ -130,6 +160,9 @@ bool markArrayLoops(Function &function, FunctionAnalysisManager &analyses, const
             }))
             marked = std::move(together);
     }
+    for (Loop *loop : loops.getLoopsInPreorder())
+        if (loop->isInnermost() && goesThroughLanes(*loop, loops, evolution))
+            marked.insert(loop);
     for (Loop *loop : marked)
         addStringMetadataToLoop(loop, "llvm.loop.unroll.full", 1);
     return !marked.empty();

@@ -1,6 +1,7 @@
 // Small local arrays live in registers when every index is a constant after unrolling.
 //
 // RUN: %weft --target=avx2-i32x8 --emit-llvm-text %s -o - | FileCheck %s
+// RUN: %weft --target=avx512skx-x16 --emit-llvm-text %s -o - | FileCheck %s --check-prefix=WIDE
 
 // CHECK-LABEL: define {{.*}} @tile(
 // CHECK-NOT: alloca
@@ -51,4 +52,16 @@ export void moments(uniform float out[], const uniform float values[], uniform i
     }
     for (uniform int k = 0; k < 20; ++k)
         out[k] = sums[k];
+}
+
+// A loop over the lanes of a vector gets constant shuffles.
+// WIDE-LABEL: define {{.*}} @spread_
+// WIDE-NOT: permvar
+// WIDE-NOT: br i1
+// WIDE: ret <16 x float>
+unmasked float spread(float x, const uniform float rows[], uniform int width) {
+    float sum = 0;
+    for (uniform int lane = 0; lane < programCount; ++lane)
+        sum += shuffle(x, lane) * sqrt(rows[lane * width + programIndex] * x + 1) / (x - lane) + shuffle(sum, lane);
+    return sum;
 }
