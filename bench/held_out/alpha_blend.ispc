@@ -8,7 +8,8 @@ static inline uint32 mix_channel(uint32 over, uint32 under, uint32 alpha, unifor
 static noinline unmasked void draw_over(uniform uint32 out[], const uniform uint32 over[], const uniform uint32 under[],
                                         uniform int count) {
     foreach (i = 0 ... count) {
-        uint32 top = over[i], pixel = under[i], alpha = top >> 24;
+        uint32 top = over[i], pixel = under[i];
+        uint32 alpha = top >> 24;
         if (alpha > 16) {
             uint32 mixed = 0xff000000u;
             for (uniform int shift = 0; shift < 24; shift += 8)
