@@ -102,6 +102,8 @@ public:
         runnableVariants = emitRunnableVariants(variants, module);
         for (const auto &[name, versions] : findGlobals(variants))
             shareGlobal(name, versions);
+        for (const auto &[variant, globals] : described)
+            llvm::appendToCompilerUsed(variants[variant].module, globals);
         for (const auto &[name, versions] : findEntryPoints(variants))
             emitEntryPoint(name, versions);
         if (constructorEnd) {
@@ -170,7 +172,9 @@ private:
                 version.value->setLinkage(GlobalValue::AvailableExternallyLinkage);
             else
                 version.value->setInitializer(nullptr);
-            version.value->eraseMetadata(llvm::LLVMContext::MD_dbg);
+            // The variant's debug information gives the address only while the declaration is there.
+            if (variants[version.variant].settings.debugInfo)
+                described[version.variant].push_back(version.value);
         }
     }
 
@@ -264,6 +268,8 @@ private:
     llvm::Module &module;
     llvm::IRBuilder<> builder;
     llvm::Function *runnableVariants = nullptr;
+    /// For each variant, the shared globals that its debug information describes.
+    llvm::MapVector<unsigned, std::vector<GlobalValue *>> described;
     /// The constructor's one block, once something needs it.
     llvm::BasicBlock *constructorEnd = nullptr;
 };
