@@ -23,7 +23,7 @@ WEFT_DIAGNOSTIC(NestedFunction, Error, "a function cannot be defined here; is a 
 WEFT_DIAGNOSTIC(ReservedWord, Error, "'{0}' is a keyword and cannot be a name", llvm::StringRef);
 WEFT_DIAGNOSTIC(UnknownType, Error, "unknown type name '{0}'", llvm::StringRef);
 WEFT_DIAGNOSTIC(TypeAsValue, Error, "'{0}' is a type, not a value; a cast is written '({0})x'", llvm::StringRef);
-WEFT_DIAGNOSTIC(StringAsValue, Error, "a string can only be the format of 'print'");
+WEFT_DIAGNOSTIC(StringAsValue, Error, R"(a string can only be the format of 'print', as in print("x = %\n", x))");
 WEFT_DIAGNOSTIC(CharacterConstant, Error, "there are no character constants; write the character's code as a number");
 WEFT_DIAGNOSTIC(UnclosedString, Error, "this string has no closing quote");
 WEFT_DIAGNOSTIC(BadNumber, Error, "'{0}' is not a valid number", llvm::StringRef);
@@ -108,7 +108,11 @@ void reportMissing(char missing, const TokenReader &reader, Diagnostics &diagnos
 /// Reports the mistakes that deserve words of their own. Returns false if this is none of them.
 bool reportKnownMistake(const Expectation &expected, const TokenReader &reader, Diagnostics &diagnostics) {
     const Token &found = reader.current();
-    const bool wantsOnlyValue = expected.has(INTEGER) && !expected.has(NUMBER_TYPE);
+    // Where a value may be left out, as in `f()`, the grammar has already taken it to be, and wants only what follows.
+    const bool mayOmitValue =
+        expected.phrase().empty() && llvm::is_contained<int>({'(', '[', ';', RETURN}, reader.previous().kind);
+    const bool wantsValue = expected.has(INTEGER) || mayOmitValue;
+    const bool wantsOnlyValue = wantsValue && !expected.has(NUMBER_TYPE);
     if (found.kind == YYUNDEF)
         reportBadToken(found, diagnostics);
     else if (found.kind == INVOKE_SYCL)
@@ -117,7 +121,7 @@ bool reportKnownMistake(const Expectation &expected, const TokenReader &reader, 
         diagnostics.report(found.location, UnmatchedBrace);
     else if (found.kind == '{' && reader.previous().kind == ')' && expected.has(';') && expected.has(','))
         diagnostics.report(found.location, NestedFunction);
-    else if (found.kind == STRING && expected.has(INTEGER))
+    else if (found.kind == STRING && wantsValue)
         diagnostics.report(found.location, StringAsValue);
     else if ((found.kind == NUMBER_TYPE || reader.kindOf(found.text) == NameKind::Type) && wantsOnlyValue)
         diagnostics.report(found.location, TypeAsValue, found.text);

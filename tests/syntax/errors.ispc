@@ -41,6 +41,14 @@ void fromOtherLanguages(int a) {
     // CHECK: :[[@LINE-1]]:9: error: there are no character constants
     a = "x";
     // CHECK: :[[@LINE-1]]:9: error: a string can only be the format of 'print'
+    printf("%d", a);
+    // CHECK: :[[@LINE-1]]:12: error: a string can only be the format of 'print', as in print("x = %\n", x)
+    return "x";
+    // CHECK: :[[@LINE-1]]:12: error: a string can only be the format of 'print'
+    a = abs(int(b));
+    // CHECK: :[[@LINE-1]]:13: error: 'int' is a type, not a value
+    return float(a);
+    // CHECK: :[[@LINE-1]]:12: error: 'float' is a type, not a value
     int in = 1;
     // CHECK: :[[@LINE-1]]:9: error: 'in' is a keyword and cannot be a name
     int a$;
