@@ -58,7 +58,8 @@ struct Variant {
 class Compilation {
 public:
     Compilation(const Invocation &invocation, llvm::MemoryBufferRef file, llvm::raw_ostream &messages)
-        : invocation(invocation), source{file, invocation.includeDirectories, invocation.definitions},
+        : invocation(invocation),
+          source{file, invocation.includeDirectories, invocation.definitions, invocation.expandsMacros},
           messages(messages) {
         for (const Target &target : invocation.targets)
             variants.emplace_back(invocation, target);

@@ -2,7 +2,7 @@
 #include "driver/invocation.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/MathExtras.h>
+#include <llvm/ADT/bit.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Process.h>
 
@@ -145,11 +145,16 @@ private:
         const std::vector<std::string> inputs = arguments.getAllArgValues(option::INPUT);
         if (inputs.empty())
             diagnostics.report({}, NoInput);
+        else if (inputs.size() > 1 && inputs[0] == "link")
+            diagnostics.report({}, UnsupportedOption, "link", "join bitcode files with llvm-link");
         else if (inputs.size() > 1)
             diagnostics.report({}, SeveralInputs, inputs[0], inputs[1]);
         else
             invocation.input = inputs[0];
-        invocation.includeDirectories = arguments.getAllArgValues(option::Include);
+        for (const std::string &list : arguments.getAllArgValues(option::Include))
+            for (const StringRef folder : llvm::split(list, ':'))
+                invocation.includeDirectories.push_back(folder.str());
+        invocation.expandsMacros = !arguments.hasArg(option::NoMacros);
         invocation.definitions = arguments.getAllArgValues(option::Define);
     }
 
@@ -161,7 +166,7 @@ private:
         readNumber(option::DwarfVersion, settings.dwarfVersion, "2, 3, 4 or 5",
                    [](unsigned version) { return version >= 2 && version <= 5; });
         readNumber(option::ForceAlignment, settings.forcedAlignment, "a power of two, at most 2^28",
-                   [](unsigned bytes) { return llvm::isPowerOf2_32(bytes) && bytes <= kMostAlignment; });
+                   [](unsigned bytes) { return llvm::popcount(bytes) <= 1 && bytes <= kMostAlignment; });
         invocation.instrument = arguments.hasArg(option::Instrument);
         invocation.largeCodeModel = arguments.hasFlag(option::LargeCodeModel, option::SmallCodeModel, false);
         invocation.intelSyntax = arguments.hasFlag(option::IntelSyntax, option::AttSyntax, false);
@@ -215,7 +220,7 @@ private:
 
     OutputKind readOutputKind() const {
         using namespace option;
-        if (arguments.hasArg(Preprocess))
+        if (arguments.hasArg(Preprocess, KeepMacros, OnlyMacros))
             return OutputKind::Preprocessed;
         const Arg *kind = arguments.getLastArg(EmitObject, EmitAssembly, EmitBitcode, EmitIr, EmitUnoptimisedIr);
         switch (kind ? kind->getOption().getID() : EmitObject) {

@@ -21,6 +21,7 @@ struct Invocation {
     std::string input;
     std::vector<std::string> includeDirectories;
     std::vector<std::string> definitions;
+    bool expandsMacros = true;
 
     /// In the order of `Isa`.
     std::vector<Target> targets;

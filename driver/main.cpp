@@ -7,6 +7,7 @@
 #include <llvm/Support/PrettyStackTrace.h>
 #include <llvm/Support/Signals.h>
 #include <llvm/Support/StringSaver.h>
+#include <llvm/Support/VirtualFileSystem.h>
 
 #include <malloc.h>
 #include <sysexits.h>
@@ -26,13 +27,25 @@ WEFT_DIAGNOSTIC(CannotRead, Error, "cannot read '{0}': {1}", StringRef, std::str
 
 constexpr const char *kBugReport = "weft: internal error; please report it, with the source file and the options\n";
 
+/// The real files, with a record of those that are opened.
+struct RecordingFileSystem : llvm::vfs::ProxyFileSystem {
+    RecordingFileSystem() : ProxyFileSystem(llvm::vfs::getRealFileSystem()) {}
+
+    llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine &path) override {
+        opened.push_back(path.str());
+        return ProxyFileSystem::openFileForRead(path);
+    }
+
+    std::vector<std::string> opened;
+};
+
 /// Adds the words of $ISPC_ARGS, and replaces each `@file` with the words in that file.
-llvm::Error expand(Words &words, llvm::BumpPtrAllocator &allocator) {
+llvm::Error expand(Words &words, llvm::BumpPtrAllocator &allocator, llvm::vfs::FileSystem &files) {
     llvm::StringSaver saver(allocator);
     if (const char *more = std::getenv("ISPC_ARGS"))
         llvm::cl::TokenizeGNUCommandLine(more, saver, words);
     if (llvm::Error error =
-            llvm::cl::ExpansionContext(allocator, llvm::cl::TokenizeGNUCommandLine).expandResponseFiles(words))
+            llvm::cl::ExpansionContext(allocator, llvm::cl::TokenizeGNUCommandLine, &files).expandResponseFiles(words))
         return error;
     for (const StringRef word : words)
         if (word.starts_with("@"))
@@ -40,23 +53,29 @@ llvm::Error expand(Words &words, llvm::BumpPtrAllocator &allocator) {
     return llvm::Error::success();
 }
 
-/// Returns whether it succeeded.
-bool compileAndWrite(const Invocation &invocation, Diagnostics &diagnostics, llvm::raw_ostream &messages) {
+/// Returns whether it succeeded. `inputs` are the files that have been read so far.
+bool compileAndWrite(const Invocation &invocation, std::vector<std::string> inputs, Diagnostics &diagnostics,
+                     llvm::raw_ostream &messages) {
     const auto file = llvm::MemoryBuffer::getFileOrSTDIN(invocation.input);
     if (!file) {
         diagnostics.report({}, CannotRead, invocation.input, file.getError().message());
         return false;
     }
     const std::optional<Compiled> compiled = compile(invocation, **file, diagnostics, messages);
-    if (compiled)
-        writeOutputs(compiled->outputs, compiled->inputs, diagnostics);
-    return compiled && !diagnostics.hasErrors();
+    if (!compiled)
+        return false;
+    llvm::append_range(inputs, compiled->inputs);
+    if (invocation.input == kStandardStream)
+        inputs.emplace_back("/dev/stdin");
+    writeOutputs(compiled->outputs, inputs, diagnostics);
+    return !diagnostics.hasErrors();
 }
 
 /// Returns whether it succeeded.
 bool run(Words words) {
     llvm::BumpPtrAllocator allocator;
-    llvm::Error expansion = expand(words, allocator);
+    RecordingFileSystem responseFiles;
+    llvm::Error expansion = expand(words, allocator, responseFiles);
 
     const OptionTable table;
     unsigned missingIndex = 0;
@@ -77,7 +96,7 @@ bool run(Words words) {
         return !diagnostics.hasErrors();
     }
     const std::optional<Invocation> invocation = readInvocation(table, arguments, diagnostics);
-    return invocation && compileAndWrite(*invocation, diagnostics, messages);
+    return invocation && compileAndWrite(*invocation, responseFiles.opened, diagnostics, messages);
 }
 
 /// A closed pipe or a limit on the size of files then fails the write, which is reported, instead of ending the run.

@@ -17,6 +17,7 @@ def TimeTrace : Long<"time-trace", "Write a Chrome trace of the compiler's stage
 def TimeTraceFile : Valued<"time-trace", "<file>", "Write that trace to <file>">;
 def TimeTraceGranularity : Valued<"time-trace-granularity", "<n>", "Leave out of it what takes under <n> microseconds">;
 }
+def : Flag<["-"], "v">, Alias<Version>;
 
 def OutputGroup : Heading<"Output">;
 let Group = OutputGroup in {
@@ -40,10 +41,12 @@ def : Joined<["--"], "header-outfile=">, Alias<Header>;
 def SourceGroup : Heading<"Source">;
 let Group = SourceGroup in {
 def Define : JoinedOrSeparate<["-"], "D">, MetaVarName<"<name>[=<value>]">, HelpText<"Define a macro">;
-def Include : JoinedOrSeparate<["-"], "I">, MetaVarName<"<folder>">, HelpText<"Search <folder> for included files">;
+def Include : JoinedOrSeparate<["-"], "I">, MetaVarName<"<folder>">,
+    HelpText<"Search <folder>, or each of a:b:c, for included files">;
 def Preprocess : Short<"E", "Only preprocess">;
-def KeepMacros : Short<"dD", "With -E, print the macro definitions too">;
-def OnlyMacros : Short<"dM", "With -E, print only the macro definitions">;
+def KeepMacros : Short<"dD", "Only preprocess, and print the macro definitions too">;
+def OnlyMacros : Short<"dM", "Only preprocess, and print only the macro definitions">;
+def NoMacros : Long<"nocpp", "Expand no macros, for a source that is preprocessed already">;
 def NoStandardLibrary : Long<"nostdlib", "Leave out the standard library">;
 def LlvmIntrinsics : Long<"enable-llvm-intrinsics", "Allow calls to @llvm.* intrinsics">;
 def WrapSignedInt : Long<"wrap-signed-int", "Make signed overflow wrap">;
@@ -92,6 +95,7 @@ def FastMaskedLoads : Long<"opt=fast-masked-vload", "Permit loads past the end o
 def ForceAlignedMemory : Long<"opt=force-aligned-memory", "Promise that vector loads and stores are aligned">;
 def ResetFtzDaz : Long<"opt=reset-ftz-daz", "Flush denormals to zero while an exported function runs">;
 }
+def : Flag<["-"], "O">, Alias<O2>;
 def : Flag<["--"], "opt=fast-math:legacy">, Alias<FastMathLegacy>;
 
 def CodeGroup : Heading<"Code">;
@@ -160,5 +164,4 @@ foreach name = ["profile-sample-use", "sample-profiling-debug-info"] in
     def : Refused<name, "to profile a kernel, compile it with -g and use a sampling profiler">;
 def : Refused<"math-lib=svml", "the default library is vectorised already">;
 def : Refused<"nanobind-wrapper", "link the object into a shared library and call it through ctypes">;
-def : Refused<"nocpp", "weft always runs its preprocessor">;
 def : Refused<"ignore-preprocessor-errors", "a preprocessor error always stops weft">;

@@ -16,6 +16,7 @@ struct Source {
     std::vector<std::string> includeDirectories;
     /// As after `-D`: "NAME" or "NAME=value".
     std::vector<std::string> definitions;
+    bool expandsMacros = true;
 };
 
 struct Analysis {

@@ -156,6 +156,8 @@ Preprocessor::Preprocessor(const Source &source, const Target &target, const Set
     state->addSearchPath((kBuiltInRoot + "include").str());
     state->setMainFile(source.file);
     state->clang.setPredefines(predefinedMacros(target, settings, source.definitions));
+    if (!source.expandsMacros)
+        state->clang.SetMacroExpansionOnlyInDirectives();
     state->clang.addPPCallbacks(std::make_unique<IncludeRecorder>(state->includedFiles));
     watchTokens(state->clang, diagnostics);
 }
