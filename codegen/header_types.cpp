@@ -17,14 +17,14 @@ using llvm::StringRef;
 
 /// Names that ISPC code may use but a header cannot: the keywords of C and C++, and what the header itself brings in.
 constexpr llvm::StringLiteral kReservedWords =
-    "_Alignas _Alignof _Atomic _Bool _Complex _Generic _Noreturn alignas alignof and and_eq asm auto bitand bitor "
-    "catch "
-    "char char16_t char32_t char8_t class co_await co_return co_yield compl concept const_cast consteval constexpr "
-    "constinit decltype dynamic_cast explicit friend int16_t int32_t int64_t int8_t linux long mutable namespace "
-    "noexcept not not_eq nullptr offsetof operator or or_eq private protected public register reinterpret_cast "
-    "requires "
-    "restrict short static_assert static_cast this thread_local throw try typeid typeof uint16_t uint32_t uint64_t "
-    "uint8_t union unix using virtual volatile wchar_t xor xor_eq";
+    "INTMAX_MAX INTMAX_MIN INTPTR_MAX INTPTR_MIN PTRDIFF_MAX PTRDIFF_MIN SIZE_MAX SIZE_WIDTH UINTMAX_MAX UINTPTR_MAX "
+    "WCHAR_MAX WCHAR_MIN _Alignas _Alignof _Atomic _Bool _Complex _Float16 _Generic _Noreturn _Static_assert "
+    "_Thread_local __asm__ __fp16 __int128 alignas alignof and and_eq asm auto bitand bitor catch char char16_t "
+    "char32_t char8_t class co_await co_return co_yield compl concept const_cast consteval constexpr constinit "
+    "decltype dynamic_cast explicit float16_storage float16_value friend int16_t int32_t int64_t int8_t linux long "
+    "mutable namespace noexcept not not_eq nullptr offsetof operator or or_eq private protected public register "
+    "reinterpret_cast requires restrict short static_assert static_cast this thread_local throw try typeid typeof "
+    "typeof_unqual uint16_t uint32_t uint64_t uint8_t union unix using virtual volatile wchar_t xor xor_eq";
 
 /// Clang has long had `__fp16`, and ISPC's headers use it, but it cannot be passed by value and GCC lacks it.
 constexpr llvm::StringLiteral kStoredFloat16 = R"(#ifdef __clang__
