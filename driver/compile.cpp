@@ -191,7 +191,15 @@ private:
             return;
         emit(*variant.module, *variant.machine, variant.output);
         if (dispatcher && &dispatcher->getContext() == &variant.context)
-            emit(*dispatcher, *dispatcherMachine, dispatcherOutput);
+            finishDispatcher(variant);
+    }
+
+    void finishDispatcher(Variant &owner) {
+        // The shared globals need the sanitizer's guard zones.
+        if (invocation.settings.sanitizeAddress)
+            llvm::cantFail(runPasses({"asan"}, *dispatcher, *dispatcherMachine,
+                                     {owner.target, owner.settings, owner.diagnostics}, invocation.inspection));
+        emit(*dispatcher, *dispatcherMachine, dispatcherOutput);
     }
 
     void emit(llvm::Module &module, llvm::TargetMachine &machine, llvm::SmallString<0> &output) const {
