@@ -54,13 +54,6 @@ Value *originOf(Value *value, const Carriers &carriers) {
     return originOf(carriers.contains(left) ? left : right, carriers);
 }
 
-/// Two vectors whose lanes are multiplied, or for bytes subtracted, to give the terms.
-struct Packing {
-    Value *left;
-    Value *right;
-    bool isDifferenceOfBytes;
-};
-
 std::optional<Packing> packingOf(Value *terms, Ranges &ranges) {
     Value *left = nullptr;
     Value *right = nullptr;
@@ -79,29 +72,24 @@ std::optional<Packing> packingOf(Value *terms, Ranges &ranges) {
 
 } // namespace
 
-bool isPackableSum(PHINode &sum, Ranges &ranges) {
+std::optional<Packing> packingOfSum(PHINode &sum, Ranges &ranges) {
     Value *next = sum.getIncomingValueForBlock(sum.getParent());
     Value *term = nullptr;
     if (!sum.getType()->isVectorTy() || !sum.getType()->isIntOrIntVectorTy(32) || !sum.hasOneUse() ||
-        !match(next, m_c_Add(m_Specific(&sum), m_Value(term))) || !packingOf(term, ranges))
-        return false;
+        !match(next, m_c_Add(m_Specific(&sum), m_Value(term))))
+        return std::nullopt;
     const std::optional<Carriers> carriers = carriersOf(sum);
-    return carriers && all_of(*carriers, [&](Value *carrier) { return originOf(carrier, *carriers); });
+    if (!carriers || !all_of(*carriers, [&](Value *carrier) { return originOf(carrier, *carriers); }))
+        return std::nullopt;
+    return packingOf(term, ranges);
 }
 
-Value *addedTerm(PHINode &sum) {
-    auto *next = cast<Instruction>(sum.getIncomingValueForBlock(sum.getParent()));
-    return next->getOperand(next->getOperand(0) == &sum ? 1 : 0);
-}
-
-Value *emitPackedSum(IRBuilderBase &builder, Value *terms, BasicBlock *preheader, const Target &target) {
-    Ranges ranges;
-    const Packing packing = *packingOf(terms, ranges);
+Value *emitPackedSum(IRBuilderBase &builder, const Packing &packing, BasicBlock *preheader, const Target &target) {
     const unsigned bits = packing.isDifferenceOfBytes ? 8 : 16;
-    const unsigned lanes = lanesOf(terms);
+    const unsigned lanes = lanesOf(packing.left);
     const WordInstructions &instructions = wordInstructions(target, std::max(lanes * bits, 128U));
     const unsigned registerLanes = instructions.lanes * 16 / bits;
-    Type *narrow = terms->getType()->getWithNewBitWidth(bits);
+    Type *narrow = packing.left->getType()->getWithNewBitWidth(bits);
     Value *left = builder.CreateTrunc(packing.left, narrow);
     Value *right = builder.CreateTrunc(packing.right, narrow);
 

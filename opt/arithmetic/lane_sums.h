@@ -9,15 +9,19 @@
 
 namespace weft {
 
-/// Whether `sum`, a phi in a loop of one block, is such a sum.
-bool isPackableSum(llvm::PHINode &sum, Ranges &ranges);
+/// Two vectors whose lanes are multiplied, or for bytes subtracted, to give the terms.
+struct Packing {
+    llvm::Value *left;
+    llvm::Value *right;
+    bool isDifferenceOfBytes;
+};
 
-/// What each turn adds to such a sum.
-llvm::Value *addedTerm(llvm::PHINode &sum);
+/// What each turn adds to `sum`, a phi in a loop of one block, if it is such a sum.
+std::optional<Packing> packingOfSum(llvm::PHINode &sum, Ranges &ranges);
 
-/// Adds up `terms`, which may have more lanes than the sum, over the turns of the one-block loop that `builder` is at
+/// Adds up the terms, which may have more lanes than the sum, over the turns of the one-block loop that `builder` is at
 /// the end of and that `preheader` enters. Returns the running totals.
-llvm::Value *emitPackedSum(llvm::IRBuilderBase &builder, llvm::Value *terms, llvm::BasicBlock *preheader,
+llvm::Value *emitPackedSum(llvm::IRBuilderBase &builder, const Packing &packing, llvm::BasicBlock *preheader,
                            const Target &target);
 
 /// Prepares for terms to change lanes: one may then overflow where none did, and the total is right all the same.

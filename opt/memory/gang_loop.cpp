@@ -1,6 +1,5 @@
 #include "opt/memory/gang_loop.h"
 
-#include "opt/arithmetic/lane_sums.h"
 #include "opt/masks/mask_ir.h"
 
 #include <llvm/Analysis/VectorUtils.h>
@@ -41,8 +40,12 @@ public:
         : loop(loop), shapes(shapes), aliases(aliases), target(target) {}
 
     bool plan() {
-        if (!all_of(loop.sums, [&](PHINode *sum) { return isPackableSum(*sum, shapes.ranges); }))
-            return false;
+        for (PHINode *sum : loop.sums) {
+            const std::optional<Packing> packing = packingOfSum(*sum, shapes.ranges);
+            if (!packing)
+                return false;
+            loop.packings.push_back(*packing);
+        }
         findNeeded();
         for (Instruction &instruction : *loop.body)
             if (loop.needed.contains(&instruction) && !admit(instruction))
@@ -69,8 +72,10 @@ public:
 
 private:
     void findNeeded() {
-        for (PHINode *sum : loop.sums)
-            need(addedTerm(*sum));
+        for (const Packing &packing : loop.packings) {
+            need(packing.left);
+            need(packing.right);
+        }
         for (Instruction &instruction : reverse(*loop.body)) {
             if (instruction.mayHaveSideEffects())
                 need(&instruction);
@@ -104,6 +109,9 @@ private:
             return true;
         if (isa<InsertElementInst>(instruction))
             return all_of(instruction.users(), [](const User *user) { return getSplatValue(user); });
+        // A builtin such as `pow` names the function that implements it, which takes one gang.
+        if (const auto *call = dyn_cast<CallInst>(&instruction); call && any_of(call->args(), IsaPred<Function>))
+            return false;
         ++operations;
         usesFloatingPoint |= instruction.getType()->isFPOrFPVectorTy();
         const auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction);

@@ -1,6 +1,7 @@
 // A straight-line `foreach` loop over narrow data, and what it takes to run several of its gangs at once.
 #pragma once
 
+#include "opt/arithmetic/lane_sums.h"
 #include "opt/context.h"
 #include "opt/memory/groups.h"
 
@@ -43,6 +44,8 @@ struct GangLoop {
     unsigned gangs = 1;
     /// The other phis. Each only has a term added to it, and only the total of its lanes is used.
     llvm::SmallVector<llvm::PHINode *, 1> sums;
+    /// What each turn adds to each of the sums.
+    llvm::SmallVector<Packing, 1> packings;
     /// The instructions of the body that matter for more than an address.
     llvm::SmallPtrSet<llvm::Instruction *, 16> needed;
     llvm::SmallVector<Stream, 0> streams;

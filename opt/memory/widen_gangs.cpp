@@ -58,8 +58,8 @@ public:
         counter->addIncoming(entering(*loop.counter, head), head);
         counter->addIncoming(next, body);
         SmallVector<Value *, 1> totals;
-        for (PHINode *sum : loop.sums)
-            totals.push_back(emitPackedSum(builder, wideOf(addedTerm(*sum)), head, target));
+        for (const auto &[left, right, isDifferenceOfBytes] : loop.packings)
+            totals.push_back(emitPackedSum(builder, {wideOf(left), wideOf(right), isDifferenceOfBytes}, head, target));
         keepLoopSmall(*builder.CreateCondBr(emitFits(next), body, rest));
         keepLoopSmall(*loop.body->getTerminator());
 

@@ -16,6 +16,8 @@ COMPARE(mixed_with_index, int16, n + 2, n,
 COMPARE(unsigned_products, uint16, n + 1, n, out[i] = ((int)src[i] * 1000 + (int)src[i + 1] * 3000) >> 12)
 COMPARE(saturated, uint8, n + 1, n, out[i] = max(min((int)src[i] + (int)src[i + 1], 255) - (int)out[i], 0))
 COMPARE(through_float, uint8, n, n, out[i] = (int)((float)src[i] * 0.75f))
+COMPARE(through_pow, uint8, 3 * n, n, out[i] = (int)(pow((float)(src[3 * i] & 7), 1.5f) + 0.25f))
+COMPARE(through_exp_and_log, uint8, 2 * n, n, out[i] = (int)(exp(log(1.0f + src[2 * i])) + 0.5f))
 COMPARE(under_a_mask, uint8, n, n, if (src[i] > 100) out[i] += src[i])
 COMPARE(depends_on_earlier_gang, uint8, 1, n + programCount, out[i + programCount] = out[i] + 1)
 
@@ -31,6 +33,8 @@ export uniform int check() {
     RUN(unsigned_products)
     RUN(saturated)
     RUN(through_float)
+    RUN(through_pow)
+    RUN(through_exp_and_log)
     RUN(under_a_mask)
     RUN(depends_on_earlier_gang)
     return 0;

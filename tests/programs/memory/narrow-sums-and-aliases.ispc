@@ -4,13 +4,16 @@
 #define TOTAL(name, T, term)                                                                                           \
     static noinline unmasked uniform bool name(uniform int n) {                                                        \
         const uniform T *uniform a = (uniform T * uniform) buffer(0, (n + 1) * sizeof(uniform T), true, n);            \
+        const int weight = (int8)(programIndex * 37 + n);                                                              \
         int sum = 1;                                                                                                   \
         uniform int want = programCount;                                                                               \
         for (uniform int pass = opaque(2); pass > 0; --pass) {                                                         \
             foreach (i = 0 ... n)                                                                                      \
                 sum += term;                                                                                           \
-            for (uniform int i = 0; i < n; ++i)                                                                        \
+            for (uniform int i = 0; i < n; ++i) {                                                                      \
+                const uniform int weight = (uniform int8)(i % programCount * 37 + n);                                  \
                 want += term;                                                                                          \
+            }                                                                                                          \
         }                                                                                                              \
         return reduce_add(sum) != want;                                                                                \
     }
@@ -21,6 +24,8 @@ TOTAL(differences, uint8, abs((int)a[i] - (int)a[i + 1]))
 TOTAL(clamped_differences, uint8, abs((int)a[max(i - 1, 0)] - (int)a[min(i + 2, n)]))
 TOTAL(products, int8, (int)a[i] * (int)a[i + 1])
 TOTAL(word_products, int16, (int)a[i] * ((int)a[i + 1] >> 10))
+TOTAL(weighted_by_lane, int16, (int)a[i] * weight)
+TOTAL(offset_by_lane, uint8, (int)a[i] + weight)
 
 static noinline unmasked uniform bool lanes_keep_their_sums(uniform int n) {
     const uniform uint8 *uniform a = (uniform uint8 * uniform) buffer(0, n, true, n);
@@ -80,6 +85,8 @@ export uniform int check() {
     for (uniform int n = 1; n < 270; ++n) {
         if (bytes(n) || signed_bytes(n) || differences(n) || clamped_differences(n) || products(n) || word_products(n))
             return 1;
+        if (weighted_by_lane(n) || offset_by_lane(n))
+            return 5;
         if (!lanes_keep_their_sums(n))
             return 2;
         if (!gangs_stay_in_order(n - 135))
