@@ -36,23 +36,30 @@ Value *localBehind(Value *address) {
     return isLocal ? object : nullptr;
 }
 
-/// LLVM's own capture tracking gives up at a vector of addresses.
-bool escapes(Value &local) {
-    SmallSetVector<Value *, 16> addresses;
+using Addresses = SmallSetVector<Value *, 16>;
+
+/// Every value that may point into `local`, unless it escapes. LLVM's own capture tracking gives up at a vector of
+/// addresses.
+std::optional<Addresses> addressesIn(Value &local) {
+    Addresses addresses;
     addresses.insert(&local);
     for (size_t next = 0; next < addresses.size(); ++next) {
         for (Use &use : addresses[next]->uses()) {
             User *user = use.getUser();
             if (isa<GetElementPtrInst, PHINode, SelectInst, InsertElementInst, ExtractElementInst, ShuffleVectorInst>(
                     user) ||
-                matchBlend(user))
+                matchBlend(user)) {
                 addresses.insert(user);
-            else if (!(enablingMask(user) && use.getOperandNo() == 0) &&
-                     capturesAnyProvenance(DetermineUseCaptureKind(use, &local).UseCC))
-                return true;
+            } else if (!enablingMask(user) || use.getOperandNo() != 0) {
+                const UseCaptureInfo captured = DetermineUseCaptureKind(use, &local);
+                if (capturesAnyProvenance(captured.UseCC))
+                    return std::nullopt;
+                if (capturesAnyProvenance(captured.ResultCC))
+                    addresses.insert(user);
+            }
         }
     }
-    return false;
+    return addresses;
 }
 
 /// Whether `local` is a row of slots of `size` bytes and `address` is the start of one, if it is inside at all.
@@ -82,19 +89,27 @@ void makePlain(CallInst &access, Type *type) {
     access.eraseFromParent();
 }
 
-/// The bytes of a local variable that lie at `address` and after it, or 0 if that is not known.
-std::uint64_t localBytesAt(Value *address, const DataLayout &layout, DenseMap<Value *, bool> &escaping) {
+using AddressCache = DenseMap<Value *, std::optional<Addresses>>;
+
+/// The bytes of a local variable that lie at an argument of `call` and after it, or 0 if that is not known.
+std::uint64_t localBytesAt(const CallBase &call, unsigned argument, AddressCache &cache) {
+    const DataLayout &layout = call.getDataLayout();
     APInt offset(64, 0);
-    Value *local = address->stripAndAccumulateConstantOffsets(layout, offset, /*AllowNonInbounds=*/true);
+    Value *local =
+        call.getArgOperand(argument)->stripAndAccumulateConstantOffsets(layout, offset, /*AllowNonInbounds=*/true);
     if (localBehind(local) != local)
         return 0;
-    const auto [known, isNew] = escaping.try_emplace(local);
+    const auto [known, isNew] = cache.try_emplace(local);
     if (isNew)
-        known->second = escapes(*local);
+        known->second = addressesIn(*local);
+    const std::optional<Addresses> &addresses = known->second;
+    // The lanes that are off may belong to another parameter, which is promised not to alias this one.
+    if (!addresses || count_if(call.args(), [&](Value *other) { return addresses->contains(other); }) > 1)
+        return 0;
     bool canBeNull = false;
     bool canBeFreed = false;
     const std::uint64_t size = local->getPointerDereferenceableBytes(layout, canBeNull, canBeFreed);
-    return known->second || offset.uge(size) ? 0 : size - offset.getZExtValue();
+    return offset.uge(size) ? 0 : size - offset.getZExtValue();
 }
 
 /// The functions of `module`, each before those that it calls, bar recursion.
@@ -110,7 +125,7 @@ SmallVector<Function *> callersFirst(Module &module) {
 } // namespace
 
 bool findLocalParameters(Module &module, ModuleAnalysisManager &, const PassContext &) {
-    DenseMap<Value *, bool> escaping;
+    AddressCache cache;
     bool changed = false;
     for (Function *function : callersFirst(module)) {
         if (!function->hasLocalLinkage() || function->hasAddressTaken() || function->use_empty())
@@ -118,8 +133,7 @@ bool findLocalParameters(Module &module, ModuleAnalysisManager &, const PassCont
         for (Argument &parameter : function->args()) {
             std::uint64_t bytes = parameter.getType()->isPointerTy() ? UINT64_MAX : 0;
             for (auto call = function->user_begin(); call != function->user_end() && bytes != 0; ++call)
-                bytes = std::min(
-                    bytes, localBytesAt(call->getOperand(parameter.getArgNo()), module.getDataLayout(), escaping));
+                bytes = std::min(bytes, localBytesAt(*cast<CallBase>(*call), parameter.getArgNo(), cache));
             if (bytes == 0)
                 continue;
             parameter.addAttr(Attribute::get(module.getContext(), kLocalParameter));
@@ -146,7 +160,7 @@ bool blendLocals(Function &function, FunctionAnalysisManager &analyses, const Pa
     const KnownMasks known(function, analyses.getResult<DominatorTreeAnalysis>(function));
     bool changed = false;
     for (const auto &[local, calls] : accesses) {
-        if (escapes(*local))
+        if (!addressesIn(*local))
             continue;
         for (CallInst *call : calls) {
             Value *address = call->getArgOperand(0);

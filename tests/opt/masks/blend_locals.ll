@@ -3,6 +3,7 @@
 declare void @__ispc_masked_store(ptr, <4 x i32>, <4 x i1>)
 declare <4 x i32> @__ispc_gather(<4 x ptr>, <4 x i1>)
 declare void @share(ptr)
+declare ptr @hand_back(ptr captures(ret: address, provenance))
 
 ; A gather does not let the address escape.
 ; CHECK-LABEL: @member(
@@ -46,6 +47,17 @@ define void @past_the_end(<4 x i32> %v, <4 x i1> "weft.mask" %m) {
 define void @shared(<4 x i32> %v, <4 x i1> %m) {
   %local = alloca [16 x i8]
   call void @share(ptr %local)
+  call void @__ispc_masked_store(ptr %local, <4 x i32> %v, <4 x i1> %m)
+  ret void
+}
+
+; CHECK-LABEL: @shared_through_a_result(
+; CHECK-NOT: load
+; CHECK: call void @__ispc_masked_store
+define void @shared_through_a_result(<4 x i32> %v, <4 x i1> %m) {
+  %local = alloca [16 x i8]
+  %same = call ptr @hand_back(ptr %local)
+  call void @share(ptr %same)
   call void @__ispc_masked_store(ptr %local, <4 x i32> %v, <4 x i1> %m)
   ret void
 }
