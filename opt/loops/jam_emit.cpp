@@ -132,7 +132,8 @@ private:
         Value *goes = createAnyTest(builder, lanes);
         if (merged.condition) {
             Value *condition = builder.CreateFreeze(valueIn(0, merged.condition));
-            goes = builder.CreateAnd(goes, merged.wanted ? condition : builder.CreateNot(condition));
+            // The masks may be poison where the condition alone decides.
+            goes = builder.CreateLogicalAnd(merged.wanted ? condition : builder.CreateNot(condition), goes);
         }
         BranchInst *branch = builder.CreateCondBr(goes, blockIn(0, merged.ifAny), blockIn(0, merged.ifNone));
         branch->copyMetadata(*merged.branch);

@@ -75,6 +75,44 @@ done:
   ret void
 }
 
+; The mask is not looked at once the count of turns has ended the inner loop.
+; CHECK-LABEL: @limited(
+; CHECK: inner.jam:
+; CHECK: [[ALLOWED:%.*]] = freeze i1
+; CHECK-NEXT: [[GOES:%.*]] = select i1 [[ALLOWED]], i1 {{.*}}, i1 false
+; CHECK-NEXT: br i1 [[GOES]], label %inner.jam
+define void @limited(ptr noalias %out, ptr %in, i64 %count, i64 %limit) {
+entry:
+  br label %outer
+outer:
+  %i = phi i64 [ 0, %entry ], [ %next, %store ]
+  %from = getelementptr <8 x float>, ptr %in, i64 %i
+  %start = load <8 x float>, ptr %from
+  br label %inner
+inner:
+  %k = phi i64 [ 0, %outer ], [ %nextK, %inner ]
+  %m = phi <8 x i1> [ splat (i1 true), %outer ], [ %m1, %inner ]
+  %x = phi <8 x float> [ %start, %outer ], [ %x1, %inner ]
+  %square = fmul <8 x float> %x, %x
+  %x1 = select <8 x i1> %m, <8 x float> %square, <8 x float> %x
+  %small = fcmp olt <8 x float> %x1, splat (float 100.0)
+  %m1 = and <8 x i1> %m, %small
+  %bits = bitcast <8 x i1> %m1 to i8
+  %any = icmp ne i8 %bits, 0
+  %nextK = add i64 %k, 1
+  %allowed = icmp slt i64 %nextK, %limit
+  %again = select i1 %allowed, i1 %any, i1 false
+  br i1 %again, label %inner, label %store
+store:
+  %to = getelementptr <8 x float>, ptr %out, i64 %i
+  store <8 x float> %x1, ptr %to
+  %next = add nuw i64 %i, 1
+  %more = icmp ne i64 %next, %count
+  br i1 %more, label %outer, label %done
+done:
+  ret void
+}
+
 ; A further turn under an empty mask would change the result.
 ; CHECK-LABEL: @unmasked_result(
 ; CHECK-NOT: .jam
