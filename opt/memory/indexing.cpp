@@ -166,10 +166,20 @@ Indexing emitIndexing(IRBuilderBase &builder, Value *addresses, Ranges &ranges, 
     return {base, emitSum(builder, parts.varying, scale, narrow->getWithNewBitWidth(64)), scale};
 }
 
+Value *emitLaneAddress(IRBuilderBase &builder, const Indexing &indexing, Value *index) {
+    if (!isa<ConstantPointerNull>(getUnderlyingObject(indexing.base, 0)))
+        return builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), indexing.scale), indexing.base, index);
+    // To LLVM an offset from null points at nothing, and aliases nothing.
+    Type *number = builder.getInt64Ty();
+    Value *offset = builder.CreateMul(builder.CreateSExt(index, number), builder.getInt64(indexing.scale));
+    return builder.CreateIntToPtr(builder.CreateAdd(offset, builder.CreatePtrToInt(indexing.base, number)),
+                                  builder.getPtrTy());
+}
+
 SmallVector<Value *> emitLaneAddresses(IRBuilderBase &builder, const Indexing &indexing, Value *mask, Value *spare) {
     SmallVector<Value *> addresses = emitScalarIndices(builder, indexing.index);
     for (Value *&address : addresses)
-        address = builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), indexing.scale), indexing.base, address);
+        address = emitLaneAddress(builder, indexing, address);
     if (isAllOn(mask))
         return addresses;
 

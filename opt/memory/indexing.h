@@ -24,6 +24,9 @@ struct IndexingRules {
 /// Emits the indexing of a vector of pointers.
 Indexing emitIndexing(llvm::IRBuilderBase &builder, llvm::Value *addresses, Ranges &ranges, IndexingRules rules);
 
+/// The address of the lane whose index is `index`.
+llvm::Value *emitLaneAddress(llvm::IRBuilderBase &builder, const Indexing &indexing, llvm::Value *index);
+
 /// The address of each lane as a scalar. Lanes that `mask` has off get `spare`.
 llvm::SmallVector<llvm::Value *> emitLaneAddresses(llvm::IRBuilderBase &builder, const Indexing &indexing,
                                                    llvm::Value *mask, llvm::Value *spare);

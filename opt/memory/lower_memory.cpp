@@ -164,8 +164,7 @@ private:
         Type *indexType = indexing.index->getType()->getScalarType();
         forEachActiveLane(maskBits(builder, mask), [&](Value *lane) {
             Value *index = builder.CreateAlignedLoad(indexType, builder.CreateGEP(indexType, indices, lane), Align(1));
-            Value *address =
-                builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), indexing.scale), indexing.base, index);
+            Value *address = emitLaneAddress(builder, indexing, index);
             if (stored)
                 copyElement(address, elementAt(values, lane));
             else
