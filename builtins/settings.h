@@ -9,12 +9,13 @@ namespace weft {
 enum class MathLibrary : std::uint8_t { Default, Fast, System };
 enum class FastMath : std::uint8_t { Off, Legacy, Balanced, Aggressive };
 enum class AmxMode : std::uint8_t { Auto, Native, Vector };
-enum class Relocation : std::uint8_t { Static, SmallPic, BigPic };
+/// Code is always position-independent, since that is what Linux's linkers expect by default.
+enum class Relocation : std::uint8_t { SmallPic, BigPic };
 enum class StackProtector : std::uint8_t { None, On, Strong, All };
 
 struct Settings {
     unsigned optLevel = 2;
-    Relocation relocation = Relocation::Static;
+    Relocation relocation = Relocation::SmallPic;
     MathLibrary mathLibrary = MathLibrary::Default;
     FastMath fastMath = FastMath::Off;
     AmxMode amx = AmxMode::Auto;

@@ -160,7 +160,6 @@ private:
 
     void readSettings() {
         Settings &settings = invocation.settings;
-        settings.relocation = Relocation::SmallPic;
         for (const Arg *argument : arguments)
             applySetting(argument->getOption().getID(), settings);
         readNumber(option::DwarfVersion, settings.dwarfVersion, "2, 3, 4 or 5",

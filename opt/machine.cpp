@@ -51,10 +51,9 @@ std::unique_ptr<llvm::TargetMachine> createMachine(const Target &target, const S
     options.FunctionSections = settings.functionSections;
     options.UseInitArray = true;
     options.MCOptions.AsmVerbose = true;
-    const auto relocation = settings.relocation == Relocation::Static ? llvm::Reloc::Static : llvm::Reloc::PIC_;
     const auto level = settings.optLevel == 0 ? llvm::CodeGenOptLevel::None : llvm::CodeGenOptLevel::Default;
     return std::unique_ptr<llvm::TargetMachine>(backEnd.createTargetMachine(
-        llvm::Triple(kTriple), target.cpu, target.featureString(), options, relocation, std::nullopt, level));
+        llvm::Triple(kTriple), target.cpu, target.featureString(), options, llvm::Reloc::PIC_, std::nullopt, level));
 }
 
 void emitMachineCode(llvm::Module &module, llvm::TargetMachine &machine, llvm::CodeGenFileType kind,

@@ -26,9 +26,7 @@ ModuleEmitter::ModuleEmitter(Program &program, const Target &target, const Setti
       debugInfo(module, types, target, settings, diagnostics.sources()) {}
 
 void ModuleEmitter::emit() {
-    if (settings.relocation != Relocation::Static)
-        module.setPICLevel(settings.relocation == Relocation::BigPic ? llvm::PICLevel::BigPIC
-                                                                     : llvm::PICLevel::SmallPIC);
+    module.setPICLevel(settings.relocation == Relocation::BigPic ? llvm::PICLevel::BigPIC : llvm::PICLevel::SmallPIC);
 
     for (const Variable *variable : program.globals)
         if (variable->storage == Variable::Public || (settings.debugInfo && variable->storage == Variable::Internal &&

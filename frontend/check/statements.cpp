@@ -194,7 +194,6 @@ private:
         const Stmt *init = written.init ? statement(*written.init) : nullptr;
         auto *result = make<Loop>(written);
         result->testsFirst = written.testsFirst;
-        result->isCoherent = written.isCoherent;
         result->unrolling = unrolling(written.unroll);
 
         // A `do` loop's condition cannot see the body's names, so it may be checked first too.

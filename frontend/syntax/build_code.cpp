@@ -143,9 +143,8 @@ Stmt *Builder::branch(Span &span, bool isCoherent, const Expr *condition, const 
     return result;
 }
 
-Loop *Builder::loop(Span &span, bool isCoherent, const Expr *condition, const Stmt *body) {
+Loop *Builder::loop(Span &span, const Expr *condition, const Stmt *body) {
     auto *result = node<Loop>(span);
-    result->isCoherent = isCoherent;
     result->condition = condition;
     result->body = body;
     return result;

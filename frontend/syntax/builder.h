@@ -67,7 +67,7 @@ public:
     // Statements.
     Block *block(Span &span, llvm::ArrayRef<const Stmt *> statements);
     Stmt *branch(Span &span, bool isCoherent, const Expr *condition, const Stmt *whenTrue, const Stmt *whenFalse);
-    Loop *loop(Span &span, bool isCoherent, const Expr *condition, const Stmt *body);
+    Loop *loop(Span &span, const Expr *condition, const Stmt *body);
     Stmt *unroll(const UnrollPragma &pragma, Stmt *statement);
 
     // Types.

@@ -44,10 +44,11 @@ using enum weft::syntax::UnaryOperator;
 %token <Expr *> INTEGER FLOATING
 // The value of each of these is Token::detail.
 %token <unsigned> NUMBER_TYPE MODIFIER RATE TYPE_OPERATOR TYPE_PREDICATE TEXT_PREDICATE BOOLEAN
-%token <unsigned> COMPOUND SHIFT ORDER EQUALITY IF FOR WHILE DO FOREACH UNROLL
+%token <unsigned> COMPOUND SHIFT ORDER EQUALITY IF FOREACH UNROLL
 %token VOID STRUCT ENUM MATRIX SOA CONST EXTERN UNMASKED ATTRIBUTE TEMPLATE TYPENAME TYPES LIKE IS_SAME
-%token ELSE FOREACH_ACTIVE FOREACH_UNIQUE IN SWITCH CASE DEFAULT GOTO BREAK CONTINUE RETURN PRINT ASSERT SYNC DELETE
-%token UNROLL_BY NULL_POINTER SIZEOF NEW LAUNCH ALLOCA INVOKE_SYCL AND OR INCREMENT DECREMENT ARROW ELLIPSIS
+%token ELSE FOR WHILE DO FOREACH_ACTIVE FOREACH_UNIQUE IN SWITCH CASE DEFAULT GOTO BREAK CONTINUE RETURN PRINT
+%token ASSERT SYNC DELETE UNROLL_BY NULL_POINTER SIZEOF NEW LAUNCH ALLOCA INVOKE_SYCL AND OR INCREMENT
+%token DECREMENT ARROW ELLIPSIS
 
 // A phrase marked SHORTEST goes on if it can: `unsigned` takes a type's name, a type takes `<`, and `if` takes `else`.
 %precedence SHORTEST
@@ -410,11 +411,11 @@ statement:
 | IF condition substatement %prec SHORTEST      { $$ = b.branch(@$, $1, $2, $3, nullptr); }
 | IF condition substatement ELSE substatement   { $$ = b.branch(@$, $1, $2, $3, $5); }
 | SWITCH condition substatement                 { auto *s = b.node<Switch>(@$); s->selector = $2; s->body = $3; $$ = s; }
-| WHILE condition substatement                  { $$ = b.loop(@$, $1, $2, $3); }
-| DO substatement WHILE condition ';'           { auto *s = b.loop(@$, $1, $4, $2); s->testsFirst = false; $$ = s; }
+| WHILE condition substatement                  { $$ = b.loop(@$, $2, $3); }
+| DO substatement WHILE condition ';'           { auto *s = b.loop(@$, $4, $2); s->testsFirst = false; $$ = s; }
 | FOR '(' scope for_start optional_expression ';' optional_expression ')' substatement
                                                 { b.names.close($3);
-                                                  auto *s = b.loop(@$, $1, $5, $9); s->init = $4; s->step = $7; $$ = s; }
+                                                  auto *s = b.loop(@$, $5, $9); s->init = $4; s->step = $7; $$ = s; }
 | FOREACH '(' scope dimensions ')' substatement { b.names.close($3);
                                                   auto *s = b.node<Foreach>(@$);
                                                   s->isTiled = $1; s->dimensions = $4; s->body = $6; $$ = s; }

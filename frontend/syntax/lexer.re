@@ -96,11 +96,11 @@ Token scan(llvm::StringRef &text) {
         "cif"               { return token(IF, coherent); }
         "else"              { return token(ELSE); }
         "for"               { return token(FOR); }
-        "cfor"              { return token(FOR, coherent); }
+        "cfor"              { return token(FOR); }
         "while"             { return token(WHILE); }
-        "cwhile"            { return token(WHILE, coherent); }
+        "cwhile"            { return token(WHILE); }
         "do"                { return token(DO); }
-        "cdo"               { return token(DO, coherent); }
+        "cdo"               { return token(DO); }
         "foreach"           { return token(FOREACH); }
         "foreach_tiled"     { return token(FOREACH, tiled); }
         "foreach_active"    { return token(FOREACH_ACTIVE); }

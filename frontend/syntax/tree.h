@@ -472,7 +472,6 @@ struct Loop : OfKind<Stmt, StmtKind::Loop> {
     const Expr *step = nullptr;
     const Stmt *body = nullptr;
     bool testsFirst = true;
-    bool isCoherent = false;
     UnrollPragma unroll;
 };
 

@@ -65,14 +65,13 @@ struct Unrolling {
     unsigned count = 0;
 };
 
-/// `while`, `do` or `for`. The first clause of a `for` stands before it, in a block around both.
+/// `while`, `do` or `for`, coherent or not. The first clause of a `for` stands before it, in a block around both.
 struct Loop : NodeOfKind<Stmt, StmtKind::Loop> {
     /// Either may be null.
     const Expr *condition = nullptr;
     const Expr *step = nullptr;
     const Stmt *body = nullptr;
     bool testsFirst = true;
-    bool isCoherent = false;
     Unrolling unrolling;
 };
 

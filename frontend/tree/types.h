@@ -18,7 +18,8 @@ struct Type;
 /// How many values a gang holds. `Unbound` stands only in typedefs and struct members, and `Soa` only in memory.
 enum class Rate : std::uint8_t { Unbound, Uniform, Varying, Soa };
 
-/// From the least general to the most, as arithmetic promotes them; `BFloat16` computes as `Float`.
+/// From the least general to the most, as the guide ranks them. Arithmetic departs from this twice: `Float16` outranks
+/// the 32-bit integers, and `BFloat16` computes as `Float`.
 enum class Scalar : std::uint8_t {
     Bool,
     Int8,
