@@ -162,7 +162,7 @@ ShapeAnalysis::Result ShapeAnalysis::ofArithmetic(BinaryOperator &operation, Rea
 ShapeAnalysis::Result ShapeAnalysis::ofCast(CastInst &cast, Reading reading) {
     Value *source = cast.getOperand(0);
     if (isa<ZExtInst>(cast) && cast.hasNonNeg()) {
-        const LikelyShape asSigned = of(source, Reading::Signed);
+        LikelyShape asSigned = of(source, Reading::Signed);
         if (rankOf(asSigned) == 2)
             return asSigned;
         const LikelyShape asUnsigned = of(source, Reading::Unsigned);
@@ -218,7 +218,7 @@ ShapeAnalysis::Result ShapeAnalysis::ofPhi(PHINode &phi, Reading reading) {
         return std::nullopt;
     const std::size_t trusted = history.size();
     const Symbol base = symbols.ofChoice(&phi, symbols.pointerOf(first).has_value());
-    const LikelyShape guess{spread + base};
+    LikelyShape guess{spread + base};
     remember(key, guess);
 
     SmallVector<LaneShape, 2> bases;

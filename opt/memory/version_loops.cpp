@@ -42,9 +42,8 @@ struct Version {
 bool canDuplicate(const Loop &loop) {
     unsigned size = 0;
     for (const BasicBlock *block : loop.blocks())
-        if ((size += block->size()) > (loop.isInnermost() ? kMaxInnermost : kMaxNest))
-            return false;
-    return loop.isLoopSimplifyForm();
+        size += block->size();
+    return size <= (loop.isInnermost() ? kMaxInnermost : kMaxNest) && loop.isLoopSimplifyForm();
 }
 
 class Planner {

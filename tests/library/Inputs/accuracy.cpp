@@ -53,6 +53,7 @@ const Function kFunctions[] = {
 
 template <typename T> class Arguments {
 public:
+    // NOLINTNEXTLINE(bugprone-random-generator-seed): every run should measure the same arguments.
     Arguments(Domain domain, int count, bool everyday) {
         if (!everyday)
             addLandmarks();
@@ -193,7 +194,7 @@ int main(int argc, char **argv) {
         std::fprintf(stderr, "usage: accuracy SAMPLES [--everyday] [FUNCTION...]\n");
         return 2;
     }
-    const int count = std::atoi(argv[1]);
+    const int count = std::stoi(argv[1]);
     std::vector<std::string> names(argv + 2, argv + argc);
     const bool everyday = std::erase(names, "--everyday") != 0;
     bool passes = true;
