@@ -9,6 +9,7 @@
 
 #include "builtins/libc_calls.h"
 #include "codegen/dispatch_cpu.h"
+#include "codegen/module/symbols.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringExtras.h>
@@ -46,7 +47,7 @@ Versions<llvm::Function> findEntryPoints(llvm::ArrayRef<DispatchVariant> variant
         for (const Function *function : variant.program.functions) {
             if (!function->body || (function->linkage != Function::Export && function->linkage != Function::ExternC))
                 continue;
-            const std::string symbol = (function->isRegcall ? "__regcall3__" : "") + function->name + suffix;
+            const std::string symbol = cSymbol(*function) + suffix;
             llvm::Function *code = variant.module.getFunction(symbol);
             if (code && !code->hasLocalLinkage())
                 entries[code->getName().drop_back(suffix.size())].push_back({static_cast<unsigned>(index), code});
@@ -100,6 +101,7 @@ public:
     void emit() {
         module.setPICLevel(variants.front().module.getPICLevel());
         runnableVariants = emitRunnableVariants(variants, module);
+        choice = emitChoice();
         for (const auto &[name, versions] : findGlobals(variants))
             shareGlobal(name, versions);
         for (const auto &[variant, globals] : described)
@@ -134,9 +136,9 @@ private:
         return &constructorEnd->front();
     }
 
-    /// `choice` if `variant` is one of `runnable`.
-    Value *prefer(Value *runnable, unsigned variant, Value *choice, Value *otherwise) {
-        return builder.CreateSelect(builder.CreateIsNotNull(builder.CreateAnd(runnable, 1U << variant)), choice,
+    /// `value` if `variant` is one of `runnable`.
+    Value *prefer(Value *runnable, unsigned variant, Value *value, Value *otherwise) {
+        return builder.CreateSelect(builder.CreateIsNotNull(builder.CreateAnd(runnable, 1U << variant)), value,
                                     otherwise);
     }
 
@@ -221,27 +223,48 @@ private:
             builder.CreateRet(call);
     }
 
-    /// The best version that may run. If there is none, the program stops.
-    Value *chooseVersion(StringRef name, llvm::ArrayRef<Version<llvm::Function>> versions) {
-        llvm::Function *function = builder.GetInsertBlock()->getParent();
+    /// `ptr (ptr versions, ptr description)`: the best that may run of a table with an entry, perhaps null, for each
+    /// variant. If there is none, the program stops.
+    llvm::Function *emitChoice() {
+        llvm::Type *pointer = builder.getPtrTy();
+        llvm::Function *function = beginFunction(llvm::FunctionType::get(pointer, {pointer, pointer}, false),
+                                                 GlobalValue::InternalLinkage, "weft.choose");
+        // It saves the arguments' registers, so that each entry point need not.
+        function->setCallingConv(llvm::CallingConv::PreserveAll);
         Value *runnable = builder.CreateCall(runnableVariants);
-        Value *best = llvm::ConstantPointerNull::get(builder.getPtrTy());
-        std::vector<StringRef> targets;
-        for (const auto &[variant, code] : versions) {
-            best = prefer(runnable, variant,
-                          module.getOrInsertFunction(code->getName(), function->getFunctionType()).getCallee(), best);
-            targets.emplace_back(variants[variant].target.name);
+        Value *best = llvm::Constant::getNullValue(pointer);
+        for (unsigned variant = 0; variant < variants.size(); ++variant) {
+            Value *code =
+                builder.CreateLoad(pointer, builder.CreateConstGEP1_32(pointer, function->getArg(0), variant));
+            best = builder.CreateSelect(builder.CreateIsNull(code), best, prefer(runnable, variant, code, best));
         }
         auto *none = llvm::BasicBlock::Create(module.getContext(), "", function);
         auto *found = llvm::BasicBlock::Create(module.getContext(), "", function);
         builder.CreateCondBr(builder.CreateIsNull(best), none, found);
         builder.SetInsertPoint(none);
-        emitAbort(builder,
-                  "weft: cannot call '%s': it was compiled for " + llvm::join(targets, ", ") +
-                      ", and this CPU, the system or WEFT_MAX_ISA allows none of those",
-                  builder.CreateGlobalString(name));
+        emitAbort(builder, "weft: cannot call %s, and this CPU, the system or WEFT_MAX_ISA allows none of those",
+                  function->getArg(1));
         builder.CreateUnreachable();
         builder.SetInsertPoint(found);
+        builder.CreateRet(best);
+        return function;
+    }
+
+    Value *chooseVersion(StringRef name, llvm::ArrayRef<Version<llvm::Function>> versions) {
+        llvm::FunctionType *type = builder.GetInsertBlock()->getParent()->getFunctionType();
+        std::vector<llvm::Constant *> entries(variants.size(), llvm::Constant::getNullValue(builder.getPtrTy()));
+        std::vector<StringRef> targets;
+        for (const auto &[variant, code] : versions) {
+            entries[variant] =
+                llvm::cast<llvm::Constant>(module.getOrInsertFunction(code->getName(), type).getCallee());
+            targets.emplace_back(variants[variant].target.name);
+        }
+        auto *tableType = llvm::ArrayType::get(builder.getPtrTy(), entries.size());
+        auto *table = new GlobalVariable(module, tableType, true, GlobalValue::PrivateLinkage,
+                                         llvm::ConstantArray::get(tableType, entries), name + ".versions");
+        const std::string description = ("'" + name + "': it was compiled for " + llvm::join(targets, ", ")).str();
+        llvm::CallInst *best = builder.CreateCall(choice, {table, builder.CreateGlobalString(description)});
+        best->setCallingConv(choice->getCallingConv());
         return best;
     }
 
@@ -268,6 +291,7 @@ private:
     llvm::Module &module;
     llvm::IRBuilder<> builder;
     llvm::Function *runnableVariants = nullptr;
+    llvm::Function *choice = nullptr;
     /// For each variant, the shared globals that its debug information describes.
     llvm::MapVector<unsigned, std::vector<GlobalValue *>> described;
     /// The constructor's one block, once something needs it.
