@@ -126,6 +126,7 @@ constexpr PassRow kPasses[] = {
     {"report-gathers", Optimised, reportGathers},
     {"merge-gathers", Optimised, mergeGathers},
     {"lower-memory", Always, lowerMemory},
+    {"fill-byte-gaps", Optimised, fillByteGaps},
     {"expand-half", Always, expandHalf},
     {"lower-masks", Always, lowerMasks},
     {"zero-undefined", Optimised, zeroUndefined},
@@ -160,6 +161,7 @@ constexpr PassOrder kOrder[] = {
     {"flatten-branches", "forward-masked-stores", "the stores of an if and its else merge only within a block"},
     {"instcombine<no-verify-fixpoint>", "widen-masks", "InstCombine would narrow the masks again"},
     {"cut-long-blocks", "widen-masks", "a mask that crosses a cut should be wide"},
+    {"instcombine<no-verify-fixpoint>", "fill-byte-gaps", "InstCombine would take the zeros out again"},
     {"pass-masks", "widen-masks", "a mask that arrives wide should stay so"},
 };
 

@@ -18,7 +18,6 @@ constexpr unsigned kMaxSharing = 4;
 constexpr unsigned kConstantMaskCost = 2;
 constexpr unsigned kShuffledMaskCost = 6;
 constexpr unsigned kEmulatedMaskCost = 12;
-constexpr unsigned kMostRegisterLanes = 64;
 constexpr int kNoLane = -1;
 
 /// Whether every segment of `lanes` lanes has the first one's offsets from its own first lane.
@@ -201,23 +200,15 @@ public:
             replacements.replace(member.access, nullptr);
         }
         const SmallVector<Value *> pieces = isSquare(plan) ? zipPieces(values) : pickPieces(values);
-        for (const unsigned segment : seq(segments))
+        for (const unsigned segment : seq(segments)) {
+            const auto part = createSequentialMask(segment * plan.pieceElements, plan.pieceElements, 0);
             for (const auto &[start, piece] : zip(plan.pieceStarts, pieces))
-                storeLanes(builder, segmentOf(piece, segment), addressOf(segment, start), maskOf(segment, start));
+                storeLanes(builder, segments == 1 ? piece : builder.CreateShuffleVector(piece, part),
+                           addressOf(segment, start), maskOf(segment, start));
+        }
     }
 
 private:
-    Value *segmentOf(Value *piece, unsigned segment) {
-        if (segments == 1)
-            return piece;
-        const unsigned first = segment * plan.pieceElements;
-        // With VBMI, LLVM 22's back end may never finish cutting up a shuffle of more bytes than a register holds.
-        if (auto *wide = dyn_cast<ShuffleVectorInst>(piece); wide && lanesOf(wide) > kMostRegisterLanes)
-            return builder.CreateShuffleVector(wide->getOperand(0), wide->getOperand(1),
-                                               wide->getShuffleMask().slice(first, plan.pieceElements));
-        return builder.CreateShuffleVector(piece, createSequentialMask(first, plan.pieceElements, 0));
-    }
-
     SmallVector<Value *> pickMembers(ArrayRef<Value *> pieces) {
         SmallVector<Value *> values;
         for (const ArrayRef<int> elements : plan.elements) {
