@@ -27,6 +27,8 @@ config.environment["PYTHONPATH"] = os.pathsep.join([str(tests / "support"), str(
 config.available_features |= machine.CPU_FLAGS
 if (build / "examples/built").exists():
     config.available_features.add("built-examples")
+if paths["sanitizers"]:
+    config.available_features.add("sanitized-compiler")
 if machine.RUNS_TILE_CODE:
     config.available_features.add("tile-code")
 for target in ("sse4", "avx2", "avx512skx"):
