@@ -9,6 +9,7 @@
 #include <llvm/Support/Signals.h>
 
 #include <csignal>
+#include <filesystem>
 
 namespace weft {
 namespace {
@@ -20,22 +21,21 @@ WEFT_DIAGNOSTIC(CannotWrite, Error, "cannot write '{0}': {1}", StringRef, std::s
 WEFT_DIAGNOSTIC(OutputIsInput, Error, "the output '{0}' would overwrite the input '{1}'", StringRef, StringRef);
 WEFT_DIAGNOSTIC(OutputNamedTwice, Error, "two outputs would both be written to '{0}'", StringRef);
 
-/// Whether `path` is something that cannot be replaced by renaming, such as a pipe or /dev/null.
+/// Whether `path` is something that cannot be replaced by renaming, such as a pipe, /dev/null or a loop of links.
 bool isStream(StringRef path) {
     fs::file_status status;
-    return path == kStandardStream || (!fs::status(path, status) && !fs::is_regular_file(status));
+    const bool isAbsent = fs::status(path, status) == std::errc::no_such_file_or_directory;
+    return path == kStandardStream || !(isAbsent || fs::is_regular_file(status));
 }
 
-/// The file that writing to `path` would change, with links followed.
+/// The file that writing to `path` would change or create, with links followed.
 std::string destinationOf(StringRef path) {
-    llvm::SmallString<256> real;
-    if (!fs::real_path(path, real))
-        return real.str().str();
-    const StringRef folder = llvm::sys::path::parent_path(path);
-    if (fs::real_path(folder.empty() ? "." : folder, real))
-        return path.str();
-    llvm::sys::path::append(real, llvm::sys::path::filename(path));
-    return real.str().str();
+    std::error_code error;
+    std::filesystem::path place = std::filesystem::absolute(path.str(), error);
+    while (is_symlink(place, error) && status(place, error).type() == std::filesystem::file_type::not_found)
+        place = place.parent_path() / read_symlink(place, error);
+    const std::filesystem::path real = weakly_canonical(place, error);
+    return error ? place : real;
 }
 
 /// LLVM's TempFile will not do: it takes each '%' in the folder's name for a random digit too.
