@@ -48,6 +48,14 @@ def typedef_chain(count):
     )
 
 
+def members(count):
+    return "struct S {\n" + "".join(f"int m{i};\n" for i in range(count)) + "};\nuniform S s;\n"
+
+
+def unrolled(count):
+    return function(f"#pragma unroll {count}\nfor (uniform int i = 0; i < 100; ++i) x = x * x + i;")
+
+
 folder.mkdir(parents=True, exist_ok=True)
 PROGRAMS = {
     "parentheses": function("x = " + nested("(x + ", "1", ")", 1000) + ";"),
@@ -58,6 +66,12 @@ PROGRAMS = {
     "macros": doubling("1,", 16) + "uniform int table[] = {M16};\n",
     "templates": template_chain(200),
     "includes": includes(190),
+    "longest vector": "void f(uniform float<4096> &v) { v[4095] = 1; }\n",
+    "widest soa": "struct P { float x, y; };\nvoid f(soa<4096> P *uniform p, int i) { p[i].y = 1; }\n",
+    "largest object": "extern uniform int8 all[1ll << 46];\nuniform int8 f(uniform int64 i) { return all[i]; }\n",
+    "largest alignment": "extern __attribute__((aligned(1 << 29))) uniform int x;\nuniform int f() { return x; }\n",
+    "most members": members(65_536),
+    "most unrolling": unrolled(65_536),
     "too many parentheses": function("x = " + "(\n" * 1_000_000),
     "too many blocks": function("{\n" * 1_000_000),
     "too long a sum": function("x = x" + "\n+ x" * 1_000_000 + ";"),
@@ -76,6 +90,12 @@ PROGRAMS = {
     "too large a global": "uniform int big[1 << 30] = {1};\n",
     "too large a type": "double big[1ll << 40][1ll << 40];\n",
     "too large a local": function("uniform int big[1 << 30];\nbig[x] = 1;"),
+    "too large an object": "uniform int16 all[(1ll << 45) + 1];\n",
+    "too long a vector": "float<4097> v;\n",
+    "too wide an soa": "struct P { float x; };\nsoa<8192> P p[1];\n",
+    "too large an alignment": "__attribute__((aligned(1 << 30))) uniform int x;\n",
+    "too many members": members(65_537),
+    "too much unrolling": unrolled(65_537),
 }
 
 resource.setrlimit(resource.RLIMIT_AS, (4 << 30, 4 << 30))
