@@ -31,6 +31,8 @@ WEFT_DIAGNOSTIC(NoTarget, Warning,
 WEFT_DIAGNOSTIC(NoOutput, Warning, "nothing will be written; name an object file with -o, or a header with -h");
 
 constexpr StringRef kApxParts[] = {"egpr", "ndd", "push2pop2", "ppx", "ccmp", "cf", "nf", "zu"};
+/// LLVM 22 never emits it, so there is nothing to turn off.
+constexpr StringRef kUnusedApxPart = "jmpabs";
 constexpr unsigned kMostAlignment = 1U << 28;
 
 /// Applies an option that only stores a constant in the settings.
@@ -180,8 +182,9 @@ private:
             for (const StringRef part : llvm::split(argument->getValue(), ',')) {
                 if (llvm::is_contained(kApxParts, part))
                     changes.push_back("-" + part.str());
-                else
-                    refuseValue(*argument, "some of " + llvm::join(llvm::ArrayRef(kApxParts), ", "));
+                else if (part != kUnusedApxPart)
+                    diagnostics.report({}, BadOptionValue, argument->getSpelling(),
+                                       "some of " + llvm::join(llvm::ArrayRef(kApxParts), ", "), part);
             }
         }
         return llvm::join(changes, ",");
