@@ -3,6 +3,7 @@
 #include "diagnostics/diagnostics.h"
 
 #include <clang/Basic/Diagnostic.h>
+#include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/DiagnosticOptions.h>
 #include <clang/Basic/FileManager.h>
 #include <clang/Basic/LangOptions.h>
@@ -17,6 +18,7 @@ namespace {
 using Level = clang::DiagnosticsEngine::Level;
 
 WEFT_DIAGNOSTIC(TooManyErrors, Error, "stopping after {0} errors", unsigned);
+WEFT_DIAGNOSTIC(NullBytes, Warning, "this file has null bytes, which are ignored; if it is UTF-16, save it as UTF-8");
 
 struct Message {
     SourceLocation location;
@@ -64,6 +66,10 @@ struct Diagnostics::State : clang::DiagnosticConsumer {
           renderer(withColour(renderedStream, options.colour), language, rendering) {}
 
     void HandleDiagnostic(Level level, const clang::Diagnostic &info) override {
+        // Clang reports each null byte; at one place, the repeats are dropped.
+        if (info.getID() == clang::diag::null_in_file)
+            return handle({sources.getLocForStartOfFile(sources.getFileID(info.getLocation())), NullBytes.severity,
+                           NullBytes.format});
         llvm::SmallString<128> text;
         info.FormatDiagnostic(text);
         handle({info.getLocation(), severityOf(level), text, info.getRanges(), info.getFixItHints()});

@@ -7,6 +7,9 @@ namespace weft::checking {
 namespace {
 
 WEFT_DIAGNOSTIC(NotAssignable, Error, "cannot assign to {0}", StringRef);
+WEFT_DIAGNOSTIC(AssignmentToGangValue, Error, "'{0}' is read-only; copy it to a variable of your own", StringRef);
+WEFT_DIAGNOSTIC(NoStructOperator, Error, "'{0}' has no meaning for '{1}' until a function 'operator{0}' is declared",
+                StringRef, const Type *);
 WEFT_DIAGNOSTIC(AssignmentToConst, Error, "cannot assign to {0}, because it is a '{1}'", std::string, const Type *);
 WEFT_DIAGNOSTIC(AssignmentToConstMember, Error, "cannot assign to a '{0}', because its member '{1}' is const",
                 const Type *, StringRef);
@@ -16,7 +19,7 @@ std::string describe(const syntax::Expr &target) {
         return ("'" + name->text + "'").str();
     if (const auto *member = dyn_cast<syntax::Member>(&target))
         return ("member '" + member->name + "'").str();
-    return "this";
+    return isa<syntax::Index>(target) ? "this element" : "this object";
 }
 
 /// `expr` as a place that can be written, or null, which is reported.
@@ -24,7 +27,10 @@ const Place *writablePlace(Checker &checker, const Expr *expr, const syntax::Exp
     Caret caret(location, written.range);
     const auto *place = dyn_cast<Place>(expr);
     const Type *type = expr->type;
-    if (!place || isa<Temporary>(wholeObject(*place)))
+    if (const auto *name = dyn_cast<syntax::Name>(&written);
+        name && !place && !isa<Constant, FunctionAddress, InvalidExpr>(expr))
+        checker.report(caret, AssignmentToGangValue, name->text);
+    else if (!place || isa<Temporary>(wholeObject(*place)))
         checker.report(caret, NotAssignable,
                        isa<Swizzle>(expr)    ? "several elements of a short vector at once"
                        : isa<Constant>(expr) ? "a constant"
@@ -125,6 +131,8 @@ const Expr *Checker::checkAssign(const syntax::Assign &written) {
     const Place *place = writablePlace(*this, operands[0].expr, *written.target, written.location);
     if (!place)
         return invalid();
+    if (written.isCompound && place->type->kind == Type::Struct)
+        return fail(written.location, NoStructOperator, spelling, place->type);
     if (written.isCompound)
         return update(*this, static_cast<BinaryOp>(written.op), place, value(operands[1].expr), false,
                       written.location);
@@ -148,6 +156,8 @@ const Expr *Checker::checkIncrement(const syntax::Unary &written) {
     const Place *place = writablePlace(*this, operands.front().expr, *written.operand, written.location);
     if (!place)
         return invalid();
+    if (place->type->kind == Type::Struct)
+        return fail(written.location, NoStructOperator, syntax::spelling(written.op), place->type);
     BinaryOp op = written.op == PreIncrement || written.op == PostIncrement ? BinaryOp::Add : BinaryOp::Subtract;
     return update(*this, op, place, one, isPostfix, written.location);
 }

@@ -100,8 +100,11 @@ bool differsInPointeeRate(TypeTable &types, const Type *from, const Type *to) {
 
 const Expr *refuseConversion(Checker &checker, const Type *from, const Type *to, SourceLocation location) {
     StringRef reason;
-    if (from->isVarying() && to->isUniform())
-        reason = ": each lane has its own value, so use a reduction or 'extract'";
+    if (from->kind == Type::Vector && to->isSimple())
+        reason = ": a short vector has several elements, so choose one or combine them";
+    else if (from->isVarying() && to->isUniform())
+        reason = from->isBool() ? ": each lane has its own value, so use 'any', 'all' or 'none'"
+                                : ": each lane has its own value, so use a reduction or 'extract'";
     else if (differsInPointeeRate(checker.types, from, to))
         reason = to->element->isUniform() ? ": what a pointer points to is uniform, unless it is declared 'varying'"
                                           : ": one points to uniform data, and the other to varying data";

@@ -10,7 +10,8 @@ namespace {
 WEFT_DIAGNOSTIC(StrayBreak, Error, "'break' is not inside a loop or a switch");
 WEFT_DIAGNOSTIC(StrayContinue, Error, "'continue' is not inside a loop");
 WEFT_DIAGNOSTIC(StrayCase, Error, "'case' and 'default' belong inside a switch");
-WEFT_DIAGNOSTIC(LeavesForeach, Error, "'{0}' cannot leave a foreach loop", llvm::StringRef);
+WEFT_DIAGNOSTIC(LeavesForeach, Error, "'{0}' cannot leave a foreach loop; use 'continue', or a 'for' loop",
+                llvm::StringRef);
 WEFT_DIAGNOSTIC(NestedForeach, Error,
                 "a foreach loop cannot be directly inside another; give one loop several dimensions instead");
 WEFT_DIAGNOSTIC(DuplicateCase, Error, "duplicate {0} in this switch", llvm::StringRef);

@@ -1,6 +1,7 @@
 // Looking names up. The library is the outermost scope, and gains a name's declarations when it is first asked for.
 #include "frontend/check/checker.h"
 #include "frontend/check/spelling.h"
+#include "frontend/syntax/foreign_words.h"
 
 #include <llvm/ADT/StringSwitch.h>
 
@@ -138,6 +139,8 @@ const Expr *Checker::checkName(const syntax::Name &name) {
     if (const Expr *provided = gangValue(*this, name))
         return provided;
 
+    if (StringRef advice = syntax::adviceOnForeignWord(name.text); !advice.empty())
+        return fail(name.location, UndeclaredName, name.text, advice.str());
     Spelling spelling(name.text);
     considerDeclared(spelling, scope, &Binding::isValue);
     for (StringRef known : library.names())
@@ -147,16 +150,13 @@ const Expr *Checker::checkName(const syntax::Name &name) {
 }
 
 void Checker::reportUnknownType(StringRef name, SourceLocation location) {
+    if (StringRef advice = syntax::adviceOnForeignWord(name); !advice.empty())
+        return report(location, UnknownTypeName, name, advice.str());
     Spelling spelling(name);
     considerDeclared(spelling, scope, &Binding::isType);
     for (StringRef keyword : {"bool", "int", "int8", "int16", "int32", "int64", "uint", "uint8", "uint16", "uint32",
                               "uint64", "float16", "float", "double", "void"})
         spelling.consider(keyword);
-    spelling.prefer(llvm::StringSwitch<StringRef>(name)
-                        .Case("char", "int8")
-                        .Case("short", "int16")
-                        .Case("long", "int64")
-                        .Default(""));
     report(spelling.caret(location), UnknownTypeName, name, spelling.advice());
 }
 

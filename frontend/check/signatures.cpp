@@ -17,6 +17,10 @@ WEFT_DIAGNOSTIC(VaryingInExport, Error,
 WEFT_DIAGNOSTIC(VectorInExport, Error,
                 "exported function '{0}' cannot {1} short vector '{2}' by value; use a pointer or a struct", StringRef,
                 StringRef, const Type *);
+WEFT_DIAGNOSTIC(VaryingArrayInExport, Warning,
+                "each element of this array is a '{0}', with a value for every lane; write 'uniform' for an array of "
+                "C's, or 'varying' to confirm",
+                const Type *);
 WEFT_DIAGNOSTIC(MatrixInCSignature, Error, "C has no matrix type, so none can be in the exported signature of '{0}'",
                 StringRef);
 
@@ -43,6 +47,17 @@ void checkExportable(Checker &checker, StringRef function, StringRef verb, const
         checker.report(location, VaryingInExport, function, verb, type);
     else if (type->kind == Type::Vector)
         checker.report(location, VectorInExport, function, verb, type);
+}
+
+/// `float a[]` has varying elements, although `float *uniform a` has uniform ones.
+void checkElementRate(Checker &checker, const syntax::Parameter &written, const Type *type) {
+    ArrayRef<syntax::Derivation> derivations = written.declarator.derivations;
+    auto isArray = [](const syntax::Derivation &derivation) { return derivation.kind == syntax::Derivation::Array; };
+    if (derivations.empty() || !llvm::all_of(derivations, isArray) ||
+        written.specifiers.qualifiers.rate != Rate::Unbound)
+        return;
+    if (const Type *element = innermostElement(type->element); element->isVarying())
+        checker.report(written.declarator.name.location, VaryingArrayInExport, element);
 }
 
 } // namespace
@@ -82,6 +97,8 @@ void Checker::checkSignature(const syntax::Specifiers &specifiers, const syntax:
     for (auto [index, parameter] : llvm::enumerate(type->parameters))
         checkExportable(*this, declarator.name.text, "take", parameter,
                         (written.empty() ? declarator : written[index]->declarator).name.location);
+    for (auto [parameter, parameterType] : llvm::zip(written, type->parameters))
+        checkElementRate(*this, *parameter, parameterType);
 }
 
 } // namespace weft::checking

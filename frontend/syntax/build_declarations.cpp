@@ -1,5 +1,6 @@
 // Makes the nodes of types and declarations, and keeps the table of names up to date.
 #include "frontend/syntax/builder.h"
+#include "frontend/syntax/foreign_words.h"
 #include "frontend/syntax/limits.h"
 
 namespace weft::syntax {
@@ -12,6 +13,8 @@ WEFT_DIAGNOSTIC(SignedAndUnsigned, Error, "a type cannot be both 'signed' and 'u
 WEFT_DIAGNOSTIC(UnknownLinkage, Error, "unsupported linkage \"{0}\"; the only one is \"C\"", llvm::StringRef);
 WEFT_DIAGNOSTIC(TooManyDerivations, Error, "a declarator has more than {0} pointers, arrays and functions", unsigned);
 WEFT_DIAGNOSTIC(BodyWithoutFunction, Error, "only a function can have a body; expected '(', '=' or ';' after '{0}'",
+                llvm::StringRef);
+WEFT_DIAGNOSTIC(ForeignDefinition, Error, "this language has no '{0}' definitions{1}", llvm::StringRef,
                 llvm::StringRef);
 WEFT_DIAGNOSTIC(TemplateOfNoFunction, Error, "only a function can be a template");
 WEFT_DIAGNOSTIC(StrayTemplateArguments, Error, "template arguments in a declaration need 'template <>' before it");
@@ -198,7 +201,11 @@ Names::Scope Builder::beginBody(const Declaration &function) {
     const Names::Scope scope = names.open();
     const Declarator &last = function.declarators.back();
     if (!declaresOneFunction(function)) {
-        diagnostics.report(reader.current().location, BodyWithoutFunction, last.name.text);
+        const BaseType &base = function.specifiers.base;
+        if (const llvm::StringRef advice = adviceOnForeignWord(base.name); !advice.empty())
+            diagnostics.report(base.location, ForeignDefinition, base.name, advice);
+        else
+            diagnostics.report(reader.current().location, BodyWithoutFunction, last.name.text);
         return scope;
     }
     for (const Parameter *parameter : last.derivations.back().parameters)

@@ -50,6 +50,10 @@ const Token &TokenReader::advance() {
     return currentToken;
 }
 
+bool TokenReader::isInForeachHead() const {
+    return !brackets.empty() && brackets.back().owner == FOREACH;
+}
+
 NameKind TokenReader::kindOf(llvm::StringRef name) const {
     if (const NameKind kind = names.kindOf(name); kind != NameKind::Undeclared)
         return kind;
@@ -63,7 +67,7 @@ bool TokenReader::skipConstruct() {
     for (size_t parentheses = 0; !brackets.empty() && !brackets.back().holdsList; brackets.pop_back()) {
         braces += brackets.back().token.kind == '{';
         parentheses += brackets.back().token.kind == '(';
-        if (brackets.back().holdsSemicolons)
+        if (brackets.back().owner == FOR || brackets.back().owner == FOREACH)
             parenthesesOfFor = parentheses;
     }
 
@@ -115,7 +119,7 @@ void TokenReader::followBrackets() {
     }
     case '(':
     case '[':
-        brackets.push_back({.token = currentToken, .holdsSemicolons = previousToken.kind == FOR});
+        brackets.push_back({.token = currentToken, .owner = previousToken.kind});
         break;
     case '<':
         if (isOneOf(previousToken, {NUMBER_TYPE, TYPE_NAME, TEMPLATE_NAME, MATRIX, SOA, TEMPLATE}))

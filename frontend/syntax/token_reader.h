@@ -38,6 +38,9 @@ public:
     /// The innermost bracket that was open before the current token, or null.
     const Token *openBracket() const { return brackets.empty() ? nullptr : &brackets.back().token; }
 
+    /// Whether that bracket is the parenthesis after `foreach` or `foreach_tiled`.
+    bool isInForeachHead() const;
+
     NameKind kindOf(llvm::StringRef name) const;
 
     /// Drops tokens, from the current one to the end of the innermost statement or declaration that is in a list of
@@ -49,8 +52,8 @@ private:
         Token token;
         /// A brace around statements or declarations, and not around initializers or enumerators.
         bool holdsList = false;
-        /// The parenthesis after `for`.
-        bool holdsSemicolons = false;
+        /// The kind of the token before a parenthesis.
+        int owner = 0;
     };
 
     const Token &peek(size_t distance = 0);

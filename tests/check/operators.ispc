@@ -32,6 +32,12 @@ void assignments(const int fixed, const Pair &pair, Sealed sealed, float<3> thre
     row = row; // error: cannot assign to an array; assign to its elements
     three.xy = 0; // error: cannot assign to several elements of a short vector at once
     make().first = 1; // error: cannot assign to a temporary value
+    __mask = 0; // error: '__mask' is read-only; copy it to a variable of your own
+    Pair sum = pair;
+    sum += pair; // error: '+=' has no meaning for 'varying Pair' until a function 'operator+=' is declared
+    sum++; // error: '++' has no meaning for 'varying Pair'
+    if (three > 0) {} // error: a short vector has several elements, so choose one or combine them
+    uniform bool isSet = fixed > 0; // error: each lane has its own value, so use 'any', 'all' or 'none'
     programCount = 4; // error: cannot assign to a constant
 }
 

@@ -82,3 +82,6 @@ int alwaysReturns(int x, Side side) {
         }
     }
 }
+
+export void forgetsUniform(float values[]) {} // warning: each element of this array is a 'varying float', with a value for every lane
+export void statesRates(uniform float a[], varying float b[], float *uniform c, float *uniform d[]) {}

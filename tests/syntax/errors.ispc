@@ -25,6 +25,10 @@ void punctuation(int a) {
     // CHECK: :[[@LINE-1]]:34: error: expected '}'
     foreach (i = 0, 4) {}
     // CHECK: :[[@LINE-1]]:19: error: expected '...', but found ','
+    // CHECK: :[[@LINE-2]]:13: note: a range is written 'foreach (i = 0 ... count)'
+    foreach (int i = 0; i < 4; ++i) {}
+    // CHECK: :[[@LINE-1]]:14: error: expected a name, but found 'int'
+    // CHECK: :[[@LINE-2]]:13: note: a range is written
     a = 0;
     else a = 1;
     // CHECK: :[[@LINE-1]]:5: error: expected a statement, but found 'else'
@@ -51,6 +55,20 @@ void fromOtherLanguages(int a) {
     // CHECK: :[[@LINE-1]]:12: error: 'float' is a type, not a value
     int in = 1;
     // CHECK: :[[@LINE-1]]:9: error: 'in' is a keyword and cannot be a name
+    int task = 1;
+    // CHECK: :[[@LINE-1]]:9: error: 'task' is a keyword and cannot be a name
+    void copy(uniform float in[]);
+    // CHECK: :[[@LINE-1]]:29: error: 'in' is a keyword and cannot be a name
+    void fill(float *__restrict p);
+    // CHECK: :[[@LINE-1]]:22: error: '__restrict' is not part of this language; leave it out
+    volatile int v;
+    // CHECK: :[[@LINE-1]]:5: error: 'volatile' is not part of this language; leave it out
+    long long wide;
+    // CHECK: :[[@LINE-1]]:10: error: 'long' is not part of this language; did you mean 'int64'?
+    a = {1};
+    // CHECK: :[[@LINE-1]]:9: error: a list in braces can only initialize a variable
+    return {1};
+    // CHECK: :[[@LINE-1]]:12: error: a list in braces can only initialize a variable
     int a$;
     // CHECK: :[[@LINE-1]]:10: error: unexpected character in the program
     invoke_sycl(a);
@@ -95,6 +113,8 @@ void takes(Rey *ray);
 // CHECK: :[[@LINE-1]]:12: error: unknown type name 'Rey'
 int noParameters {}
 // CHECK: :[[@LINE-1]]:18: error: only a function can have a body
+union Bits { int i; float f; };
+// CHECK: :[[@LINE-1]]:1: error: this language has no 'union' definitions; cast a pointer
 template <typename T> T variable;
 // CHECK: :[[@LINE-1]]:23: error: only a function can be a template
 template <typename T> void generic(T x);

@@ -51,6 +51,8 @@ for encoding in ("utf-8", "latin-1"):
 for name, saves in {
     "main": (lambda text: text.encode("utf-16"), str.encode),
     "header": (str.encode, lambda text: text.encode("utf-16")),
+    "wide": (lambda text: text.encode("utf-32"), str.encode),
+    "no mark": (lambda text: text.encode("utf-16-le"), str.encode),
 }.items():
     status, code, messages = compile_form("utf-16 " + name, *saves)
     assert status == 1 and not code, name
