@@ -2,6 +2,7 @@
 #include "opt/pass_table.h"
 
 #include "opt/arithmetic/passes.h"
+#include "opt/large/passes.h"
 #include "opt/library/passes.h"
 #include "opt/loops/passes.h"
 #include "opt/masks/passes.h"
@@ -96,7 +97,7 @@ constexpr PassRow kPasses[] = {
 
     // LLVM's optimisation.
     {"lower-masks", Optimised, lowerMasks},
-    {"instcombine<no-verify-fixpoint>", Optimised},
+    {"combine", Optimised, combineInstructions},
     {"simplifycfg", Optimised},
     {"reassociate", Optimised},
     {"loop-mssa(loop-rotate,licm,simple-loop-unswitch)", Optimised},
@@ -108,7 +109,7 @@ constexpr PassRow kPasses[] = {
     {"fold-accesses", Optimised, foldAccesses},
     {"loop-unroll<O2;no-partial;no-runtime;no-peeling>", Unrolling},
     {"fold-masks", Optimised, foldMasks},
-    {"instcombine<no-verify-fixpoint>", Optimised},
+    {"combine", Optimised, combineInstructions},
     {"simplifycfg", Optimised},
     {"jam-loops", Unrolling, jamLoops},
     {"adce", Optimised},
@@ -150,7 +151,7 @@ constexpr PassOrder kOrder[] = {
     {"place-matrix-tiles", "lower-tiles", "matrices become tile calls"},
     {"lower-expect", "simplifycfg", "a branch must be marked as rare before it can be flattened"},
     {"expand-maths", "expand-for-target", "the maths functions use the target's builtins"},
-    {"instcombine<no-verify-fixpoint>", "expand-half", "InstCombine turns float arithmetic back into half"},
+    {"combine", "expand-half", "InstCombine turns float arithmetic back into half"},
     {"sroa", "fold-masks", "masks are followed through registers, not through memory"},
     {"shape-accesses", "sroa", "a local array that a foreach indexes is accessed by gathers until then"},
     {"unswitch-masks", "shape-accesses", "an access with every lane on has cheaper shapes"},
@@ -159,9 +160,9 @@ constexpr PassOrder kOrder[] = {
     {"drop-dead-lanes", "scalarise-uniforms", "a varying loop counter is uniform once its blend has gone"},
     {"fold-comparisons", "scalarise-uniforms", "a mask that is made of uniform comparisons is uniform"},
     {"flatten-branches", "forward-masked-stores", "the stores of an if and its else merge only within a block"},
-    {"instcombine<no-verify-fixpoint>", "widen-masks", "InstCombine would narrow the masks again"},
+    {"combine", "widen-masks", "InstCombine would narrow the masks again"},
     {"cut-long-blocks", "widen-masks", "a mask that crosses a cut should be wide"},
-    {"instcombine<no-verify-fixpoint>", "fill-byte-gaps", "InstCombine would take the zeros out again"},
+    {"combine", "fill-byte-gaps", "InstCombine would take the zeros out again"},
     {"pass-masks", "widen-masks", "a mask that arrives wide should stay so"},
 };
 

@@ -56,7 +56,14 @@ llvm::Value *FunctionEmitter::emitEither(llvm::Value *condition, llvm::function_
     builder.CreateBr(join);
     enter(whenFalse);
     llvm::Value *falseValue = arm(false);
+    const bool hasBranched = builder.GetInsertBlock() != whenFalse;
     whenFalse = builder.GetInsertBlock();
+    // The arms of an `else if` chain share one join. LLVM would take quadratic time to merge a row of them.
+    if (!trueValue && hasBranched && whenFalse->empty()) {
+        join->replaceAllUsesWith(whenFalse);
+        join->eraseFromParent();
+        return nullptr;
+    }
     enter(join);
     if (!trueValue)
         return nullptr;

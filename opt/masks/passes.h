@@ -23,7 +23,4 @@ bool passMasks(llvm::Module &module, llvm::ModuleAnalysisManager &analyses, cons
 bool widenMasks(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool lowerMasks(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 
-/// Cuts the blocks that the back end would take quadratic time over.
-bool cutLongBlocks(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
-
 } // namespace weft

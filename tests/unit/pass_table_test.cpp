@@ -22,7 +22,7 @@ TEST(PassTable, RunsNoInstCombineOnLoweredAccesses) {
     const auto names = passesFor(Settings());
     const auto *lowering = llvm::find(names, "lower-memory");
     ASSERT_NE(lowering, names.end());
-    EXPECT_TRUE(std::none_of(lowering, names.end(), [](llvm::StringRef name) { return name.contains("instcombine"); }));
+    EXPECT_TRUE(std::none_of(lowering, names.end(), [](llvm::StringRef name) { return name.contains("combine"); }));
 }
 
 TEST(PassTable, FollowsTheSettings) {

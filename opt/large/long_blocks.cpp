@@ -2,7 +2,7 @@
 //
 // The back end schedules a block and gives its instructions two operands in time that grows with the square of its
 // length. It would first join the pieces again, but leaves alone a block whose address has been taken.
-#include "opt/masks/passes.h"
+#include "opt/large/passes.h"
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>
