@@ -135,8 +135,8 @@ private:
 } // namespace
 
 bool isWorthWideningFirst(const Target &target, ProductKind kind, BlockShape whole) {
-    // Widening bfloat16 is cheap, and AVX-512's large blocks share each widened byte well enough.
-    const bool isCostly = kind == ProductKind::Float16 || (hasIntegerSums(kind) && !target.has("avx512f"));
+    // AVX-512's large blocks share each widened byte or bfloat16 well enough.
+    const bool isCostly = kind == ProductKind::Float16 || !target.has("avx512f");
     return widenedKind(target, kind) && isCostly && whole.rows >= 16;
 }
 

@@ -26,6 +26,21 @@ export void linear(const uniform uint8 x[], const uniform int8 w[], const unifor
     matrix_store(c, out + col, n);
 }
 
+// With sixteen registers, bfloat16 is widened before the product too.
+// CHECK-LABEL: {{^}}halves
+// VNNI:          call{{.*}}weft.matrix.product.bf16.32x32
+// AVX2:          call{{.*}}weft.matrix.widen.bf16.32x32
+export void halves(const uniform bfloat16 x[], const uniform bfloat16 w[], uniform float out[]) {
+    matrix<bfloat16, 32, 32, matrix_a> a;
+    matrix<bfloat16, 32, 32, matrix_b> b;
+    matrix<float, 32, 32, matrix_acc> c;
+    matrix_fill(c, 0);
+    matrix_load(a, x, 32);
+    matrix_load(b, w, 64, matrix_packed);
+    matrix_mad(c, a, b);
+    matrix_store(c, out, 32);
+}
+
 // The innermost loop keeps its sums in registers.
 // CHECK-LABEL: {{^weft.matrix.product.(u8s8|i16).32x32}}:
 // CHECK:         This Inner Loop Header
