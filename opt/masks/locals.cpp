@@ -1,0 +1,43 @@
+#include "opt/masks/locals.h"
+
+#include "opt/masks/mask_ir.h"
+
+#include <llvm/Analysis/CaptureTracking.h>
+#include <llvm/Analysis/ValueTracking.h>
+
+namespace weft {
+
+using namespace llvm;
+
+Value *localBehind(Value *address) {
+    Value *object = getUnderlyingObject(address, /*MaxLookup=*/32);
+    const auto *parameter = dyn_cast<Argument>(object);
+    const bool isLocal =
+        parameter ? parameter->getParent()->getAttributes().hasParamAttr(parameter->getArgNo(), kLocalParameter)
+                  : isa<AllocaInst>(object);
+    return isLocal ? object : nullptr;
+}
+
+std::optional<LocalAddresses> addressesIn(Value &local) {
+    LocalAddresses addresses;
+    addresses.insert(&local);
+    for (size_t next = 0; next < addresses.size(); ++next) {
+        for (Use &use : addresses[next]->uses()) {
+            User *user = use.getUser();
+            if (isa<GetElementPtrInst, PHINode, SelectInst, InsertElementInst, ExtractElementInst, ShuffleVectorInst>(
+                    user) ||
+                matchBlend(user)) {
+                addresses.insert(user);
+            } else if (!enablingMask(user) || use.getOperandNo() != 0) {
+                const UseCaptureInfo captured = DetermineUseCaptureKind(use, &local);
+                if (capturesAnyProvenance(captured.UseCC))
+                    return std::nullopt;
+                if (capturesAnyProvenance(captured.ResultCC))
+                    addresses.insert(user);
+            }
+        }
+    }
+    return addresses;
+}
+
+} // namespace weft

@@ -1,0 +1,23 @@
+// The variables that no other thread can reach.
+#pragma once
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/Value.h>
+
+#include <optional>
+
+namespace weft {
+
+/// Marks a parameter that points into such a variable.
+constexpr llvm::StringLiteral kLocalParameter = "weft.local";
+
+/// The variable, or marked parameter, that `address` is inside; otherwise null.
+llvm::Value *localBehind(llvm::Value *address);
+
+using LocalAddresses = llvm::SmallSetVector<llvm::Value *, 16>;
+
+/// Every value that may point into `local`, unless it escapes. LLVM's own capture tracking gives up at a vector of
+/// addresses.
+std::optional<LocalAddresses> addressesIn(llvm::Value &local);
+
+} // namespace weft
