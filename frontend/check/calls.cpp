@@ -32,7 +32,7 @@ std::optional<std::vector<const Expr *>> passArguments(Checker &checker, const T
     for (auto [index, parameter] : llvm::enumerate(type->parameters)) {
         if (index < arguments.size())
             passed.push_back(checker.convert(arguments[index].expr, parameter));
-        else if (callee && index < callee->checkedDefaults.size() && callee->checkedDefaults[index])
+        else if (callee && callee->checkedDefaults[index])
             passed.push_back(callee->checkedDefaults[index]);
     }
     if (passed.size() != type->parameters.size() || arguments.size() > passed.size()) {

@@ -25,7 +25,8 @@ public:
         if (checker.overloadedName(argument))
             return true;
         if (derivations.empty())
-            return matchBase(parameter.specifiers, checker.valueType(argument));
+            return isSpread(parameter.specifiers, checker.valueType(argument)) ||
+                   matchBase(parameter.specifiers, checker.valueType(argument));
         if (derivations.back().kind == syntax::Derivation::Reference) {
             const auto *place = dyn_cast<Place>(argument);
             bool isItself = place && !place->hasVaryingAddress && !place->type->isSoa();
@@ -43,6 +44,15 @@ public:
     }
 
 private:
+    /// Whether a uniform value goes to a plain `T` that is already varying. It is then converted, whatever its type.
+    bool isSpread(const syntax::Specifiers &specifiers, const Type *type) const {
+        const syntax::BaseType &base = specifiers.base;
+        bool isPlain =
+            base.kind == syntax::BaseType::Named && !base.vectorLength && specifiers.qualifiers.rate == Rate::Unbound;
+        std::optional<std::size_t> index = isPlain ? indexOf(base.name) : std::nullopt;
+        return index && type->isUniform() && deduced[*index].type && deduced[*index].type->isVarying();
+    }
+
     bool match(const syntax::Specifiers &specifiers, ArrayRef<syntax::Derivation> derivations, const Type *type) {
         if (derivations.empty())
             return matchBase(specifiers, type);

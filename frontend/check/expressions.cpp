@@ -37,9 +37,12 @@ const Expr *checkSizeof(Checker &checker, const syntax::Sizeof &size) {
         if (checker.body)
             unevaluated.emplace(checker.body->unset.isUnevaluated, true);
         const Expr *operand = checker.discard(checker.checkExpr(*size.operand));
-        type = operand->type->kind == Type::Array ? operand->type : checker.valueType(operand);
-        if (const auto *variable = dyn_cast<VariableRef>(operand))
-            type = variable->type;
+        const auto *place = dyn_cast<Place>(operand);
+        bool isWhole = operand->type->kind == Type::Array || isa<VariableRef>(operand);
+        type = isWhole ? operand->type : checker.valueType(operand);
+        // An array at a varying address has elements of the size that reading them gives.
+        if (isWhole && place && place->hasVaryingAddress)
+            type = checker.types.withRate(type, Rate::Varying);
     }
     if (type->kind == Type::Reference)
         type = type->element;

@@ -83,7 +83,6 @@ void declareParameters(Checker &checker, const Callee &callee) {
 void checkDefaults(Checker &checker, Callee &callee) {
     OtherScope outside(checker, callee.scope);
     llvm::SaveAndRestore<const Callee *> user(checker.user, &callee);
-    callee.checkedDefaults.resize(callee.defaults.size());
     for (auto [index, written] : llvm::enumerate(callee.defaults)) {
         if (!written || callee.checkedDefaults[index])
             continue;
@@ -117,9 +116,12 @@ void createFunction(Checker &checker, Callee &callee) {
 
 void addDefaults(Checker &checker, Callee &callee, const syntax::Declarator &declarator) {
     bool hasBegun = false;
-    for (auto [parameter, known] : llvm::zip(parametersOf(declarator), callee.defaults)) {
-        if (!known)
+    for (auto [parameter, known, checked] :
+         llvm::zip(parametersOf(declarator), callee.defaults, callee.checkedDefaults)) {
+        if (parameter->declarator.initializer) {
             known = parameter->declarator.initializer;
+            checked = nullptr;
+        }
         if (hasBegun && !known)
             checker.report(parameter->declarator.name.location, MissingDefault);
         hasBegun |= known != nullptr;
@@ -247,6 +249,7 @@ Callee &Checker::newCallee(const syntax::Declaration &declaration, const syntax:
     Callee &callee = callees.emplace_back(
         Callee{.type = type, .declaration = &declaration, .declarator = &declarator, .scope = &outermostScope()});
     callee.defaults.resize(type->parameters.size());
+    callee.checkedDefaults.resize(type->parameters.size());
     addDefaults(*this, callee, declarator);
     return callee;
 }

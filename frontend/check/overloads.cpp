@@ -136,7 +136,8 @@ llvm::SmallVector<Callee *, 32> gather(Checker &checker, const Candidates &candi
         };
         for (Callee *callee : overloads->functions)
             if (!candidates.hasTemplateArguments || isError(callee->type) ||
-                (callee->origin && callee->arguments == candidates.templateArguments))
+                (overloads == candidates.sets.front() && callee->origin &&
+                 callee->arguments == candidates.templateArguments))
                 add(callee);
         for (Template *pattern : overloads->templates)
             add(checker.deduce(*pattern, candidates.templateArguments, arguments));
@@ -152,12 +153,13 @@ std::size_t specificity(const Callee &callee) {
     return count;
 }
 
-/// Lower is better: the cost, then the program before the library, a function before a template, and a more specific
-/// template before another. The library's sets of types count as functions.
+/// Lower is better: the cost, then a function before a template, the program before the library, and the more specific
+/// of the program's templates.
 auto rank(const Match &match) {
     const Callee &callee = *match.callee;
-    bool isTemplate = callee.origin && !callee.scope->isLibrary;
-    return std::tuple(match.total, callee.scope->isLibrary, isTemplate, isTemplate ? ~specificity(callee) : 0);
+    bool isTemplate = callee.origin && !callee.origin->isExpanded;
+    bool isLibrary = callee.scope->isLibrary;
+    return std::tuple(match.total, isTemplate, isLibrary, isTemplate && !isLibrary ? ~specificity(callee) : 0);
 }
 
 /// Of two overloads of one rank, the one to call if their parameters are alike; otherwise null.

@@ -173,6 +173,9 @@ const Expr *Checker::checkAddressOf(const syntax::Unary &unary) {
     const auto *place = dyn_cast<Place>(operand);
     if (isError(operand) || overloadedName(operand) || (!place && isPointerTo(operand->type, Type::Function)))
         return operand;
+    // `programIndex`, `__mask` and their like are not in memory, so a copy stands for them.
+    if (!place && isa<syntax::Name>(unary.operand) && operand->type->kind == Type::Number)
+        return addressOf(asPlace(operand), types.pointerTo(types.withConst(operand->type, true), Rate::Uniform));
     if (!place || isa<Temporary>(wholeObject(*place)))
         return fail({unary.location, unary.operand->range}, NoAddress);
     return addressOf(place, types.pointerTo(place->type, place->hasVaryingAddress ? Rate::Varying : Rate::Uniform));

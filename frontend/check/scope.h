@@ -57,6 +57,8 @@ struct Callee {
 struct Template {
     const syntax::Declaration *declaration = nullptr;
     Scope *scope = nullptr;
+    /// Whether each parameter ranges over a set of types, so that its instances are ordinary overloads.
+    bool isExpanded = false;
     /// Null for arguments that give no valid signature.
     std::map<TemplateArguments, Callee *> instances;
 };

@@ -252,7 +252,9 @@ void Checker::declareTemplate(const syntax::Declaration &declaration) {
                 return redeclareTemplate(*this, *earlier, declaration);
     }
     Template &pattern = templates.emplace_back(Template{.declaration = &declaration, .scope = scope});
-    if (llvm::all_of(declaration.templateParameters, [&](const auto &each) { return typeSetOf(each) != nullptr; })) {
+    pattern.isExpanded =
+        llvm::all_of(declaration.templateParameters, [&](const auto &each) { return typeSetOf(each) != nullptr; });
+    if (pattern.isExpanded) {
         TemplateArguments chosen;
         expandSets(*this, pattern, *overloads, chosen);
     } else {

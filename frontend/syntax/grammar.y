@@ -45,7 +45,7 @@ using enum weft::syntax::UnaryOperator;
 // The value of each of these is Token::detail.
 %token <unsigned> NUMBER_TYPE MODIFIER RATE TYPE_OPERATOR TYPE_PREDICATE TEXT_PREDICATE BOOLEAN
 %token <unsigned> COMPOUND SHIFT ORDER EQUALITY IF FOREACH UNROLL
-%token VOID STRUCT ENUM MATRIX SOA CONST EXTERN UNMASKED ATTRIBUTE TEMPLATE TYPENAME TYPES LIKE IS_SAME
+%token VOID STRUCT ENUM MATRIX SOA CONST EXTERN UNMASKED ATTRIBUTE DECLSPEC TEMPLATE TYPENAME TYPES LIKE IS_SAME
 %token ELSE FOR WHILE DO FOREACH_ACTIVE FOREACH_UNIQUE IN SWITCH CASE DEFAULT GOTO BREAK CONTINUE RETURN PRINT
 %token ASSERT SYNC DELETE UNROLL_BY NULL_POINTER SIZEOF NEW LAUNCH ALLOCA INVOKE_SYCL AND OR INCREMENT
 %token DECREMENT ARROW ELLIPSIS
@@ -276,7 +276,11 @@ modifier:
 | UNMASKED                                      { $$ = b.specifiers(@$); $$->isUnmasked = true; }
 | qualifier                                     { $$ = b.specifiers(@$); $$->qualifiers = *$1; }
 | attributes                                    { $$ = b.specifiers(@$); $$->attributes = $1; }
+| DECLSPEC '(' hints ')'                        { $$ = b.specifiers(@$); }
 ;
+
+// Such as `safe` and `cost1`, which the optimiser works out for itself.
+hints: name {} | hints ',' name;
 
 linkage: EXTERN STRING                          { $$ = b.linkage(@$, b.text(*$2)); };
 

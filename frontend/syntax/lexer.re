@@ -89,6 +89,7 @@ Token scan(llvm::StringRef &text) {
         "extern"            { return token(EXTERN); }
         "unmasked"          { return token(UNMASKED); }
         "__attribute__"     { return token(ATTRIBUTE); }
+        "__declspec"        { return token(DECLSPEC); }
         "template"          { return token(TEMPLATE); }
         "typename"          { return token(TYPENAME); }
 
@@ -111,8 +112,11 @@ Token scan(llvm::StringRef &text) {
         "default"           { return token(DEFAULT); }
         "goto"              { return token(GOTO); }
         "break"             { return token(BREAK); }
+        "cbreak"            { return token(BREAK); }
         "continue"          { return token(CONTINUE); }
+        "ccontinue"         { return token(CONTINUE); }
         "return"            { return token(RETURN); }
+        "creturn"           { return token(RETURN); }
         "print"             { return token(PRINT); }
         "__assert"          { return token(ASSERT); }
         "sync"              { return token(SYNC); }

@@ -45,12 +45,23 @@ template <typename T> uniform int calls() {
     return ++count;
 }
 
+// On a tie, a function of the library comes before a template of the program.
+struct Box { float side; };
+template <typename T> T sqrt(T box) {
+    box.side = sqrt(box.side);
+    return box;
+}
+template <typename T> T max(T a, T b) { return 77; }
+
 export uniform int check() {
     uniform int one = opaque(1);
     int a = programIndex, b = -1;
     float real = 0.5;
     EXPECT(rateOf(larger(one, one)) == 1 && rateOf(larger(one, a)) == 2 && larger(real, 0) == 0.5);
     EXPECT(rateOfT(one) == 2 && larger<int>(2.5, 1) == 2);
+    EXPECT(larger(real, one) == 1 && larger(real, one - 1) == 0.5 && larger(a, one > 0) == (a == 0 ? 1 : a));
+    Box box = {9};
+    EXPECT(sqrt(box).side == 3 && max(a, b) == a && max(one, one) == 1 && max<int>(a, b) == 77);
     exchange(a, b);
     EXPECT(a == -1 && b == programIndex);
 
