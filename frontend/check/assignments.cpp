@@ -92,6 +92,8 @@ const Expr *adaptOperand(Checker &checker, BinaryOp op, Scalar target, const Exp
 
 const Expr *newValueOf(Checker &checker, BinaryOp op, const Expr *old, const Expr *operand, SourceLocation location) {
     const Type *type = old->type;
+    if (type->isBool() && operand->type->kind == Type::Pointer)
+        operand = checker.condition(operand);
     if (isArithmeticOrVector(type) && isArithmeticOrVector(operand->type))
         operand = adaptOperand(checker, op, type->scalar, operand);
     const Expr *result = checker.applyBinary(op, old, operand, location);

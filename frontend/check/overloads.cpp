@@ -18,7 +18,7 @@ constexpr Cost kWidening = 8;
 constexpr Cost kToVarying = 16;
 constexpr Cost kArbitrary = 64;
 constexpr Cost kWideningToVarying = 128;
-constexpr Cost kArbitraryToVarying = 144;
+constexpr Cost kArbitraryToVarying = 192;
 /// For conversions that ISPC refuses, so that allowing them changes no choice that it can make.
 constexpr Cost kLastResort = Cost{1} << 32;
 /// How much more the conversion of any other argument counts than that of a literal.
@@ -40,6 +40,8 @@ struct Match {
     Callee *callee = nullptr;
     llvm::SmallVector<Cost, 4> costs;
     Cost total = 0;
+    /// Whether an argument can lose part of its value.
+    bool narrows = false;
 };
 
 bool isThroughReference(const Expr *expr) {
@@ -99,6 +101,18 @@ std::optional<Cost> costOf(Checker &checker, const Argument &argument, const Typ
                                               : costByValue(checker, argument, parameter);
 }
 
+/// Whether passing an argument as a `to` can drop a fraction, high bits or half of its precision.
+bool losesPart(const Argument &argument, const Type *to) {
+    const Type *from = argument.expr->type;
+    if (from->kind != Type::Number || to->kind != Type::Number)
+        return false;
+    if (isFloating(from->scalar) != isFloating(to->scalar) ? isFloating(to->scalar)
+                                                           : bytesOf(to->scalar) >= bytesOf(from->scalar))
+        return false;
+    const auto *known = dyn_cast<Constant>(argument.expr);
+    return !known || !(isFloating(to->scalar) || fitsIn(*known, to->scalar));
+}
+
 std::optional<Match> tryMatch(Checker &checker, Callee &callee, ArrayRef<Argument> arguments) {
     const std::vector<const Type *> &parameters = callee.type->parameters;
     if (arguments.size() > parameters.size() ||
@@ -111,6 +125,7 @@ std::optional<Match> tryMatch(Checker &checker, Callee &callee, ArrayRef<Argumen
             return std::nullopt;
         match.costs.push_back(*cost);
         match.total += *cost * (argument.isLiteral ? 1 : kNonLiteralWeight);
+        match.narrows |= losesPart(argument, parameter);
     }
     return match;
 }
@@ -153,13 +168,14 @@ std::size_t specificity(const Callee &callee) {
     return count;
 }
 
-/// Lower is better: the cost, then a function before a template, the program before the library, and the more specific
-/// of the program's templates.
+/// Lower is better: the cost, then a function before a template, the program before the library, the more specific of
+/// the program's templates, and one that narrows no argument.
 auto rank(const Match &match) {
     const Callee &callee = *match.callee;
     bool isTemplate = callee.origin && !callee.origin->isExpanded;
     bool isLibrary = callee.scope->isLibrary;
-    return std::tuple(match.total, isTemplate, isLibrary, isTemplate && !isLibrary ? ~specificity(callee) : 0);
+    return std::tuple(match.total, isTemplate, isLibrary, isTemplate && !isLibrary ? ~specificity(callee) : 0,
+                      match.narrows);
 }
 
 /// Of two overloads of one rank, the one to call if their parameters are alike; otherwise null.
@@ -225,23 +241,6 @@ void reportNoMatch(Checker &checker, const Candidates &candidates, ArrayRef<Argu
         checker.report(pattern->declaration->declarators.front().name.location, CandidateTemplate);
 }
 
-/// Whether passing an argument as a `to` can drop a fraction, high bits or half of its precision.
-bool losesPart(const Argument &argument, const Type *to) {
-    const Type *from = argument.expr->type;
-    if (from->kind != Type::Number || to->kind != Type::Number)
-        return false;
-    if (isFloating(from->scalar) != isFloating(to->scalar) ? isFloating(to->scalar)
-                                                           : bytesOf(to->scalar) >= bytesOf(from->scalar))
-        return false;
-    const auto *known = dyn_cast<Constant>(argument.expr);
-    return !known || !(isFloating(to->scalar) || fitsIn(*known, to->scalar));
-}
-
-bool losesAnyPart(const Match &match, ArrayRef<Argument> arguments) {
-    return llvm::any_of(llvm::zip(arguments, match.callee->type->parameters),
-                        [](const auto &pair) { return std::apply(losesPart, pair); });
-}
-
 const Match &cheapest(ArrayRef<Match> matches) {
     return *llvm::min_element(matches, [](const Match &a, const Match &b) { return rank(a) < rank(b); });
 }
@@ -249,14 +248,14 @@ const Match &cheapest(ArrayRef<Match> matches) {
 /// The costs alone would make `clamp(x, -1, 1)` turn a float into an int, because `-1` is not a literal. Where the
 /// winner narrows an argument, all constants count as literals if that finds an overload that narrows none.
 void letConstantsAdapt(llvm::SmallVectorImpl<Match> &matches, ArrayRef<Argument> arguments) {
-    if (!losesAnyPart(cheapest(matches), arguments))
+    if (!cheapest(matches).narrows)
         return;
     llvm::SmallVector<Match, 8> reweighed(matches.begin(), matches.end());
     for (Match &match : reweighed)
         for (auto [argument, cost] : llvm::zip(arguments, match.costs))
             if (!argument.isLiteral && isa<Constant>(argument.expr) && argument.expr->type->isUniform())
                 match.total -= cost * (kNonLiteralWeight - 1);
-    if (!losesAnyPart(cheapest(reweighed), arguments))
+    if (!cheapest(reweighed).narrows)
         matches.assign({cheapest(reweighed)});
 }
 

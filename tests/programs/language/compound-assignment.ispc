@@ -42,7 +42,10 @@ export uniform int check() {
     bool seen = false;
     seen |= 2 * one;
     seen &= 4 * one;
+    seen &= &small;
     EXPECT(seen);
+    seen &= one ? NULL : &small;
+    EXPECT(!seen);
 
     uniform int cells[3] = {1, 2, 3}, at = 0;
     cells[at++] += 10;

@@ -8,6 +8,9 @@ static uniform int rate(uniform float x) { return 3; }
 static uniform int pair(int a, int b) { return 1; }
 static uniform int pair(float a, float b) { return 2; }
 
+static uniform int triple(int a, int b, int c) { return 1; }
+static uniform int triple(float a, float b, float c) { return 2; }
+
 static uniform int access(int &x) { return 1; }
 static uniform int access(const int &x) { return 2; }
 
@@ -31,6 +34,13 @@ export uniform int check() {
     // So does any constant, rather than narrow that argument.
     EXPECT(pair(real, -1) == 2 && pair(programCount, real) == 2 && pair(each, -1.5) == 2);
     EXPECT(clamp(0.25d + each, -1, 1) == (each == 0 ? 0.25 : 1) && max((int64)each << 32, -1) == (int64)each << 32);
+    // Converting a uniform value and spreading it costs more than converting two varying ones.
+    uniform float level = whole;
+    EXPECT(triple(real, real, whole) == 1 && triple(each, each, level) == 2 && clamp(each, each, level + 99) == each);
+    // Of two that cost the same, the one that keeps the fraction wins.
+    uniform uint count = whole;
+    const float constant = real;
+    EXPECT(pair(count, real) == 2 && pair(count, constant) == 1);
     EXPECT(access(each) == 1 && access(fixed) == 2);
     EXPECT(pointee(&whole) == 1 && pointee(&precise) == 2);
 
