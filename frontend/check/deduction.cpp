@@ -8,7 +8,8 @@ namespace {
 class Deduction {
 public:
     Deduction(Checker &checker, ArrayRef<syntax::TemplateParameter> parameters, const TemplateArguments &given)
-        : checker(checker), types(checker.types), parameters(parameters), deduced(given), settled(parameters.size()) {
+        : checker(checker), types(checker.types), parameters(parameters), givenCount(given.size()), deduced(given),
+          settled(parameters.size()) {
         deduced.resize(parameters.size());
         settle();
     }
@@ -25,8 +26,7 @@ public:
         if (checker.overloadedName(argument))
             return true;
         if (derivations.empty())
-            return isSpread(parameter.specifiers, checker.valueType(argument)) ||
-                   matchBase(parameter.specifiers, checker.valueType(argument));
+            return matchBase(parameter.specifiers, checker.valueType(argument));
         if (derivations.back().kind == syntax::Derivation::Reference) {
             const auto *place = dyn_cast<Place>(argument);
             bool isItself = place && !place->hasVaryingAddress && !place->type->isSoa();
@@ -44,15 +44,6 @@ public:
     }
 
 private:
-    /// Whether a uniform value goes to a plain `T` that is already varying. It is then converted, whatever its type.
-    bool isSpread(const syntax::Specifiers &specifiers, const Type *type) const {
-        const syntax::BaseType &base = specifiers.base;
-        bool isPlain =
-            base.kind == syntax::BaseType::Named && !base.vectorLength && specifiers.qualifiers.rate == Rate::Unbound;
-        std::optional<std::size_t> index = isPlain ? indexOf(base.name) : std::nullopt;
-        return index && type->isUniform() && deduced[*index].type && deduced[*index].type->isVarying();
-    }
-
     bool match(const syntax::Specifiers &specifiers, ArrayRef<syntax::Derivation> derivations, const Type *type) {
         if (derivations.empty())
             return matchBase(specifiers, type);
@@ -104,14 +95,19 @@ private:
                matchValue(written[3].value, length(static_cast<unsigned>(type->use)));
     }
 
-    /// Types that differ only in rate agree on the varying one.
+    /// A varying type takes in any uniform one, whose argument is then converted. A uniform type can still become
+    /// varying.
     bool matchType(std::size_t index, const Type *type) {
         const Type *&known = deduced[index].type;
-        if (settled[index] || known == type)
+        if (!known)
+            known = type;
+        if (index < givenCount || known == type || (known->isVarying() && type->isUniform()))
             return true;
-        if (known && types.withRate(known, Rate::Varying) != types.withRate(type, Rate::Varying))
+        const Type *varying = types.withRate(known, Rate::Varying);
+        if (!settled[index] && varying != types.withRate(type, Rate::Varying))
             return false;
-        known = known ? types.withRate(type, Rate::Varying) : type;
+        if (type->isVarying())
+            known = varying;
         return true;
     }
 
@@ -137,6 +133,7 @@ private:
     Checker &checker;
     TypeTable &types;
     ArrayRef<syntax::TemplateParameter> parameters;
+    std::size_t givenCount;
     TemplateArguments deduced;
     llvm::SmallVector<bool> settled;
 };
@@ -149,15 +146,21 @@ Callee *Checker::deduce(Template &pattern, const TemplateArguments &given, Array
     if (given.size() > declaration.templateParameters.size() || arguments.size() > parameters.size())
         return nullptr;
 
-    // Literals only fill in what the other arguments leave open, so that `larger(x, 1)` works for a float x.
-    Deduction deduction(*this, declaration.templateParameters, given);
-    for (bool literals : {false, true}) {
-        for (auto [parameter, argument] : llvm::zip(parameters, arguments))
-            if (argument.isLiteral == literals && !deduction.matchArgument(*parameter, argument.expr))
-                return nullptr;
-        deduction.settle();
-    }
-    std::optional<TemplateArguments> deduced = deduction.result();
+    auto attempt = [&](bool defersLiterals) -> std::optional<TemplateArguments> {
+        Deduction deduction(*this, declaration.templateParameters, given);
+        for (bool deferred : {false, true}) {
+            for (auto [parameter, argument] : llvm::zip(parameters, arguments))
+                if ((defersLiterals && argument.isLiteral) == deferred &&
+                    !deduction.matchArgument(*parameter, argument.expr))
+                    return std::nullopt;
+            deduction.settle();
+        }
+        return deduction.result();
+    };
+    // If the arguments disagree, literals only fill in what the others leave open, so `larger(1, x)` takes a float x.
+    std::optional<TemplateArguments> deduced = attempt(/*defersLiterals=*/false);
+    if (!deduced)
+        deduced = attempt(/*defersLiterals=*/true);
     return deduced ? instantiate(pattern, *deduced) : nullptr;
 }
 

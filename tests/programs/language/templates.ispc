@@ -9,6 +9,9 @@ template <typename T> uniform int rateOfT(uniform T x) {
     T other = 0;
     return rateOf(other);
 }
+template <typename T> T scaled(varying T x, uniform T by) { return x * by; }
+template <typename T> T times(uniform T by, T x) { return by * x; }
+template <typename T> T plusFirst(const uniform T *uniform values, varying T x) { return values[0] + x; }
 template <typename T> void exchange(T &a, T &b) {
     T held = a;
     a = b;
@@ -68,6 +71,8 @@ export uniform int check() {
     uniform float values[3] = {1, 2, 3};
     int<4> four = {1, 2, 3, b};
     EXPECT(second(values) == 2 && lengthOf(values) == 3 && total(four) == 6 + b);
+    EXPECT(scaled(real, 3.0) == 1.5 && scaled(b, 2) == 2 * b && plusFirst(values, b) == 1 + b);
+    EXPECT(times(0.5, one) == 0.5 && larger(0, real) == 0.5);
     EXPECT(name<int>() == 0 && name<float>() == 1 && name<uniform float>() == 2 && name<int8>() == 0);
     EXPECT(factorial<5>() == 120 && divisor(6 * (b + 1), 4 * (b + 1)) == 2 * (b + 1));
     EXPECT(apply<Add, false>(2, 3) == 5 && apply<Multiply, true>(2, 3) == -6);
