@@ -58,6 +58,7 @@ void ModuleEmitter::emit() {
         else
             emitter.emitTaskEntry(*job.source);
     }
+    allowForOtherThreads();
     if (settings.debugInfo)
         describeGangConstants();
     debugInfo.finish();
@@ -79,19 +80,6 @@ llvm::Function *ModuleEmitter::createFunction(llvm::FunctionType *type, llvm::Gl
     llvm::Function *function = llvm::Function::Create(type, linkage, name, module);
     function->addFnAttrs(attributes);
     return function;
-}
-
-/// The guide forbids pointers to alias. The promise is passed on only where it is not inlined away at once, and not
-/// for tasks, which share their data with other threads.
-void ModuleEmitter::promiseNoAliasing(const Function &source, unsigned index, llvm::Argument &argument) const {
-    const Variable &parameter = *source.parameters[index];
-    if (!argument.getType()->isPointerTy() || !parameter.type->isSimple())
-        return;
-    if (parameter.isNoEscape)
-        argument.addAttr(llvm::Attribute::getWithCaptureInfo(context, llvm::CaptureInfo::none()));
-    const bool isInlined = source.inlining == Function::Always && source.linkage != Function::Export;
-    if (!isInlined && !source.isFromLibrary && !source.type->isTask && parameter.type->element->kind != Type::Function)
-        argument.addAttr(llvm::Attribute::NoAlias);
 }
 
 llvm::Function *ModuleEmitter::bodyOf(const Function &function) {

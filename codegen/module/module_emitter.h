@@ -61,6 +61,7 @@ private:
     llvm::Function *createEntry(const Function &function, const std::string &name, bool hasMask,
                                 llvm::GlobalValue::LinkageTypes linkage);
     void promiseNoAliasing(const Function &source, unsigned index, llvm::Argument &argument) const;
+    void allowForOtherThreads();
     void claimName(llvm::GlobalValue &definition, llvm::StringRef name, SourceLocation location);
     void initialise(const Variable &variable);
     void describeGangConstants();

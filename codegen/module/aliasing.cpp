@@ -1,0 +1,59 @@
+// Which pointer parameters are `noalias`. The guide forbids pointers to alias, but LLVM's attribute promises more: that
+// no other thread touches the memory during the call. So it would let LLVM read `flag` only once in
+//
+//     void wait(uniform int flag[]) { while (flag[0] == 0) memory_barrier(); }
+
+#include "builtins/calls.h"
+#include "codegen/module/module_emitter.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/InstIterator.h>
+
+namespace weft {
+namespace {
+
+bool callsThroughPointer(const llvm::Function &function) {
+    return llvm::any_of(llvm::instructions(function), [](const llvm::Instruction &instruction) {
+        const auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+        return call && call->isIndirectCall();
+    });
+}
+
+} // namespace
+
+/// The promise is passed on only where it is not inlined away at once, and not for tasks, which share their data with
+/// other threads.
+void ModuleEmitter::promiseNoAliasing(const Function &source, unsigned index, llvm::Argument &argument) const {
+    const Variable &parameter = *source.parameters[index];
+    if (!argument.getType()->isPointerTy() || !parameter.type->isSimple())
+        return;
+    if (parameter.isNoEscape)
+        argument.addAttr(llvm::Attribute::getWithCaptureInfo(context, llvm::CaptureInfo::none()));
+    const bool isInlined = source.inlining == Function::Always && source.linkage != Function::Export;
+    if (!isInlined && !source.isFromLibrary && !source.type->isTask && parameter.type->element->kind != Type::Function)
+        argument.addAttr(llvm::Attribute::NoAlias);
+}
+
+/// Takes the promise back from each function that reaches a barrier or a global atomic through the module's own code.
+void ModuleEmitter::allowForOtherThreads() {
+    // Those are the builtins whose effects have no bounds.
+    llvm::SetVector<llvm::Function *> synchronising;
+    for (llvm::Function &function : module)
+        if (const std::optional<Builtin> builtin = builtinOf(&function);
+            builtin && infoOf(*builtin).effects == Effects::Unknown)
+            synchronising.insert(&function);
+
+    bool followsPointers = false;
+    for (std::size_t next = 0; next < synchronising.size(); ++next) {
+        llvm::Function *function = synchronising[next];
+        for (llvm::Argument &argument : function->args())
+            argument.removeAttr(llvm::Attribute::NoAlias);
+        for (llvm::User *user : function->users())
+            if (auto *instruction = llvm::dyn_cast<llvm::Instruction>(user))
+                synchronising.insert(instruction->getFunction());
+        if (function->hasAddressTaken() && !std::exchange(followsPointers, true))
+            synchronising.insert_range(llvm::make_pointer_range(llvm::make_filter_range(module, callsThroughPointer)));
+    }
+}
+
+} // namespace weft
