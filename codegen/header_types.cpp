@@ -1,10 +1,12 @@
 // Spells a program's exported functions in C and C++, and defines each type that they reach.
 #include "codegen/header.h"
+#include "codegen/module/outside_abi.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
+#include <llvm/Support/SaveAndRestore.h>
 #include <llvm/Support/xxhash.h>
 
 #include <map>
@@ -26,7 +28,8 @@ constexpr llvm::StringLiteral kReservedWords =
     "reinterpret_cast requires restrict short static_assert static_cast this thread_local throw try typeid typeof "
     "typeof_unqual uint16_t uint32_t uint64_t uint8_t union unix using virtual volatile wchar_t xor xor_eq";
 
-/// Clang has long had `__fp16`, and ISPC's headers use it, but it cannot be passed by value and GCC lacks it.
+/// Clang has long had `__fp16`, and ISPC's headers use it, but GCC lacks it. It cannot be passed by value, and Clang
+/// passes a struct that holds one in memory, where System V uses registers.
 constexpr llvm::StringLiteral kStoredFloat16 = R"(#ifdef __clang__
 typedef __fp16 float16_storage;
 #else
@@ -34,6 +37,10 @@ __extension__ typedef _Float16 float16_storage;
 #endif
 )";
 constexpr llvm::StringLiteral kPassedFloat16 = "__extension__ typedef _Float16 float16_value;\n";
+constexpr char kPassedTooLate[] = R"(#ifdef __clang__
+#error "this header passes struct {0} by value, so include it before other headers that define that struct"
+#endif
+)";
 
 /// In the order of `Scalar`.
 constexpr llvm::StringLiteral kScalarNames[] = {
@@ -46,6 +53,11 @@ const Type *withoutArrays(const Type *type) {
     while (type->kind == Type::Array)
         type = type->element;
     return type;
+}
+
+bool holdsFloat16(const Type *type) {
+    type = withoutArrays(type);
+    return (type->kind == Type::Number || type->kind == Type::Vector) && type->scalar == Scalar::Float16;
 }
 
 bool pointsToVarying(const Type *type) {
@@ -61,6 +73,33 @@ std::string alignedTo(std::uint64_t bytes) {
     return formatv(" __attribute__((aligned({0})))", bytes);
 }
 
+/// The types, without `const`, that some function within reach of `roots` passes in registers, and their parts.
+llvm::DenseSet<const Type *> findTypesInRegisters(llvm::ArrayRef<const Type *> roots, TypeTable &types) {
+    llvm::DenseSet<const Type *> inRegisters, elsewhere;
+    llvm::SmallVector<std::pair<const Type *, bool>> waiting;
+    const auto reach = [&](const Type *type, bool isInRegisters) {
+        if (type->kind == Type::Struct && !type->structDecl->isComplete)
+            return;
+        type = types.withConst(type, false);
+        isInRegisters = isInRegisters && types.sizeOf(type) <= kLargestInRegisters;
+        if ((isInRegisters ? inRegisters : elsewhere).insert(type).second)
+            waiting.emplace_back(type, isInRegisters);
+    };
+    for (const Type *root : roots)
+        reach(root, false);
+    while (!waiting.empty()) {
+        const auto [type, isInRegisters] = waiting.pop_back_val();
+        if (type->kind == Type::Struct)
+            for (unsigned field = 0; field < type->structDecl->fields.size(); ++field)
+                reach(types.fieldType(type, field), isInRegisters);
+        for (const Type *parameter : type->parameters)
+            reach(parameter, true);
+        if (type->element)
+            reach(type->element, type->kind == Type::Function || (isInRegisters && type->kind == Type::Array));
+    }
+    return inRegisters;
+}
+
 class Describer {
 public:
     Describer(Program &program, const Target &target) : program(program), types(program.types), target(target) {
@@ -69,14 +108,22 @@ public:
 
     CInterface describe() {
         std::map<StringRef, const Function *> exported;
+        const auto exportedTypes = llvm::map_to_vector(program.exportedTypes, [&](const Type *type) {
+            return type->rate == Rate::Unbound ? types.withRate(type, Rate::Uniform) : type;
+        });
+        llvm::SmallVector<const Type *> roots(exportedTypes);
         for (const Function *function : program.functions)
-            if (function->linkage == Function::Export)
+            if (function->linkage == Function::Export) {
                 exported[function->name] = function;
+                roots.push_back(function->type);
+            }
+        typesInRegisters = findTypesInRegisters(roots, types);
+
         for (const auto &[name, function] : exported)
             interface.functions.push_back(
                 {name.str(), declareFunction(*function, false), declareFunction(*function, true)});
-        for (const Type *type : program.exportedTypes)
-            declare(type->rate == Rate::Unbound ? types.withRate(type, Rate::Uniform) : type, "", Language::C);
+        for (const Type *type : exportedTypes)
+            declare(type, "", Language::C);
         while (!pointedTo.empty())
             defineStruct(pointedTo.pop_back_val());
         return std::move(interface);
@@ -103,10 +150,22 @@ private:
             interface.types.push_back({guard, std::move(text), kind == "STRUCT" ? name.str() : "", location});
     }
 
+    /// Defines a struct. If its `float16` members are in the form for registers, no other header's form will do.
+    void defineAggregate(StringRef kind, StringRef name, std::string text, bool passesFloat16,
+                         SourceLocation location = {}) {
+        if (passesFloat16)
+            text += formatv("#define __ISPC_PASSED_{0}__\n", name);
+        define(kind, name, std::move(text), location);
+        if (passesFloat16)
+            define("PASSED", name, formatv(kPassedTooLate, name));
+    }
+
     std::string scalarName(Scalar scalar) {
-        if (scalar == Scalar::Float16)
-            define("TYPE", "float16_storage", kStoredFloat16.str());
-        return kScalarNames[static_cast<unsigned>(scalar)].str();
+        if (scalar != Scalar::Float16)
+            return kScalarNames[static_cast<unsigned>(scalar)].str();
+        const StringRef name = isInRegisters ? "float16_value" : "float16_storage";
+        define("TYPE", name, (isInRegisters ? kPassedFloat16 : kStoredFloat16).str());
+        return name.str();
     }
 
     std::string enumName(const EnumDecl &decl) {
@@ -123,11 +182,12 @@ private:
 
     /// Of a uniform short vector.
     std::string vectorName(const Type *type) {
-        const std::string element = scalarName(type->scalar);
-        const std::string name = element + std::to_string(type->count);
-        define("VECTOR", name,
-               formatv("struct {0} {{\n    {1} v[{2}];\n}{3};\n", name, element, type->count,
-                       alignedTo(types.alignmentOf(type))));
+        const llvm::SaveAndRestore form(isInRegisters, typesInRegisters.contains(types.withConst(type, false)));
+        const std::string name = formatv("{0}{1}", kScalarNames[static_cast<unsigned>(type->scalar)], type->count);
+        defineAggregate("VECTOR", name,
+                        formatv("struct {0} {{\n    {1} v[{2}];\n}{3};\n", name, scalarName(type->scalar), type->count,
+                                alignedTo(types.alignmentOf(type))),
+                        isInRegisters && holdsFloat16(type));
         return "struct " + name;
     }
 
@@ -161,11 +221,14 @@ private:
         if (!decl.isComplete)
             return define("STRUCT", name, "", decl.location);
 
+        const llvm::SaveAndRestore form(isInRegisters, typesInRegisters.contains(type));
+        bool passesFloat16 = false;
         std::string members = decl.fields.empty() ? "    char unused;\n" : "";
         std::string checks = formatv("__ISPC_LAYOUT__(sizeof(struct {0}) == {1});\n", name, types.sizeOf(type));
         const auto names = llvm::map_to_vector(decl.fields, [](const Field &field) { return StringRef(field.name); });
         for (unsigned index = 0; index < names.size(); ++index) {
             const Type *field = types.fieldType(type, index);
+            passesFloat16 |= isInRegisters && holdsFloat16(field);
             const std::string member = legalName(names[index].str(), names);
             members += formatv("    {0}{1};\n", declare(field, member, Language::C),
                                needsAlignment(field) ? alignedTo(types.alignmentOf(field)) : "");
@@ -173,8 +236,8 @@ private:
                               types.offsetOf(type, index));
         }
         const std::string alignment = decl.alignment != 0 ? alignedTo(types.alignmentOf(type)) : "";
-        define("STRUCT", name, formatv("struct {0} {{\n{1}}{2};\n{3}", name, members, alignment, checks),
-               decl.location);
+        defineAggregate("STRUCT", name, formatv("struct {0} {{\n{1}}{2};\n{3}", name, members, alignment, checks),
+                        passesFloat16, decl.location);
     }
 
     /// The array bound that holds a value for each lane, if `type` has lanes.
@@ -228,6 +291,7 @@ private:
     }
 
     std::string declarePointee(const Type *type, const std::string &inner, Language language) {
+        const llvm::SaveAndRestore form(isInRegisters, false);
         // C has no way to write a function that returns an array.
         if (type->kind == Type::Function && needsAlignment(type->element))
             return "void " + inner;
@@ -240,10 +304,8 @@ private:
 
     /// Declares a parameter or a result.
     std::string declarePassed(const Type *type, const std::string &inner, Language language) {
-        if (type->kind != Type::Number || type->scalar != Scalar::Float16 || !type->isUniform())
-            return declare(type, inner, language);
-        define("TYPE", "float16_value", kPassedFloat16.str());
-        return leaf(type, "float16_value", inner);
+        const llvm::SaveAndRestore form(isInRegisters, type->kind == Type::Number && type->isUniform());
+        return declare(type, inner, language);
     }
 
     std::string declareSignature(const Type *type, llvm::ArrayRef<const Type *> parameters,
@@ -283,6 +345,9 @@ private:
     llvm::StringSet<> guards;
     llvm::DenseSet<const Type *> begun;
     llvm::SmallVector<const Type *> pointedTo;
+    llvm::DenseSet<const Type *> typesInRegisters;
+    /// Whether what is being declared travels in registers, which decides how a `float16` is spelt.
+    bool isInRegisters = false;
     CInterface interface;
 };
 

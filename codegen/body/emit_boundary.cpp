@@ -123,9 +123,12 @@ void FunctionEmitter::emitWrapper(const Function &source, bool hasMask) {
     const auto call = [&] { return callBody(source, arguments, nullptr); };
     llvm::Value *value = isCalledFromC && settings.resetFtzDaz ? callWithDenormalsFlushed(call) : call();
     const Type *resultType = source.type->element;
-    if (signature.result.kind == Passing::Memory)
-        store({.pointer = incoming.front(), .type = resultType, .isLocal = true, .declaredUnder = mask}, value,
+    if (signature.result.kind == Passing::Memory) {
+        // GCC 12 may align the room for a result no more than the stack.
+        const bool isAligned = hasMask || types.alignmentOf(resultType) <= 16;
+        store({.pointer = incoming.front(), .type = resultType, .isLocal = isAligned, .declaredUnder = mask}, value,
               resultType);
+    }
     if (function.getReturnType()->isVoidTy()) {
         builder.CreateRetVoid();
     } else {

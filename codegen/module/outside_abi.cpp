@@ -27,6 +27,9 @@ private:
     /// An eightbyte goes in a vector register only if all that it holds is floating-point.
     void classifyParts(const Type *type, std::uint64_t offset, Classes &classes) {
         if (type->kind == Type::Struct) {
+            // The header gives an empty struct a `char`, since C has no other way to make it one byte.
+            if (type->structDecl->fields.empty())
+                classes[offset / 8] = llvm::Type::getInt64Ty(context);
             for (unsigned field = 0; field < type->structDecl->fields.size(); ++field)
                 classifyParts(types.fieldType(type, field), offset + types.offsetOf(type, field), classes);
         } else if (type->kind == Type::Array || type->kind == Type::Vector) {
@@ -46,7 +49,7 @@ private:
             return {Passing::Mask};
         if (type->isSimple() || type->kind == Type::Void)
             return {Passing::Direct};
-        if (types.sizeOf(type) > 16 || type->kind == Type::Matrix)
+        if (types.sizeOf(type) > kLargestInRegisters || type->kind == Type::Matrix)
             return {Passing::Memory};
         Classes classes{};
         classifyParts(type, 0, classes);
@@ -57,10 +60,11 @@ private:
         return passing;
     }
 
-    /// C extends narrow integers to 32 bits.
+    /// C extends narrow integers to 32 bits, and to C a bfloat16 is a `uint16_t`.
     llvm::AttrBuilder extensionOf(const Type *type) {
         llvm::AttrBuilder attributes(context);
-        if (type->kind == Type::Number && type->isUniform() && !isFloating(type) && bytesOf(type->scalar) < 4)
+        const llvm::Type *value = representation.valueType(type);
+        if (value->isIntegerTy() && value->getIntegerBitWidth() < 32)
             attributes.addAttribute(isSigned(type) ? llvm::Attribute::SExt : llvm::Attribute::ZExt);
         return attributes;
     }

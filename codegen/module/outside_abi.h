@@ -9,6 +9,9 @@
 
 namespace weft {
 
+/// Larger structs and short vectors travel in memory.
+constexpr unsigned kLargestInRegisters = 16;
+
 /// How one argument or result travels.
 struct Passing {
     enum Kind : std::uint8_t {
