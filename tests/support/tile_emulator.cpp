@@ -173,9 +173,8 @@ void multiply(unsigned c, unsigned a, unsigned b, Dot *dot) {
 
 enum Prefix : std::uint8_t { NoPrefix, Prefix66, PrefixF3, PrefixF2 };
 
-/// An instruction in the three-byte VEX or the EVEX encoding.
+/// An instruction in the three-byte VEX encoding.
 struct Instruction {
-    bool isEvex;
     unsigned map, prefix, opcode;
     /// Register numbers: ModRM.reg, ModRM.rm and VEX.vvvv.
     unsigned reg, rm, extra;
@@ -209,8 +208,7 @@ void decodeMemory(Instruction &instruction, mcontext_t &context, unsigned modrm,
     const bool hasBase = mode != 0 || baseField != 5;
     greg_t base = hasBase ? generalRegister(context, baseField | (high & 0x20 ? 0 : 8)) : 0;
     if (mode == 1) {
-        // EVEX scales a short displacement by the size of the operand, and vmovw moves 2 bytes.
-        base += static_cast<std::int8_t>(*next++) * (instruction.isEvex ? 2 : 1);
+        base += static_cast<std::int8_t>(*next++);
     } else if (mode == 2 || !hasBase) {
         base += readAt<std::int32_t>(next);
         next += 4;
@@ -222,16 +220,15 @@ void decodeMemory(Instruction &instruction, mcontext_t &context, unsigned modrm,
 
 Instruction decode(mcontext_t &context) {
     const auto *code = readAt<const std::uint8_t *>(&context.gregs[REG_RIP]);
-    undefinedIf(code[0] != 0xc4 && code[0] != 0x62, "not a tile instruction");
+    undefinedIf(code[0] != 0xc4, "not a tile instruction; for AVX512-FP16, compile with --cpu-features=-avx512fp16");
     Instruction instruction{};
-    instruction.isEvex = code[0] == 0x62;
-    instruction.map = code[1] & (instruction.isEvex ? 7 : 31);
+    instruction.map = code[1] & 31;
     instruction.prefix = code[2] & 3;
     instruction.extra = ~code[2] >> 3 & 15;
-    instruction.end = code + (instruction.isEvex ? 4 : 3);
+    instruction.end = code + 3;
     instruction.opcode = *instruction.end++;
     const unsigned modrm = *instruction.end++;
-    instruction.reg = (modrm >> 3 & 7) | (code[1] & 0x80 ? 0 : 8) | (instruction.isEvex && !(code[1] & 0x10) ? 16 : 0);
+    instruction.reg = (modrm >> 3 & 7) | (code[1] & 0x80 ? 0 : 8);
     instruction.rm = (modrm & 7) | (code[1] & 0x20 ? 0 : 8);
     instruction.hasMemory = modrm >> 6 != 3;
     if (instruction.hasMemory)
@@ -272,56 +269,12 @@ void runTileInstruction(const Instruction &instruction) {
         fault(SIGILL, "not a tile instruction");
 }
 
-// ---- vmovw. Every CPU with AMX has AVX512-FP16, and LLVM uses this one instruction of it for plain 16-bit integers.
-
-enum Component : std::uint8_t { Xmm = 1, YmmHigh = 2, ZmmHigh = 6, UpperSixteen = 7 };
-
-/// The part of vector register `number` that the signal frame's XSAVE area keeps in `component`.
-std::uint8_t *savedPart(mcontext_t &context, Component component, unsigned number, unsigned bytes) {
-    constexpr unsigned kXmmOffset = 160, kInUseOffset = 512;
-    unsigned size = 0, offset = kXmmOffset, ecx = 0, edx = 0;
-    if (component != Xmm)
-        __cpuid_count(0xd, component, size, offset, ecx, edx);
-    auto *area = reinterpret_cast<std::uint8_t *>(context.fpregs);
-    // A component that is not in use is all zeros, whatever the area holds.
-    if (!(area[kInUseOffset] >> component & 1))
-        std::memset(area + offset, 0, 16 * bytes);
-    area[kInUseOffset] |= 1 << component;
-    return area + offset + number % 16 * bytes;
-}
-
-void runMoveWord(const Instruction &instruction, mcontext_t &context) {
-    constexpr unsigned kMap5 = 5;
-    undefinedIf(instruction.map != kMap5 || instruction.prefix != Prefix66 ||
-                    (instruction.opcode != 0x6e && instruction.opcode != 0x7e),
-                "not emulated; if it is AVX512-FP16, compile with --cpu-features=-avx512fp16");
-    const unsigned number = instruction.reg, lowBytes = number < 16 ? 16 : 64;
-    std::uint8_t *low = savedPart(context, number < 16 ? Xmm : UpperSixteen, number, lowBytes);
-    greg_t &general = generalRegister(context, instruction.rm);
-    void *other = instruction.hasMemory ? static_cast<void *>(instruction.address()) : &general;
-    if (instruction.opcode == 0x7e) {
-        if (!instruction.hasMemory)
-            general = 0;
-        std::memcpy(other, low, 2);
-        return;
-    }
-    std::memset(low, 0, lowBytes);
-    std::memcpy(low, other, 2);
-    if (number < 16) {
-        std::memset(savedPart(context, YmmHigh, number, 16), 0, 16);
-        std::memset(savedPart(context, ZmmHigh, number, 32), 0, 32);
-    }
-}
-
 // ---- Installing
 
 void onIllegalInstruction(int, siginfo_t *, void *frame) {
     mcontext_t &context = static_cast<ucontext_t *>(frame)->uc_mcontext;
     const Instruction instruction = decode(context);
-    if (instruction.isEvex)
-        runMoveWord(instruction, context);
-    else
-        runTileInstruction(instruction);
+    runTileInstruction(instruction);
     context.gregs[REG_RIP] = reinterpret_cast<greg_t>(instruction.end);
 }
 
