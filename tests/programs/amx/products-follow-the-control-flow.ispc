@@ -6,7 +6,7 @@ extern "C" uniform int opaque(uniform int value);
 typedef uniform int8 *uniform Bytes;
 struct Config { uint8 palette, start_row, reserved[14]; uint16 row_bytes[16]; uint8 rows[16]; };
 static const uniform Config config = {1, 0, {0}, {64, 4, 64}, {1, 1, 1}};
-static uniform int8 ramp[256], first_only[64];
+static uniform int8 ramp[1024], first_only[64];
 
 // Adds ramp[i] to the first sum.
 inline void add(uniform int i) {
@@ -41,7 +41,7 @@ static void add_recursively(uniform int i) {
 }
 
 export uniform int check() {
-    foreach (i = 0 ... 256)
+    foreach (i = 0 ... 1024)
         ramp[i] = i % 128;
     first_only[0] = 1;
     amx_tile_loadconfig((Bytes)&config);
