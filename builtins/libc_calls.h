@@ -1,9 +1,17 @@
-// The calls to the C library that both tile code and the dispatcher make.
+// Calls from generated code to C functions.
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>
 
 namespace weft {
+
+/// Calls the C function `name`, and declares it with the types of `arguments`.
+llvm::CallInst *callC(llvm::IRBuilderBase &builder, llvm::StringRef name, llvm::Type *result,
+                      llvm::ArrayRef<llvm::Value *> arguments);
+
+/// The same for a function such as printf, whose declaration ends in `...` after the `fixed` arguments.
+llvm::CallInst *callVariadicC(llvm::IRBuilderBase &builder, llvm::StringRef name, llvm::Type *result,
+                              llvm::ArrayRef<llvm::Value *> fixed, llvm::ArrayRef<llvm::Value *> rest);
 
 /// Prints a line to standard error, as printf would, and aborts.
 void emitAbort(llvm::IRBuilderBase &builder, const llvm::Twine &format, llvm::ArrayRef<llvm::Value *> arguments);

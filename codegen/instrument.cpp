@@ -3,6 +3,7 @@
 #include "codegen/instrument.h"
 
 #include "builtins/calls.h"
+#include "builtins/libc_calls.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
@@ -53,9 +54,8 @@ private:
     void report(llvm::StringRef note, llvm::Value *mask) {
         const llvm::DebugLoc place = builder.getCurrentDebugLocation();
         llvm::Value *lanes = callBuiltin(builder, Builtin::Movmsk, builder.getInt64Ty(), mask);
-        builder.CreateCall(module.getOrInsertFunction("ISPCInstrument", builder.getVoidTy(), builder.getPtrTy(),
-                                                      builder.getPtrTy(), builder.getInt32Ty(), builder.getInt64Ty()),
-                           {text(place->getFilename()), text(note), builder.getInt32(place.getLine()), lanes});
+        callC(builder, "ISPCInstrument", builder.getVoidTy(),
+              {text(place->getFilename()), text(note), builder.getInt32(place.getLine()), lanes});
     }
 
     llvm::Module &module;

@@ -1,5 +1,6 @@
 // `new`, `delete` and `alloca`.
 
+#include "builtins/libc_calls.h"
 #include "codegen/body/function_emitter.h"
 
 namespace weft {
@@ -19,7 +20,7 @@ llvm::Value *FunctionEmitter::emitNew(const New &allocation) {
                                      builder.CreateExtractValue(bytes, 0));
         llvm::Value *slot = allocate(builder.getPtrTy(), "allocated");
         builder.CreateStore(llvm::Constant::getNullValue(builder.getPtrTy()), slot);
-        callC("posix_memalign", builder.getInt32Ty(), {slot, builder.getInt64(alignment), bytes});
+        callC(builder, "posix_memalign", builder.getInt32Ty(), {slot, builder.getInt64(alignment), bytes});
         return builder.CreateLoad(builder.getPtrTy(), slot);
     };
 
@@ -45,10 +46,10 @@ void FunctionEmitter::emitDelete(const Delete &release) {
     llvm::Value *pointer = emitValue(*release.pointer);
     setPosition(release.location);
     if (release.pointer->type->isUniform())
-        callC("free", builder.getVoidTy(), pointer);
+        callC(builder, "free", builder.getVoidTy(), pointer);
     else
         forEachLane([&](llvm::Value *lane) {
-            callC("free", builder.getVoidTy(), builder.CreateExtractElement(pointer, lane));
+            callC(builder, "free", builder.getVoidTy(), builder.CreateExtractElement(pointer, lane));
         });
 }
 

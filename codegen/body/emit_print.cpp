@@ -1,5 +1,6 @@
 // `print` and `assert`, through the C library.
 
+#include "builtins/libc_calls.h"
 #include "codegen/body/function_emitter.h"
 
 #include <clang/Basic/SourceManager.h>
@@ -15,6 +16,10 @@ llvm::StringRef conversionOf(const Type *type) {
     return isFloating(type) ? "%f" : isSigned(type) ? "%lld" : "%llu";
 }
 
+void callPrintf(llvm::IRBuilderBase &builder, llvm::Value *format, llvm::ArrayRef<llvm::Value *> arguments) {
+    callVariadicC(builder, "printf", builder.getInt32Ty(), format, arguments);
+}
+
 } // namespace
 
 /// `value` as printf's conversion for `type` expects it.
@@ -24,13 +29,6 @@ llvm::Value *FunctionEmitter::printable(llvm::Value *value, const Type *type) {
     if (type->isBool())
         return builder.CreateSelect(value, module.stringConstant("true"), module.stringConstant("false"));
     return convertLanes(value, type, types.number(isFloating(type) ? Scalar::Double : Scalar::Int64, Rate::Uniform));
-}
-
-void FunctionEmitter::callPrintf(llvm::Value *format, llvm::ArrayRef<llvm::Value *> arguments) {
-    auto *type = llvm::FunctionType::get(builder.getInt32Ty(), builder.getPtrTy(), /*isVarArg=*/true);
-    Values operands{format};
-    operands.append(arguments.begin(), arguments.end());
-    builder.CreateCall(module.module.getOrInsertFunction("printf", type), operands);
 }
 
 /// Prints "1,2,((3)),((4))", with the lanes that are off in brackets, or for bools as a line.
@@ -46,7 +44,7 @@ void FunctionEmitter::printLanes(llvm::Value *values, const Type *type) {
             llvm::Value *format = builder.CreateSelect(isOn, onFormat, offFormat);
             llvm::Value *separator =
                 builder.CreateSelect(builder.CreateIsNull(lane), module.stringConstant(""), module.stringConstant(","));
-            callPrintf(format, {separator, printable(builder.CreateExtractElement(values, lane), type)});
+            callPrintf(builder, format, {separator, printable(builder.CreateExtractElement(values, lane), type)});
         });
     annotateLoop(*backEdge, {Unrolling::Never}, "");
 }
@@ -57,12 +55,12 @@ void FunctionEmitter::emitPrint(const Print &print) {
     // The stream stays locked, so that the lines of different threads do not mix.
     llvm::Value *stream =
         builder.CreateLoad(builder.getPtrTy(), module.module.getOrInsertGlobal("stdout", builder.getPtrTy()));
-    callC("flockfile", builder.getVoidTy(), stream);
+    callC(builder, "flockfile", builder.getVoidTy(), stream);
 
     std::string format;
     Values pending;
     const auto flush = [&] {
-        callPrintf(module.stringConstant(std::exchange(format, {})), std::exchange(pending, {}));
+        callPrintf(builder, module.stringConstant(std::exchange(format, {})), std::exchange(pending, {}));
     };
     unsigned next = 0;
     for (const char character : print.format) {
@@ -84,8 +82,8 @@ void FunctionEmitter::emitPrint(const Print &print) {
         }
     }
     flush();
-    callC("fflush", builder.getInt32Ty(), stream);
-    callC("funlockfile", builder.getVoidTy(), stream);
+    callC(builder, "fflush", builder.getInt32Ty(), stream);
+    callC(builder, "funlockfile", builder.getVoidTy(), stream);
 }
 
 void FunctionEmitter::emitAssert(const Assert &check) {
@@ -106,8 +104,8 @@ void FunctionEmitter::emitAssert(const Assert &check) {
                                               place.getLine(), place.getColumn(), check.text);
     llvm::Value *stream =
         builder.CreateLoad(builder.getPtrTy(), module.module.getOrInsertGlobal("stderr", builder.getPtrTy()));
-    callC("fputs", builder.getInt32Ty(), {module.stringConstant(message), stream});
-    llvm::cast<llvm::CallInst>(callC("abort", builder.getVoidTy(), {}))->setDoesNotReturn();
+    callC(builder, "fputs", builder.getInt32Ty(), {module.stringConstant(message), stream});
+    callC(builder, "abort", builder.getVoidTy(), {})->setDoesNotReturn();
     builder.CreateUnreachable();
     enter(held);
 }

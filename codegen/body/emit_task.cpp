@@ -1,5 +1,6 @@
 // `launch`, `sync` and the entry points of tasks, on ISPC's tasking interface.
 
+#include "builtins/libc_calls.h"
 #include "codegen/body/function_emitter.h"
 
 namespace weft {
@@ -44,20 +45,20 @@ void FunctionEmitter::emitLaunch(const Launch &launch) {
 
     setPosition(launch.location);
     const ArgumentBlock block(launch.task->type->element, types);
-    llvm::Value *data = callC("ISPCAlloc", builder.getPtrTy(),
+    llvm::Value *data = callC(builder, "ISPCAlloc", builder.getPtrTy(),
                               {taskHandle(), builder.getInt64(block.size), builder.getInt32(block.alignment)});
     for (auto [value, type, offset] : llvm::zip(arguments, block.parts, block.offsets)) {
         llvm::Value *slot = builder.CreatePtrAdd(data, builder.getInt64(offset));
         store({.pointer = slot, .type = type, .isLocal = true, .declaredUnder = mask}, value, type);
     }
-    callC("ISPCLaunch", builder.getVoidTy(), {taskHandle(), task, data, counts[0], counts[1], counts[2]});
+    callC(builder, "ISPCLaunch", builder.getVoidTy(), {taskHandle(), task, data, counts[0], counts[1], counts[2]});
 }
 
 void FunctionEmitter::emitSync() {
     llvm::Value *handle = builder.CreateLoad(builder.getPtrTy(), taskHandle());
     emitEither(builder.CreateIsNotNull(handle), [&](bool hasLaunched) {
         if (hasLaunched) {
-            callC("ISPCSync", builder.getVoidTy(), handle);
+            callC(builder, "ISPCSync", builder.getVoidTy(), handle);
             builder.CreateStore(llvm::Constant::getNullValue(builder.getPtrTy()), taskHandle());
         }
         return nullptr;

@@ -67,12 +67,6 @@ llvm::Value *FunctionEmitter::splat(llvm::Value *value) {
     return value->getType()->isVectorTy() ? value : builder.CreateVectorSplat(module.target.width, value);
 }
 
-llvm::Value *FunctionEmitter::callC(llvm::StringRef name, llvm::Type *result, llvm::ArrayRef<llvm::Value *> arguments) {
-    const auto parameters = llvm::map_to_vector(arguments, [](llvm::Value *argument) { return argument->getType(); });
-    auto *type = llvm::FunctionType::get(result, parameters, /*isVarArg=*/false);
-    return builder.CreateCall(module.module.getOrInsertFunction(name, type), arguments);
-}
-
 void FunctionEmitter::bind(const Variable &variable, const Address &address, unsigned parameterNumber) {
     locals[&variable] = address;
     if (scope && settings.debugInfo && !variable.name.empty())

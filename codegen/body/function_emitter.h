@@ -78,7 +78,6 @@ private:
     llvm::AllocaInst *allocate(llvm::Type *type, const llvm::Twine &name = "");
     Address allocate(const Type *type, const llvm::Twine &name = "", llvm::Align alignment = {});
     llvm::Value *splat(llvm::Value *value);
-    llvm::Value *callC(llvm::StringRef name, llvm::Type *result, llvm::ArrayRef<llvm::Value *> arguments);
     void bind(const Variable &variable, const Address &address, unsigned parameterNumber = 0);
     void define(const Variable &variable, llvm::Value *value);
     void beginFunction(const Function &source, bool isWrapper);
@@ -227,7 +226,6 @@ private:
     void emitAssert(const Assert &check);
     llvm::Value *printable(llvm::Value *value, const Type *type);
     void printLanes(llvm::Value *values, const Type *type);
-    void callPrintf(llvm::Value *format, llvm::ArrayRef<llvm::Value *> arguments);
 
     ModuleEmitter &module;
     TypeTable &types;

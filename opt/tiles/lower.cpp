@@ -1,4 +1,5 @@
 // lower-tiles: chooses between real tiles and vector code, and does what the two have in common.
+#include "builtins/libc_calls.h"
 #include "opt/products/control_flow.h"
 #include "opt/products/routines.h"
 #include "opt/tiles/helpers.h"
@@ -16,10 +17,8 @@ void sanitize(const TileCall &call) {
     IRBuilder<> builder(call.call);
     const bool isStore = call.action() == TileAction::Store || call.action() == TileAction::StoreConfig;
     const auto checkBytes = [&](Value *address, Value *bytes) {
-        builder.CreateCall(call.call->getModule()->getOrInsertFunction(isStore ? "__asan_storeN" : "__asan_loadN",
-                                                                       builder.getVoidTy(), builder.getInt64Ty(),
-                                                                       builder.getInt64Ty()),
-                           {builder.CreatePtrToInt(address, builder.getInt64Ty()), bytes});
+        callC(builder, isStore ? "__asan_storeN" : "__asan_loadN", builder.getVoidTy(),
+              {builder.CreatePtrToInt(address, builder.getInt64Ty()), bytes});
     };
     if (call.action() == TileAction::LoadConfig || call.action() == TileAction::StoreConfig)
         checkBytes(call.address(), builder.getInt64(TileConfig::kBytes));

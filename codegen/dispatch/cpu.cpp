@@ -1,11 +1,10 @@
 // The dispatcher's test of which variants may run. It asks the CPU (CPUID), the system (XCR0, and for permission to use
 // the tiles) and the user (WEFT_MAX_ISA). The bits are those of Intel's manual, volume 2, under CPUID.
-#include "codegen/dispatch_cpu.h"
+#include "codegen/dispatch/object.h"
 
 #include "builtins/libc_calls.h"
 
 #include <llvm/ADT/MapVector.h>
-#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/InlineAsm.h>
 
@@ -138,12 +137,6 @@ private:
         return result;
     }
 
-    Value *callLibc(llvm::StringRef name, llvm::Type *result, llvm::ArrayRef<Value *> arguments) {
-        const auto types = llvm::map_to_vector(arguments, [](Value *value) { return value->getType(); });
-        return builder.CreateCall(module.getOrInsertFunction(name, llvm::FunctionType::get(result, types, false)),
-                                  arguments);
-    }
-
     Value *assembly(llvm::StringRef text, llvm::StringRef constraints, unsigned results,
                     llvm::ArrayRef<Value *> arguments) {
         const auto words = [&](size_t count) { return std::vector<llvm::Type *>(count, builder.getInt32Ty()); };
@@ -225,7 +218,7 @@ private:
     /// The highest `Isa` that WEFT_MAX_ISA allows. A value that names none stops the program.
     Value *userLimit() {
         Value *none = builder.getInt32(~0U);
-        Value *found = callLibc("getenv", builder.getPtrTy(), builder.CreateGlobalString("WEFT_MAX_ISA"));
+        Value *found = callC(builder, "getenv", builder.getPtrTy(), builder.CreateGlobalString("WEFT_MAX_ISA"));
         Value *text = builder.CreateSelect(builder.CreateIsNull(found), builder.CreateGlobalString(""), found);
         return replaceIf(builder.CreateIsNotNull(builder.CreateLoad(builder.getInt8Ty(), text)), none, [&] {
             llvm::MapVector<llvm::StringRef, Isa> names;
@@ -235,7 +228,7 @@ private:
             }
             Value *limit = none;
             for (const auto &[name, isa] : names) {
-                Value *order = callLibc("strcmp", builder.getInt32Ty(), {text, builder.CreateGlobalString(name)});
+                Value *order = callC(builder, "strcmp", builder.getInt32Ty(), {text, builder.CreateGlobalString(name)});
                 limit = builder.CreateSelect(builder.CreateIsNull(order), builder.getInt32(static_cast<unsigned>(isa)),
                                              limit);
             }
