@@ -112,17 +112,22 @@ public:
             return type->rate == Rate::Unbound ? types.withRate(type, Rate::Uniform) : type;
         });
         llvm::SmallVector<const Type *> roots(exportedTypes);
+        // The application writes its own declarations of these, for which it needs the types.
+        llvm::SmallVector<const Type *> externC;
         for (const Function *function : program.functions)
             if (function->linkage == Function::Export) {
                 exported[function->name] = function;
                 roots.push_back(function->type);
+            } else if (function->linkage == Function::ExternC && !function->isFromLibrary) {
+                externC.push_back(function->type);
             }
+        roots.append(externC);
         typesInRegisters = findTypesInRegisters(roots, types);
 
         for (const auto &[name, function] : exported)
             interface.functions.push_back(
                 {name.str(), declareFunction(*function, false), declareFunction(*function, true)});
-        for (const Type *type : exportedTypes)
+        for (const Type *type : llvm::concat<const Type *const>(exportedTypes, externC))
             declare(type, "", Language::C);
         while (!pointedTo.empty())
             defineStruct(pointedTo.pop_back_val());
