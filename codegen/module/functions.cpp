@@ -10,11 +10,8 @@ namespace {
 WEFT_DIAGNOSTIC(SymbolDefinedTwice, Error, "the object file would have two definitions of the symbol '{0}'",
                 llvm::StringRef);
 
-/// As in ISPC, other files cannot call an `inline` function.
 bool isVisibleToOtherFiles(const Function &function) {
-    if (function.linkage == Function::Static || function.isFromLibrary || function.isImplicitInstance)
-        return false;
-    return function.linkage != Function::Public || function.inlining != Function::Always;
+    return function.linkage != Function::Static && !function.isFromLibrary && !function.isImplicitInstance;
 }
 
 } // namespace
@@ -175,10 +172,12 @@ llvm::Function *ModuleEmitter::createEntry(const Function &function, const std::
 llvm::Function *ModuleEmitter::symbolOf(const Function &function) {
     if (llvm::Function *known = symbols.lookup(&function))
         return known;
-    // Several files may instantiate or specialise one template.
-    const auto linkage = !isVisibleToOtherFiles(function)      ? llvm::GlobalValue::InternalLinkage
-                         : !function.templateArguments.empty() ? llvm::GlobalValue::WeakODRLinkage
-                                                               : llvm::GlobalValue::ExternalLinkage;
+    // Several files may instantiate or specialise one template, or include one inline function.
+    const bool mayRepeat = !function.templateArguments.empty() ||
+                           (function.linkage == Function::Public && function.inlining == Function::Always);
+    const auto linkage = !isVisibleToOtherFiles(function) ? llvm::GlobalValue::InternalLinkage
+                         : mayRepeat                      ? llvm::GlobalValue::WeakODRLinkage
+                                                          : llvm::GlobalValue::ExternalLinkage;
     const std::string name = function.linkage == Function::ExternC ? cSymbol(function) : maskedSymbol(function);
     llvm::Function *symbol = createEntry(function, name, takesMask(function.type), linkage);
     return symbols[&function] = symbol;

@@ -20,6 +20,7 @@ WEFT_DIAGNOSTIC(MissingReturn, Warning, "'{0}' can reach its end without returni
 WEFT_DIAGNOSTIC(NeverDefined, Warning, "static function '{0}' is used, but is never defined", StringRef);
 WEFT_DIAGNOSTIC(DeprecatedFunction, Warning, "'{0}' is deprecated{1}", StringRef, std::string);
 
+/// From a function's first declaration. A later `inline` does not hide it from other files.
 Function::Linkage linkageOf(const syntax::Specifiers &specifiers, bool isLibrary) {
     if (specifiers.isExport)
         return Function::Export;

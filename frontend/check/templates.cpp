@@ -285,6 +285,8 @@ void Checker::declareInstance(const syntax::Declaration &declaration) {
         return specialize(*this, *instance, declaration, type);
     Function *function = use(*instance, declarator.name.location);
     function->isImplicitInstance = false;
+    if (function->linkage == Function::Static && primary.storage != syntax::Specifiers::Static)
+        function->linkage = Function::Public;
     if (specifiers.isInline || specifiers.isNoinline)
         function->inlining = specifiers.isInline ? Function::Always : Function::Never;
 }
