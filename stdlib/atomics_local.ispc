@@ -1,19 +1,5 @@
 // Operations that are atomic across the lanes of a gang alone, in the forms of atomics_global.ispc.
 
-template <Numbers T> inline T __wrapping_sum(T a, T b) {
-    if (__is_floating(T))
-        return a + b;
-    else
-        return (T)((__uint_of(T))a + (__uint_of(T))b);
-}
-
-template <Numbers T> inline T __wrapping_difference(T a, T b) {
-    if (__is_floating(T))
-        return a - b;
-    else
-        return (T)((__uint_of(T))a - (__uint_of(T))b);
-}
-
 template <uniform WideNumbers T> inline T atomic_add_local(T *uniform address, T value) {
     const T old = *address;
     *address = __wrapping_sum(old, value);

@@ -1,4 +1,19 @@
-// Integer arithmetic that does not overflow: averages, saturation and packed dot products.
+// Integer arithmetic that does not overflow: wrapping sums, averages, saturation and packed dot products.
+
+// For scans and atomics, whose signed sums wrap where the language's may not overflow.
+template <Numbers T> inline T __wrapping_sum(T a, T b) {
+    if (__is_floating(T))
+        return a + b;
+    else
+        return (T)((__uint_of(T))a + (__uint_of(T))b);
+}
+
+template <Numbers T> inline T __wrapping_difference(T a, T b) {
+    if (__is_floating(T))
+        return a - b;
+    else
+        return (T)((__uint_of(T))a - (__uint_of(T))b);
+}
 
 // Division rounds toward zero, for negative sums too.
 template <varying NarrowIntegers T> inline T avg_up(T a, T b) {
