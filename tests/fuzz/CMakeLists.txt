@@ -11,6 +11,7 @@ endif()
 
 add_library(fuzz_support OBJECT exercise.cpp mutator.cpp)
 target_link_libraries(fuzz_support PUBLIC weft_codegen weft_opt)
+target_compile_definitions(fuzz_support PRIVATE WEFT_PROGRAMS="${PROJECT_SOURCE_DIR}/tests/programs")
 target_precompile_headers(fuzz_support REUSE_FROM weft_ir_headers)
 
 add_executable(weft-mutate mutate.cpp)

@@ -12,6 +12,10 @@
 namespace weft::fuzz {
 namespace {
 
+/// Where the samples find their headers.
+constexpr const char *kIncludeDirectories[] = {WEFT_PROGRAMS "/language", WEFT_PROGRAMS "/library",
+                                               WEFT_PROGRAMS "/memory"};
+
 struct Choices {
     llvm::StringRef target;
     Settings settings;
@@ -35,7 +39,9 @@ void require(bool condition, const char *promise) {
 void compile(llvm::StringRef text, Depth depth, Diagnostics &diagnostics) {
     const auto [name, settings] = choose(text);
     const Target target = llvm::cantFail(findTarget(name));
-    const Analysis analysis = analyse({llvm::MemoryBufferRef(text, "input.ispc")}, target, settings, diagnostics);
+    const Source source{llvm::MemoryBufferRef(text, "input.ispc"),
+                        {std::begin(kIncludeDirectories), std::end(kIncludeDirectories)}};
+    const Analysis analysis = analyse(source, target, settings, diagnostics);
     require(diagnostics.hasErrors() == !analysis.program, "there must be either a program or an error");
     if (!analysis.program)
         return;
@@ -76,7 +82,8 @@ bool exercise(llvm::StringRef text, Depth depth) {
 
 std::string describeOptions(llvm::StringRef text) {
     const auto [target, settings] = choose(text);
-    return llvm::formatv("--target={0} -O{1}{2}", target, settings.optLevel, settings.debugInfo ? " -g" : "");
+    return llvm::formatv("--target={0} -O{1}{2} -I {3:$[:]}", target, settings.optLevel,
+                         settings.debugInfo ? " -g" : "", llvm::iterator_range(kIncludeDirectories));
 }
 
 } // namespace weft::fuzz
