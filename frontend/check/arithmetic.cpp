@@ -145,6 +145,11 @@ std::uint64_t convertBits(std::uint64_t bits, Scalar from, Scalar to) {
     return bitsOf(result);
 }
 
+std::optional<std::uint64_t> commonValue(const Expr *expr) {
+    const auto *constant = llvm::dyn_cast<Constant>(expr);
+    return constant && constant->lanes.size() == 1 ? std::optional(constant->lanes.front()) : std::nullopt;
+}
+
 bool fitsIn(const Constant &constant, Scalar scalar) {
     Scalar own = constant.type->scalar;
     return std::ranges::all_of(constant.lanes, [&](std::uint64_t bits) {

@@ -15,6 +15,9 @@ std::uint64_t bitsOf(double value, Scalar scalar);
 
 std::uint64_t convertBits(std::uint64_t bits, Scalar from, Scalar to);
 
+/// The value of a constant that is the same in each lane.
+std::optional<std::uint64_t> commonValue(const Expr *expr);
+
 /// Whether every lane keeps its value as a `scalar`.
 bool fitsIn(const Constant &constant, Scalar scalar);
 

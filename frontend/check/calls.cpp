@@ -137,6 +137,13 @@ Argument Checker::checkArgument(const syntax::Expr &expr) {
     return {checked, isEnumerator || isa<syntax::Integer, syntax::Floating, syntax::Boolean, syntax::Null>(expr)};
 }
 
+Arguments Checker::argumentsLike(const Type *function, SourceLocation location) {
+    Arguments arguments;
+    for (const Type *parameter : function->parameters)
+        arguments.push_back({throughReference(make<InvalidExpr>(location, parameter))});
+    return arguments;
+}
+
 const Expr *Checker::checkCall(const syntax::Call &written) {
     if (const auto *name = dyn_cast<syntax::Name>(written.callee);
         name && name->text.starts_with("matrix_") && library.isEnabled("matrix"))

@@ -167,6 +167,9 @@ public:
 
     // calls.cpp
     Argument checkArgument(const syntax::Expr &expr);
+    /// Arguments that have just the types of a function's parameters, to choose an overload by. They are never
+    /// evaluated.
+    Arguments argumentsLike(const Type *function, SourceLocation location);
     const Expr *checkCall(const syntax::Call &call);
     const Expr *checkLaunch(const syntax::Launch &launch);
     const Expr *call(Callee &callee, ArrayRef<Argument> arguments, SourceLocation location);
@@ -198,8 +201,7 @@ public:
     /// Converts to a scalar, keeping the rate.
     const Expr *convertKeepingRate(const Expr *expr, Scalar scalar);
     const Expr *condition(const Expr *expr) { return convertKeepingRate(expr, Scalar::Bool); }
-    /// The language has no integer promotions, so this warns that `int sum = byte + byte` does not do what it does in
-    /// C.
+    /// There are no integer promotions, so this warns that `int sum = byte + byte` does not do what it does in C.
     void checkNarrowArithmetic(const Expr *expr, const Type *to);
     /// Reports unless each lane can have its own object of `type`, which rules out matrices and references.
     bool requirePerLane(const Type *type, SourceLocation location);
@@ -214,13 +216,17 @@ public:
     const Expr *makeLogical(bool isAnd, const Expr *left, const Expr *right, SourceLocation location);
     const Expr *makeConditional(const Expr *condition, const Expr *whenTrue, const Expr *whenFalse,
                                 SourceLocation location);
-    /// `expr` in the form that a static initializer must have, or null.
-    const Expr *staticValue(const Expr *expr);
     /// A constant integer, bool or enum that is the same in each lane; or null, which is reported as `what`.
     const Constant *integralConstant(const syntax::Expr &expr, StringRef what);
     /// Such a constant between two bounds.
     std::optional<std::int64_t> integerBetween(const syntax::Expr &expr, std::int64_t least, std::int64_t most,
                                                StringRef what);
+
+    // static_values.cpp
+    /// What a place in a `const` variable was initialized with, or null.
+    const Expr *initializerOf(const Place *place);
+    /// `expr` in the form that a static initializer must have, or null.
+    const Expr *staticValue(const Expr *expr);
 
     // expressions.cpp
     /// A value, a place or an overloaded name.

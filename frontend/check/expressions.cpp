@@ -84,7 +84,6 @@ bool isOptionSet(const Settings &settings, StringRef option) {
     return llvm::StringSwitch<bool>(option)
         .Case("math-lib=fast", settings.mathLibrary == MathLibrary::Fast)
         .Case("math-lib=system", settings.mathLibrary == MathLibrary::System)
-        .Case("fast-math", settings.fastMath != FastMath::Off)
         .Case("disable-fma", !settings.fusedMultiplyAdd)
         .Default(false);
 }

@@ -317,9 +317,7 @@ Callee *Checker::resolve(const Candidates &candidates, ArrayRef<Argument> argume
 Callee *Checker::overloadFor(const Candidates &candidates, const Type *type) {
     if (!isPointerTo(type, Type::Function))
         return nullptr;
-    Arguments arguments;
-    for (const Type *parameter : type->element->parameters)
-        arguments.push_back({throughReference(make<InvalidExpr>(candidates.location, parameter))});
+    Arguments arguments = argumentsLike(type->element, candidates.location);
     Callee *chosen = nullptr;
     for (Callee *callee : gather(*this, candidates, arguments)) {
         if (isError(callee->type))

@@ -174,9 +174,7 @@ void expandSets(Checker &checker, Template &pattern, Overloads &overloads, Templ
 /// The instance that a specialization or an explicit instantiation of signature `type` names, or null.
 Callee *findInstance(Checker &checker, const syntax::Identifier &name, const TemplateArguments &given,
                      const Type *type) {
-    Arguments arguments;
-    for (const Type *parameter : type->parameters)
-        arguments.push_back({checker.throughReference(checker.make<InvalidExpr>(name.location, parameter))});
+    Arguments arguments = checker.argumentsLike(type, name.location);
     const Overloads *overloads = checker.outermostScope().names.lookup(name.text).overloads;
     if (!overloads)
         return nullptr;
