@@ -29,7 +29,7 @@ void writeType(llvm::raw_ostream &out, const Type *type) {
     switch (type->kind) {
     case Type::Error:
     case Type::Void:
-        out << "unv";
+        out << (type->isConst ? "Cunv" : "unv");
         break;
     case Type::Number:
         writeRate(out << (type->isConst ? "C" : ""), type);
