@@ -56,7 +56,8 @@ CInterface mergeInterfaces(llvm::ArrayRef<CInterface> interfaces, Diagnostics &d
             const auto [found, isNew] = typeIndices.try_emplace(type.guard, merged.types.size());
             if (isNew)
                 merged.types.push_back(type);
-            else if (found->second < interfaces.front().types.size() && merged.types[found->second].text != type.text)
+            else if (found->second < interfaces.front().types.size() &&
+                     merged.types[found->second].layout != type.layout)
                 diagnostics.report(merged.types[found->second].location, TypeDiffersByTarget);
         }
         for (const CInterface::Declaration &function : interface.functions)

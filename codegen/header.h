@@ -16,6 +16,8 @@ struct CInterface {
         /// Of a struct, which is also declared before any definition.
         std::string structName;
         SourceLocation location;
+        /// What two targets must agree on to share the type. What a struct's members point to is left out.
+        std::string layout;
     };
     struct Declaration {
         std::string name;

@@ -149,18 +149,20 @@ private:
         return "anonymous_" + llvm::utohexstr(llvm::xxh3_64bits(members), /*LowerCase=*/true);
     }
 
-    void define(StringRef kind, StringRef name, std::string text, SourceLocation location = {}) {
+    void define(StringRef kind, StringRef name, const std::string &text, SourceLocation location = {},
+                const std::string &layout = "") {
         std::string guard = formatv("__ISPC_{0}_{1}__", kind, name);
         if (guards.insert(guard).second)
-            interface.types.push_back({guard, std::move(text), kind == "STRUCT" ? name.str() : "", location});
+            interface.types.push_back(
+                {guard, text, kind == "STRUCT" ? name.str() : "", location, layout.empty() ? text : layout});
     }
 
     /// Defines a struct. If its `float16` members are in the form for registers, no other header's form will do.
     void defineAggregate(StringRef kind, StringRef name, std::string text, bool passesFloat16,
-                         SourceLocation location = {}) {
+                         SourceLocation location = {}, const std::string &layout = "") {
         if (passesFloat16)
             text += formatv("#define __ISPC_PASSED_{0}__\n", name);
-        define(kind, name, std::move(text), location);
+        define(kind, name, text, location, layout);
         if (passesFloat16)
             define("PASSED", name, formatv(kPassedTooLate, name));
     }
@@ -242,7 +244,7 @@ private:
         }
         const std::string alignment = decl.alignment != 0 ? alignedTo(types.alignmentOf(type)) : "";
         defineAggregate("STRUCT", name, formatv("struct {0} {{\n{1}}{2};\n{3}", name, members, alignment, checks),
-                        passesFloat16, decl.location);
+                        passesFloat16, decl.location, checks);
     }
 
     /// The array bound that holds a value for each lane, if `type` has lanes.
