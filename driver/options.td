@@ -75,7 +75,7 @@ def O0 : Short<"O0", "Do not optimise">;
 def O1 : Short<"O1", "Optimise for size">;
 def O2 : Short<"O2", "Optimise for speed (the default)">;
 def O3 : Short<"O3", "Optimise for speed">;
-def Addressing32 : Long<"addressing=32", "Promise that every varying offset fits 32 bits">;
+def Addressing32 : Long<"addressing=32", "Compute the offsets of gathers and scatters in 32 bits, for arrays below 2 GiB">;
 def Addressing64 : Long<"addressing=64", "Give size_t and sizeof 64 bits">;
 def MathDefault : Long<"math-lib=default", "Use accurate vector maths (the default)">;
 def MathFast : Long<"math-lib=fast", "Use faster, less accurate vector maths">;

@@ -150,7 +150,10 @@ Indexing emitIndexing(IRBuilderBase &builder, Value *addresses, Ranges &ranges, 
 
     Type *narrow = addresses->getType()->getWithNewType(builder.getInt32Ty());
     Value *object = getUnderlyingObject(base, 0);
-    if ((rules.addressing32 && !isa<ConstantPointerNull>(object)) || fits32Bits(parts.varying, scale, ranges))
+    // ISPC's offsets wrap in bytes, and programs rely on it: the index INT_MIN, which a NaN converts to, is element 0.
+    if (rules.addressing32 && !isa<ConstantPointerNull>(object) && !fits32Bits(parts.varying, 1, ranges))
+        return {base, emitSum(builder, parts.varying, 1, narrow), 1};
+    if (fits32Bits(parts.varying, scale, ranges))
         return {base, emitSum(builder, parts.varying, scale, narrow), scale};
     if (isInt<31>(variableBytes(object).value_or(INT64_MAX)))
         return countFrom(builder, object, {base, emitSum(builder, parts.varying, scale, narrow), scale});

@@ -17,7 +17,7 @@ struct Indexing {
 struct IndexingRules {
     /// Only a scale of 1, 2, 4 or 8 will do.
     bool machineScale;
-    /// Every offset is promised to fit 32 bits.
+    /// Offsets in bytes wrap at 32 bits.
     bool addressing32;
 };
 

@@ -35,7 +35,7 @@ define <8 x i32> @unsigned_index(ptr %p, <8 x i32> %k, <8 x i1> %m) {
 ; CHECK-LABEL: @struct_index(
 ; CHECK: mul <8 x i64> %{{.*}}, splat (i64 3)
 ; PROMISED-LABEL: @struct_index(
-; PROMISED: mul <8 x i32> %k, splat (i32 3)
+; PROMISED: mul <8 x i32> %k, splat (i32 12)
 define <8 x i32> @struct_index(ptr %p, <8 x i32> %k, <8 x i1> %m) {
   %wide = sext <8 x i32> %k to <8 x i64>
   %at = getelementptr [12 x i8], ptr %p, <8 x i64> %wide
