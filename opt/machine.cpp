@@ -41,6 +41,14 @@ private:
     bool hoists;
 };
 
+/// With AVX-512, the instruction selector of -O0 cannot pass a `<1 x i1>`.
+bool passesVectorOfOneBool(const llvm::Module &module) {
+    llvm::Type *type = llvm::FixedVectorType::get(llvm::Type::getInt1Ty(module.getContext()), 1);
+    return llvm::any_of(module, [&](const llvm::Function &function) {
+        return llvm::is_contained(function.getFunctionType()->params(), type);
+    });
+}
+
 } // namespace
 
 std::unique_ptr<llvm::TargetMachine> createMachine(const Target &target, const Settings &settings) {
@@ -59,6 +67,8 @@ std::unique_ptr<llvm::TargetMachine> createMachine(const Target &target, const S
 void emitMachineCode(llvm::Module &module, llvm::TargetMachine &machine, llvm::CodeGenFileType kind,
                      llvm::raw_pwrite_stream &out) {
     const llvm::TimeTraceScope scope("Back end");
+    if (machine.getOptLevel() == llvm::CodeGenOptLevel::None && passesVectorOfOneBool(module))
+        machine.setOptLevel(llvm::CodeGenOptLevel::Less);
     BackEndPasses passes(module);
     passes.add(new llvm::TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
     machine.addPassesToEmitFile(passes, out, /*DwoOut=*/nullptr, kind);
