@@ -1,5 +1,6 @@
 #include "builtins/intrinsics.h"
 
+#include "builtins/generic_intrinsics.h"
 #include "builtins/x86_intrinsics.h"
 
 #include <llvm/IR/Attributes.h>
@@ -67,16 +68,19 @@ std::optional<MachineType> parseSuffix(llvm::StringRef text) {
 }
 
 /// An overloaded intrinsic may overload its result too, so try those that its name and its arguments suggest.
-llvm::FunctionType *deduceType(llvm::Intrinsic::ID id, llvm::StringRef name, llvm::ArrayRef<MachineType> arguments,
-                               llvm::LLVMContext &context) {
+llvm::FunctionType *deduceType(llvm::Intrinsic::ID id, llvm::StringRef name,
+                               llvm::ArrayRef<IntrinsicArgument> arguments, llvm::LLVMContext &context) {
     llvm::SmallVector<MachineType> results;
     const llvm::StringRef suffixes = name.substr(llvm::Intrinsic::getBaseName(id).size() + 1);
     if (const std::optional<MachineType> named = parseSuffix(suffixes.split('.').first))
         results.push_back(*named);
     llvm::SmallVector<llvm::Type *> parameters;
-    for (const MachineType &argument : arguments) {
+    for (const auto &[argument, constant] : arguments) {
         parameters.push_back(toLlvm(argument, context));
-        results.append({argument, {argument.kind, argument.bits, 0}, {MachineType::Integer, 1, argument.lanes}});
+        results.append({argument,
+                        {argument.kind, argument.bits, 0},
+                        {MachineType::Integer, 64, argument.lanes},
+                        {MachineType::Integer, 1, argument.lanes}});
     }
     results.append({{}, {MachineType::Integer, 32, 0}, {MachineType::Integer, 64, 0}, {MachineType::Pointer, 64, 0}});
 
@@ -89,9 +93,13 @@ llvm::FunctionType *deduceType(llvm::Intrinsic::ID id, llvm::StringRef name, llv
     return nullptr;
 }
 
+const IntrinsicRule *ruleFor(llvm::Intrinsic::ID id) {
+    return ruleForGenericIntrinsic(llvm::Intrinsic::getBaseName(id).split('.').second);
+}
+
 llvm::Error checkAvailable(llvm::Intrinsic::ID id, llvm::StringRef name, const Target &target) {
     if (!llvm::Intrinsic::isTargetIntrinsic(id))
-        return llvm::Error::success();
+        return ruleFor(id) ? llvm::Error::success() : refusal("weft does not support '@{0}'", name);
     // The name may go on with the types of one form.
     llvm::StringRef rest = llvm::Intrinsic::getBaseName(id);
     if (!rest.consume_front("llvm.x86."))
@@ -106,7 +114,7 @@ llvm::Error checkAvailable(llvm::Intrinsic::ID id, llvm::StringRef name, const T
 
 } // namespace
 
-llvm::Expected<IntrinsicSignature> resolveIntrinsic(llvm::StringRef name, llvm::ArrayRef<MachineType> arguments,
+llvm::Expected<IntrinsicSignature> resolveIntrinsic(llvm::StringRef name, llvm::ArrayRef<IntrinsicArgument> arguments,
                                                     const Target &target) {
     const llvm::Intrinsic::ID id =
         name.starts_with("llvm.") ? llvm::Intrinsic::lookupIntrinsicID(name) : llvm::Intrinsic::not_intrinsic;
@@ -131,6 +139,8 @@ llvm::Expected<IntrinsicSignature> resolveIntrinsic(llvm::StringRef name, llvm::
 
     const llvm::AttributeList attributes = llvm::Intrinsic::getAttributes(context, id, type);
     IntrinsicSignature signature{*fromLlvm(type->getReturnType()), {}};
+    if (const IntrinsicRule *rule = ruleFor(id); rule && !rule->holds({signature.result, arguments}))
+        return refusal("'@{0}' needs {1}", name, rule->needs);
     for (auto [index, parameter] : llvm::enumerate(type->params()))
         signature.parameters.push_back({*fromLlvm(parameter), attributes.hasParamAttr(index, llvm::Attribute::ImmArg)});
     return signature;

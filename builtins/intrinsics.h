@@ -5,6 +5,8 @@
 
 #include <llvm/ADT/SmallVector.h>
 
+#include <optional>
+
 namespace weft {
 
 /// An LLVM scalar or vector type.
@@ -19,6 +21,12 @@ struct MachineType {
     bool operator==(const MachineType &) const = default;
 };
 
+struct IntrinsicArgument {
+    MachineType type;
+    /// Its bits, if it is a constant.
+    std::optional<std::uint64_t> constant;
+};
+
 struct IntrinsicSignature {
     struct Parameter {
         MachineType type;
@@ -30,7 +38,7 @@ struct IntrinsicSignature {
 
 /// The signature of the intrinsic `name` ("llvm.sqrt" or "llvm.sqrt.v8f32"), whose overloaded types are taken from
 /// `arguments`. The error says, in words for the user, why it cannot be called on `target`.
-llvm::Expected<IntrinsicSignature> resolveIntrinsic(llvm::StringRef name, llvm::ArrayRef<MachineType> arguments,
+llvm::Expected<IntrinsicSignature> resolveIntrinsic(llvm::StringRef name, llvm::ArrayRef<IntrinsicArgument> arguments,
                                                     const Target &target);
 
 } // namespace weft

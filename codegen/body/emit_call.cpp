@@ -3,6 +3,8 @@
 #include "builtins/calls.h"
 #include "codegen/body/function_emitter.h"
 
+#include <llvm/Analysis/VectorUtils.h>
+
 namespace weft {
 
 /// An argument that lives in memory is copied, since the callee may change it.
@@ -76,8 +78,15 @@ llvm::Value *FunctionEmitter::emitBuiltinCall(const BuiltinCall &call) {
 llvm::Value *FunctionEmitter::emitIntrinsicCall(const IntrinsicCall &call) {
     const Values arguments = emitArguments(call.arguments);
     setPosition(call.location);
-    llvm::CallInst *value = builder.CreateIntrinsic(representation.valueType(call.type),
-                                                    llvm::Intrinsic::lookupIntrinsicID(call.name), arguments);
+    const llvm::Intrinsic::ID id = llvm::Intrinsic::lookupIntrinsicID(call.name);
+    // The back end cannot select this one. Its matrices are stored by columns.
+    if (id == llvm::Intrinsic::matrix_transpose) {
+        const auto size = [&](unsigned index) {
+            return llvm::cast<llvm::ConstantInt>(arguments[index])->getZExtValue();
+        };
+        return builder.CreateShuffleVector(arguments[0], llvm::createInterleaveMask(size(1), size(2)));
+    }
+    llvm::CallInst *value = builder.CreateIntrinsic(representation.valueType(call.type), id, arguments);
     return value->getType()->isVoidTy() ? nullptr : value;
 }
 

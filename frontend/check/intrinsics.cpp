@@ -65,7 +65,7 @@ const Expr *Checker::checkIntrinsicCall(const syntax::IntrinsicCall &written) {
         return fail(written.location, IntrinsicsDisabled, written.name);
 
     std::vector<const Expr *> arguments;
-    llvm::SmallVector<MachineType> machineTypes;
+    llvm::SmallVector<IntrinsicArgument> described;
     for (const syntax::Expr *each : written.arguments) {
         const Expr *argument = arguments.emplace_back(checkValue(*each));
         if (isError(argument))
@@ -73,9 +73,10 @@ const Expr *Checker::checkIntrinsicCall(const syntax::IntrinsicCall &written) {
         std::optional<MachineType> machine = machineTypeOf(argument->type, target.width);
         if (!machine)
             return fail(each->location, IntrinsicType, written.name, "is given");
-        machineTypes.push_back(*machine);
+        const auto *constant = dyn_cast<Constant>(argument);
+        described.push_back({*machine, constant ? std::optional(constant->lanes.front()) : std::nullopt});
     }
-    llvm::Expected<IntrinsicSignature> signature = resolveIntrinsic(written.name, machineTypes, target);
+    llvm::Expected<IntrinsicSignature> signature = resolveIntrinsic(written.name, described, target);
     if (!signature)
         return fail(written.location, InvalidIntrinsic, llvm::toString(signature.takeError()));
 
