@@ -150,11 +150,14 @@ private:
                         {builder.getInt32(leaf), builder.getInt32(subleaf)});
     }
 
+    Value *zeroUnless(Value *condition, Value *answer) {
+        return builder.CreateSelect(condition, answer, llvm::Constant::getNullValue(answer->getType()));
+    }
+
     /// A CPU answers for a leaf that it lacks with the contents of another, so that answer is replaced with zeroes.
-    Value *cpuidIfPresent(Value *lastLeaf, unsigned leaf, unsigned subleaf = 0) {
-        Value *answer = cpuid(leaf, subleaf);
-        return builder.CreateSelect(builder.CreateICmpUGE(lastLeaf, builder.getInt32(leaf)), answer,
-                                    llvm::Constant::getNullValue(answer->getType()));
+    Value *cpuidIfPresent(Value *lastLeaf, unsigned leaf) {
+        Value *answer = cpuid(leaf);
+        return zeroUnless(builder.CreateICmpUGE(lastLeaf, builder.getInt32(leaf)), answer);
     }
 
     Value *hasBits(Value *word, std::uint32_t bits) {
@@ -168,7 +171,8 @@ private:
         words[Leaf7Ebx] = builder.CreateExtractValue(leaf7, Ebx);
         words[Leaf7Ecx] = builder.CreateExtractValue(leaf7, Ecx);
         words[Leaf7Edx] = builder.CreateExtractValue(leaf7, Edx);
-        Value *leaf71 = cpuidIfPresent(lastLeaf, 7, 1);
+        // Leaf 7 gives its last subleaf in EAX.
+        Value *leaf71 = zeroUnless(builder.CreateIsNotNull(builder.CreateExtractValue(leaf7, Eax)), cpuid(7, 1));
         words[Leaf71Eax] = builder.CreateExtractValue(leaf71, Eax);
         words[Leaf71Edx] = builder.CreateExtractValue(leaf71, Edx);
         words[ExtendedEcx] = builder.CreateExtractValue(cpuid(kExtendedLeaf), Ecx);
