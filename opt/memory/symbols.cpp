@@ -128,8 +128,20 @@ Value *Symbols::emitChoice(Meaning &meaning) {
     return scalar;
 }
 
+/// Within a block a derived symbol is computed once, so that the next analysis finds one symbol again.
 Value *Symbols::emit(IRBuilderBase &builder, Symbol symbol) {
     Meaning &meaning = meanings[symbol.number];
+    auto *earlier = dyn_cast_or_null<Instruction>(meaning.lastEmitted);
+    if (earlier && earlier->getParent() == builder.GetInsertBlock() &&
+        (builder.GetInsertPoint() == earlier->getParent()->end() || earlier->comesBefore(&*builder.GetInsertPoint())))
+        return earlier;
+    Value *value = compute(builder, meaning);
+    if (meaning.kind == Kind::Extended || meaning.kind == Kind::Combined)
+        meaning.lastEmitted = value;
+    return value;
+}
+
+Value *Symbols::compute(IRBuilderBase &builder, Meaning &meaning) {
     const auto extend = [&](Value *value) {
         return builder.CreateIntCast(value, builder.getInt64Ty(), meaning.reading == Reading::Signed);
     };

@@ -57,11 +57,13 @@ private:
         llvm::SmallVector<LaneShape, 2> operands;
         bool isPointer = false;
         llvm::Value *emittedChoice = nullptr;
+        llvm::WeakVH lastEmitted;
     };
 
     Symbol derived(Meaning meaning);
     unsigned depthOf(Symbol symbol) const;
     llvm::Value *emit(llvm::IRBuilderBase &builder, Symbol symbol);
+    llvm::Value *compute(llvm::IRBuilderBase &builder, Meaning &meaning);
     llvm::Value *emitProduct(llvm::IRBuilderBase &builder, llvm::ArrayRef<Symbol> product);
     llvm::Value *emitChoice(Meaning &meaning);
 
