@@ -16,6 +16,10 @@ constexpr llvm::StringLiteral kMaskParameter = "weft.mask";
 /// Marks the wrapper that lets other ISPC files call an `export` function under a mask. It is seldom used.
 constexpr llvm::StringLiteral kMaskedTwin = "weft.twin";
 
+/// Marks the `alloca` of a varying variable that no other thread writes while its function does, wherever its address
+/// goes.
+constexpr llvm::StringLiteral kGangsOwn = "weft.own";
+
 /// Gives the declaration of a builtin the attributes that say what it may do.
 void describeBuiltin(llvm::Function &declaration, Builtin builtin);
 

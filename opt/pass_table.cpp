@@ -73,6 +73,7 @@ constexpr PassRow kPasses[] = {
     {"widen-gangs", Unrolling, widenGangs},
     {"version-loops", ForSpeed, versionLoops},
     {"guard-accesses", ForSpeed, guardAccesses},
+    {"unmask-stores", ForSpeed, unmaskStores},
     {"shape-accesses", Optimised, shapeAccesses},
     {"slide-windows", Optimised, slideWindows},
     {"look-up-tables", Optimised, lookUpTables},
@@ -130,6 +131,7 @@ constexpr PassRow kPasses[] = {
     {"fill-byte-gaps", Optimised, fillByteGaps},
     {"expand-half", Always, expandHalf},
     {"lower-masks", Always, lowerMasks},
+    {"keep-blends", Optimised, keepBlends},
     {"zero-undefined", Optimised, zeroUndefined},
     {"pass-masks", Optimised, passMasks},
     {"cut-long-blocks", Optimised, cutLongBlocks},
@@ -143,6 +145,7 @@ constexpr PassOrder kOrder[] = {
     {"shape-accesses", "reassociate", "reassociation forgets that an index cannot wrap"},
     {"version-loops", "guard-accesses", "what cannot be tested before a loop is tested in it"},
     {"guard-accesses", "shape-accesses", "a guard leaves strided addresses on its fast path"},
+    {"unmask-stores", "shape-accesses", "a store with every lane on has cheaper shapes"},
     {"guard-accesses", "expand-division", "a remainder has a lane shape, and its expansion has none"},
     {"look-up-tables", "expand-for-target", "a look-up becomes a permutation"},
     {"widen-gangs", "shape-accesses", "shuffles do not work lane by lane"},
@@ -164,6 +167,7 @@ constexpr PassOrder kOrder[] = {
     {"cut-long-blocks", "widen-masks", "a mask that crosses a cut should be wide"},
     {"combine", "fill-byte-gaps", "InstCombine would take the zeros out again"},
     {"pass-masks", "widen-masks", "a mask that arrives wide should stay so"},
+    {"lower-masks", "keep-blends", "it looks for selects"},
 };
 
 bool applies(When when, const Settings &settings) {

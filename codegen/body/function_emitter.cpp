@@ -2,6 +2,8 @@
 
 #include "codegen/body/function_emitter.h"
 
+#include "builtins/calls.h"
+
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace weft {
@@ -60,6 +62,8 @@ Address FunctionEmitter::allocate(const Type *type, const llvm::Twine &name, llv
                                                     : llvm::ArrayType::get(builder.getInt8Ty(), types.sizeOf(type)),
                  name);
     slot->setAlignment(std::max(llvm::Align(types.alignmentOf(type)), alignment));
+    if (type->isVarying())
+        slot->setMetadata(kGangsOwn, llvm::MDNode::get(module.context, {}));
     return {.pointer = slot, .type = type, .isLocal = true, .declaredUnder = mask};
 }
 

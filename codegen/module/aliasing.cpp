@@ -19,6 +19,11 @@ bool callsThroughPointer(const llvm::Function &function) {
     });
 }
 
+void shareVariables(llvm::Function &function) {
+    for (llvm::Instruction &instruction : llvm::instructions(function))
+        instruction.setMetadata(kGangsOwn, nullptr);
+}
+
 } // namespace
 
 /// The promise is passed on only where it is not inlined away at once, and not for tasks, which share their data with
@@ -35,7 +40,13 @@ void ModuleEmitter::promiseNoAliasing(const Function &source, unsigned index, ll
 }
 
 /// Takes the promise back from each function that reaches a barrier or a global atomic through the module's own code.
+/// Such a function, and one that launches tasks, may share its variables too.
 void ModuleEmitter::allowForOtherThreads() {
+    if (llvm::Function *launch = module.getFunction("ISPCLaunch"))
+        for (llvm::User *user : launch->users())
+            if (auto *instruction = llvm::dyn_cast<llvm::Instruction>(user))
+                shareVariables(*instruction->getFunction());
+
     // Those are the builtins whose effects have no bounds.
     llvm::SetVector<llvm::Function *> synchronising;
     for (llvm::Function &function : module)
@@ -48,6 +59,7 @@ void ModuleEmitter::allowForOtherThreads() {
         llvm::Function *function = synchronising[next];
         for (llvm::Argument &argument : function->args())
             argument.removeAttr(llvm::Attribute::NoAlias);
+        shareVariables(*function);
         for (llvm::User *user : function->users())
             if (auto *instruction = llvm::dyn_cast<llvm::Instruction>(user))
                 synchronising.insert(instruction->getFunction());

@@ -19,6 +19,7 @@ Value *localBehind(Value *address) {
 }
 
 std::optional<LocalAddresses> addressesIn(Value &local) {
+    const bool mayEscape = isa<AllocaInst>(local) && cast<AllocaInst>(local).hasMetadata(kGangsOwn);
     LocalAddresses addresses;
     addresses.insert(&local);
     for (size_t next = 0; next < addresses.size(); ++next) {
@@ -30,7 +31,7 @@ std::optional<LocalAddresses> addressesIn(Value &local) {
                 addresses.insert(user);
             } else if (!enablingMask(user) || use.getOperandNo() != 0) {
                 const UseCaptureInfo captured = DetermineUseCaptureKind(use, &local);
-                if (capturesAnyProvenance(captured.UseCC))
+                if (capturesAnyProvenance(captured.UseCC) && !mayEscape)
                     return std::nullopt;
                 if (capturesAnyProvenance(captured.ResultCC))
                     addresses.insert(user);

@@ -16,8 +16,8 @@ llvm::Value *localBehind(llvm::Value *address);
 
 using LocalAddresses = llvm::SmallSetVector<llvm::Value *, 16>;
 
-/// Every value that may point into `local`, unless it escapes. LLVM's own capture tracking gives up at a vector of
-/// addresses.
+/// The addresses that are made from `local`, unless another thread may get one. LLVM's own capture tracking gives up at
+/// a vector of addresses.
 std::optional<LocalAddresses> addressesIn(llvm::Value &local);
 
 } // namespace weft

@@ -7,18 +7,15 @@
 // Under the test the old and new addresses are equal in every lane that is on.
 #include "opt/memory/guards.h"
 #include "opt/memory/passes.h"
+#include "opt/memory/runs.h"
 
 #include <llvm/IR/MDBuilder.h>
-#include <llvm/Transforms/Utils/ValueMapper.h>
 
 namespace weft {
 
 using namespace llvm;
 
 namespace {
-
-/// The most instructions that are duplicated to let one more access share a test.
-constexpr unsigned kMaxGap = 48;
 
 struct Region {
     SmallVector<std::pair<Access, LaneShape>> members;
@@ -29,15 +26,6 @@ struct Region {
     Instruction *first() const { return members.front().first.call; }
     Instruction *last() const { return members.back().first.call; }
 };
-
-bool isCheaplyDuplicated(Instruction *from, Instruction *to) {
-    unsigned count = 0;
-    for (Instruction &between : make_range(from->getIterator(), to->getIterator()))
-        if (++count > kMaxGap || isa<AllocaInst>(between) ||
-            (isa<CallInst>(between) && !Access::of(&between) && between.mayHaveSideEffects()))
-            return false;
-    return true;
-}
 
 bool join(Region &region, const Access &access, const LikelyShape &likely, const Symbols &symbols) {
     const auto isAvailable = [&](const Condition &test) { return symbols.isAvailableAt(test.value, region.first()); };
@@ -81,23 +69,9 @@ void emitTestAndAddresses(Region &region, Symbols &symbols) {
 }
 
 void duplicate(const Region &region) {
-    BasicBlock *head = region.first()->getParent();
-    BasicBlock *rest = head->splitBasicBlock(region.last()->getNextNode());
-    BasicBlock *fast = head->splitBasicBlock(region.first(), "interior");
     ValueToValueMapTy copies;
-    BasicBlock *slow = CloneBasicBlock(fast, copies, ".edge", head->getParent());
-    remapInstructionsInBlocks({slow}, copies);
-    ReplaceInstWithInst(head->getTerminator(), BranchInst::Create(fast, slow, region.test));
-    head->getTerminator()->setMetadata(LLVMContext::MD_prof, MDBuilder(head->getContext()).createLikelyBranchWeights());
-
-    for (Instruction &original : *fast) {
-        if (!original.isUsedOutsideOfBlock(fast))
-            continue;
-        PHINode *merged = PHINode::Create(original.getType(), 2, "", rest->begin());
-        original.replaceUsesOutsideBlock(merged, fast);
-        merged->addIncoming(&original, fast);
-        merged->addIncoming(copies[&original], slow);
-    }
+    BranchInst *branch = duplicateRun(*region.first(), *region.last(), region.test, copies);
+    branch->setMetadata(LLVMContext::MD_prof, MDBuilder(branch->getContext()).createLikelyBranchWeights());
     for (const auto &[member, address] : zip(region.members, region.fastAddresses)) {
         Access::of(copies[member.first.call])->markRare();
         member.first.call->setArgOperand(0, address);

@@ -13,6 +13,7 @@ bool foldAccesses(llvm::Function &function, llvm::FunctionAnalysisManager &analy
 bool widenGangs(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool versionLoops(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool guardAccesses(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
+bool unmaskStores(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool shapeAccesses(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool slideWindows(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool lookUpTables(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
@@ -21,5 +22,6 @@ bool reportGathers(llvm::Function &function, llvm::FunctionAnalysisManager &anal
 bool mergeGathers(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool lowerMemory(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool fillByteGaps(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
+bool keepBlends(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 
 } // namespace weft
