@@ -15,7 +15,7 @@ constexpr unsigned kMostSteps = 32;
 /// The stack that a batch may use for copies of its operands.
 constexpr unsigned kCopyBytes = 32 * 1024;
 
-Block operandOf(const Step &step, Operand which) {
+StoredBlock operandOf(const Step &step, Operand which) {
     const CallInst *load = step.sourceOf(which).load;
     return load ? blockOf(*load) : blockOf(matrixOf(*step.mad, which));
 }
@@ -31,7 +31,7 @@ bool mayNeedCopy(const Step &step, Operand which) {
 /// The lines of an operand: where they are if they can stay and `isInside` holds, or else loaded to `room`.
 Rows emitOperand(const MatrixEmitter &out, const Step &step, Operand which, Value *isInside, Value *room) {
     IRBuilderBase &builder = out.builder;
-    const Block block = operandOf(step, which);
+    const StoredBlock block = operandOf(step, which);
     std::array<Value *, 2> lines{room, out.number(block.shape.lineBytes())};
     const auto useInPlace = [&] {
         const Rows found = emitLinesOf(out, block);
@@ -44,7 +44,7 @@ Rows emitOperand(const MatrixEmitter &out, const Step &step, Operand which, Valu
 }
 
 /// From these rows and columns on, a block is zero.
-std::pair<Value *, Value *> emitExtent(const MatrixEmitter &out, const Block &block) {
+std::pair<Value *, Value *> emitExtent(const MatrixEmitter &out, const StoredBlock &block) {
     if (!block.bounds)
         return {out.number(block.shape.rows), out.number(block.shape.columns)};
     const Window window = windowOf(out.builder, block.shape, *block.bounds);
@@ -195,7 +195,7 @@ private:
         return isApart;
     }
 
-    void finishInto(const Block &block) {
+    void finishInto(const StoredBlock &block) {
         const Rows home = sum.lines(builder);
         const Rows lines = emitLinesOf(out, block);
         Value *isDirect = emitIsInside(out, block, out.number(sum.shape.rows), out.number(sum.shape.columns));
@@ -265,8 +265,8 @@ private:
             runIfFull();
         increment(steps);
 
-        const Block left = operandOf(step, Operand::Left);
-        const Block right = operandOf(step, Operand::Right);
+        const StoredBlock left = operandOf(step, Operand::Left);
+        const StoredBlock right = operandOf(step, Operand::Right);
         Value *rows = emitExtent(out, left).first;
         builder.CreateStore(larger(read(usedRows), rows), usedRows);
         builder.CreateStore(larger(read(usedColumns), emitExtent(out, right).second), usedColumns);

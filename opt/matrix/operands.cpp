@@ -65,24 +65,24 @@ Window windowOf(IRBuilderBase &builder, const MatrixShape &shape, const Bounds &
     return {firstRow, endRow, firstColumn, endColumn};
 }
 
-unsigned Block::lines() const {
+unsigned StoredBlock::lines() const {
     if (layout == MatrixLayout::Packed)
         return shape.lines();
     return layout == MatrixLayout::RowMajor ? shape.rows : shape.columns;
 }
 
-bool Block::isLikeHome() const {
+bool StoredBlock::isLikeHome() const {
     return layout == homeLayoutOf(shape);
 }
 
-Block blockOf(const CallInst &call) {
+StoredBlock blockOf(const CallInst &call) {
     const MatrixShape shape = matrixOf(call).shape;
     const auto layout = static_cast<MatrixLayout>(constantOperand(call, kLayoutOperand));
     return {shape, layout == MatrixLayout::Packed ? homeLayoutOf(shape) : layout, call.getArgOperand(kMatrixOperands),
             call.getArgOperand(kMatrixOperands + 1), boundsOf(call, kLayoutOperand + 1)};
 }
 
-Block blockOf(const Matrix &matrix) {
+StoredBlock blockOf(const Matrix &matrix) {
     const MatrixShape &shape = matrix.shape;
     return {shape, homeLayoutOf(shape), matrix.home,
             ConstantInt::get(Type::getInt64Ty(matrix.home->getContext()), shape.lineBytes() / shape.elementBytes())};

@@ -54,7 +54,7 @@ struct Window {
 Window windowOf(llvm::IRBuilderBase &builder, const MatrixShape &shape, const Bounds &bounds);
 
 /// A block of an array in memory.
-struct Block {
+struct StoredBlock {
     MatrixShape shape;
     /// `Packed` only if that differs from `RowMajor`.
     MatrixLayout layout = MatrixLayout::RowMajor;
@@ -72,9 +72,9 @@ struct Block {
 };
 
 /// What a load, a store or a prefetch with a constant layout refers to.
-Block blockOf(const llvm::CallInst &call);
+StoredBlock blockOf(const llvm::CallInst &call);
 
 /// A matrix's own home.
-Block blockOf(const Matrix &matrix);
+StoredBlock blockOf(const Matrix &matrix);
 
 } // namespace weft

@@ -31,7 +31,7 @@ Memory arrayOf(const CallInst &transfer) {
 }
 
 Memory memoryOf(const Step &step, Operand which) {
-    const Source &source = step.sourceOf(which);
+    const OperandSource &source = step.sourceOf(which);
     return source.load ? arrayOf(*source.load) : memoryOf(matrixOf(*step.mad, which));
 }
 

@@ -19,7 +19,7 @@
 namespace weft {
 
 /// Where a product finds an operand.
-struct Source {
+struct OperandSource {
     /// The load whose block is the operand, or null for the operand's home.
     llvm::CallInst *load = nullptr;
     /// Whether that memory stays the same until the batch has run.
@@ -28,10 +28,10 @@ struct Source {
 
 struct Step {
     llvm::CallInst *mad = nullptr;
-    Source left;
-    Source right;
+    OperandSource left;
+    OperandSource right;
 
-    const Source &sourceOf(Operand which) const { return which == Operand::Left ? left : right; }
+    const OperandSource &sourceOf(Operand which) const { return which == Operand::Left ? left : right; }
 };
 
 /// Products of one shape that are added to one sum together.

@@ -108,7 +108,7 @@ void dropUnreadMatrices(SmallVector<Value *> homes) {
     }
 }
 
-StringRef describe(const Source &source) {
+StringRef describe(const OperandSource &source) {
     if (source.load && !blockOf(*source.load).isLikeHome())
         return "reordered as it is loaded";
     if (!source.isLasting)

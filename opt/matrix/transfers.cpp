@@ -13,7 +13,7 @@ using namespace llvm;
 
 enum class Direction : std::uint8_t { Load, Store };
 
-std::string routineName(StringRef action, Direction direction, const Block &block) {
+std::string routineName(StringRef action, Direction direction, const StoredBlock &block) {
     constexpr std::array kLayouts{"rows", "columns", "packed"};
     return formatv("{0}{1}.{2}.{3}", direction == Direction::Load ? "load" : "store", action,
                    kLayouts[static_cast<unsigned>(block.layout)], nameOf(block.shape));
@@ -25,7 +25,7 @@ template <typename T> std::pair<T, T> toAndFrom(Direction direction, T matrixSid
 }
 
 /// The bytes from the start of the array to an element.
-Value *offsetOf(const MatrixEmitter &out, const Block &block, Value *row, Value *column) {
+Value *offsetOf(const MatrixEmitter &out, const StoredBlock &block, Value *row, Value *column) {
     IRBuilderBase &builder = out.builder;
     Value *line = row;
     Value *position = column;
@@ -40,13 +40,13 @@ Value *offsetOf(const MatrixEmitter &out, const Block &block, Value *row, Value 
     return out.times(builder.CreateAdd(builder.CreateMul(line, block.stride), position), block.shape.elementBytes());
 }
 
-Value *startsOnLine(const MatrixEmitter &out, const Block &block) {
+Value *startsOnLine(const MatrixEmitter &out, const StoredBlock &block) {
     if (block.layout != MatrixLayout::Packed)
         return out.builder.getTrue();
     return out.builder.CreateIsNull(out.builder.CreateAnd(block.bounds->row, block.shape.rowsPerLine() - 1));
 }
 
-void convert(const MatrixEmitter &out, Direction direction, const Block &block, Rows home, Rows lines) {
+void convert(const MatrixEmitter &out, Direction direction, const StoredBlock &block, Rows home, Rows lines) {
     const MatrixShape &shape = block.shape;
     const auto [to, from] = toAndFrom(direction, home, lines);
     if (block.isLikeHome())
@@ -59,7 +59,7 @@ void convert(const MatrixEmitter &out, Direction direction, const Block &block, 
 }
 
 /// Moves a whole block, whose lines are `lines`.
-void moveWhole(const MatrixEmitter &caller, Direction direction, const Block &block, Value *home, Rows lines) {
+void moveWhole(const MatrixEmitter &caller, Direction direction, const StoredBlock &block, Value *home, Rows lines) {
     const MatrixShape &shape = block.shape;
     if (caller.servesTiles && shape.role == MatrixRole::Sum && block.isLikeHome()) {
         IRBuilderBase &builder = caller.builder;
@@ -77,8 +77,8 @@ void moveWhole(const MatrixEmitter &caller, Direction direction, const Block &bl
 }
 
 /// Moves the window's rows from `firstRow` on, an element at a time, for a packed block.
-void moveElements(const MatrixEmitter &out, Direction direction, const Block &block, Value *home, const Window &window,
-                  Value *firstRow) {
+void moveElements(const MatrixEmitter &out, Direction direction, const StoredBlock &block, Value *home,
+                  const Window &window, Value *firstRow) {
     IRBuilderBase &builder = out.builder;
     Type *element = builder.getIntNTy(8 * block.shape.elementBytes());
     Value *rows = builder.CreateSub(window.endRow, firstRow);
@@ -102,7 +102,7 @@ void moveElements(const MatrixEmitter &out, Direction direction, const Block &bl
 }
 
 /// Moves the part of the block inside the array to or from `dense`, a whole block in the same layout.
-void moveWindow(const MatrixEmitter &out, Direction direction, const Block &block, Rows dense) {
+void moveWindow(const MatrixEmitter &out, Direction direction, const StoredBlock &block, Rows dense) {
     IRBuilderBase &builder = out.builder;
     const Window window = windowOf(builder, block.shape, *block.bounds);
     auto [firstLine, endLine, firstUnit, endUnit] = window;
@@ -127,7 +127,7 @@ void moveWindow(const MatrixEmitter &out, Direction direction, const Block &bloc
     copyLines(out, to, from, builder.CreateSub(endLine, firstLine), lineBytes);
 }
 
-void moveEdge(const MatrixEmitter &out, Direction direction, const Block &block, Value *home) {
+void moveEdge(const MatrixEmitter &out, Direction direction, const StoredBlock &block, Value *home) {
     IRBuilderBase &builder = out.builder;
     const Rows dense{block.isLikeHome() ? home : out.allocateBytes(block.shape.bytes(), "dense"),
                      out.number(block.lineBytes())};
@@ -146,7 +146,7 @@ void moveEdge(const MatrixEmitter &out, Direction direction, const Block &block,
         moveWindow(out, direction, block, dense);
 }
 
-void callMoveEdge(const MatrixEmitter &caller, Direction direction, const Block &block, Value *home) {
+void callMoveEdge(const MatrixEmitter &caller, Direction direction, const StoredBlock &block, Value *home) {
     const auto [height, width, row, column] = *block.bounds;
     caller.call(routineName("_edge", direction, block), {home, block.base, block.stride, height, width, row, column},
                 [&](const MatrixEmitter &out, ArrayRef<Value *> given) {
@@ -155,7 +155,7 @@ void callMoveEdge(const MatrixEmitter &caller, Direction direction, const Block 
                 });
 }
 
-void move(const MatrixEmitter &out, Direction direction, const Block &block, Value *home) {
+void move(const MatrixEmitter &out, Direction direction, const StoredBlock &block, Value *home) {
     emitIf(
         out.builder, emitIsInside(out, block, out.number(block.shape.rows), out.number(block.shape.columns)),
         [&] { moveWhole(out, direction, block, home, emitLinesOf(out, block)); },
@@ -164,15 +164,15 @@ void move(const MatrixEmitter &out, Direction direction, const Block &block, Val
 
 } // namespace
 
-void emitLoad(const MatrixEmitter &out, Value *home, const Block &block) {
+void emitLoad(const MatrixEmitter &out, Value *home, const StoredBlock &block) {
     move(out, Direction::Load, block, home);
 }
 
-void emitStore(const MatrixEmitter &out, Value *home, const Block &block) {
+void emitStore(const MatrixEmitter &out, Value *home, const StoredBlock &block) {
     move(out, Direction::Store, block, home);
 }
 
-void emitPrefetch(const MatrixEmitter &out, const Block &block) {
+void emitPrefetch(const MatrixEmitter &out, const StoredBlock &block) {
     IRBuilderBase &builder = out.builder;
     const Rows lines = emitLinesOf(out, block);
     emitLoop(builder, block.lines(), [&](Value *index) {
@@ -186,7 +186,7 @@ void emitPrefetch(const MatrixEmitter &out, const Block &block) {
     });
 }
 
-Value *emitIsInside(const MatrixEmitter &out, const Block &block, Value *rows, Value *columns) {
+Value *emitIsInside(const MatrixEmitter &out, const StoredBlock &block, Value *rows, Value *columns) {
     IRBuilderBase &builder = out.builder;
     if (!block.bounds)
         return builder.getTrue();
@@ -197,7 +197,7 @@ Value *emitIsInside(const MatrixEmitter &out, const Block &block, Value *rows, V
                               startsOnLine(out, block)});
 }
 
-Rows emitLinesOf(const MatrixEmitter &out, const Block &block) {
+Rows emitLinesOf(const MatrixEmitter &out, const StoredBlock &block) {
     const Rows lines{block.base, out.times(block.stride, block.shape.elementBytes())};
     if (!block.bounds)
         return lines;

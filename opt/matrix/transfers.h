@@ -9,15 +9,15 @@
 
 namespace weft {
 
-void emitLoad(const MatrixEmitter &out, llvm::Value *home, const Block &block);
-void emitStore(const MatrixEmitter &out, llvm::Value *home, const Block &block);
-void emitPrefetch(const MatrixEmitter &out, const Block &block);
+void emitLoad(const MatrixEmitter &out, llvm::Value *home, const StoredBlock &block);
+void emitStore(const MatrixEmitter &out, llvm::Value *home, const StoredBlock &block);
+void emitPrefetch(const MatrixEmitter &out, const StoredBlock &block);
 
 /// Whether the first `rows` and `columns` (i64 values) of the block lie inside the array, as whole lines if it is
 /// packed.
-llvm::Value *emitIsInside(const MatrixEmitter &out, const Block &block, llvm::Value *rows, llvm::Value *columns);
+llvm::Value *emitIsInside(const MatrixEmitter &out, const StoredBlock &block, llvm::Value *rows, llvm::Value *columns);
 
 /// The block's lines, wherever they fall.
-Rows emitLinesOf(const MatrixEmitter &out, const Block &block);
+Rows emitLinesOf(const MatrixEmitter &out, const StoredBlock &block);
 
 } // namespace weft

@@ -28,7 +28,7 @@ public:
     }
 
     void add(const Access &access) {
-        const Member member{access, shapes.of(access.address()).shape};
+        const GroupMember member{access, shapes.of(access.address()).shape};
         std::size_t chosen = groups.size();
         for (std::size_t back = 1; back <= std::min<std::size_t>(kOpenGroups, groups.size() - firstGroup); ++back) {
             const Group &group = groups[groups.size() - back];
@@ -49,7 +49,7 @@ private:
         std::optional<std::size_t> group;
     };
 
-    static bool belongs(const Member &member, const Group &group) {
+    static bool belongs(const GroupMember &member, const Group &group) {
         const Access &access = member.access;
         const Access &leader = group.leader();
         if (access.isStore() != leader.isStore() || access.mask() != leader.mask() ||
@@ -62,12 +62,12 @@ private:
     }
 
     /// Whether a load can rise to the group's place, or the group's stores can sink to a new one.
-    bool canMeet(const Member &member, const Group &group) {
+    bool canMeet(const GroupMember &member, const Group &group) {
         const bool isStore = member.access.isStore();
         const auto touches = [&](Instruction &other) {
             if (!isStore)
                 return other.mayHaveSideEffects() && conflicts(other, member);
-            return any_of(group.members, [&](const Member &earlier) { return conflicts(other, earlier); });
+            return any_of(group.members, [&](const GroupMember &earlier) { return conflicts(other, earlier); });
         };
         if (isStore && touches(*member.access.call))
             return false;
@@ -77,14 +77,15 @@ private:
             if (crossed == kMaxCrossed || touches(*entry.instruction))
                 return false;
             // Earlier stores may sink to this one.
-            if (!isStore && entry.group &&
-                any_of(groups[*entry.group].members, [&](const Member &sunk) { return touches(*sunk.access.call); }))
+            if (!isStore && entry.group && any_of(groups[*entry.group].members, [&](const GroupMember &sunk) {
+                    return touches(*sunk.access.call);
+                }))
                 return false;
         }
         llvm_unreachable("a group's place has been passed");
     }
 
-    bool conflicts(Instruction &other, const Member &member) {
+    bool conflicts(Instruction &other, const GroupMember &member) {
         if (const std::optional<Footprint> footprint = footprintOf(other, shapes))
             return mayOverlap(footprint->shape, footprint->bytes, member.shape, member.access.elementBytes()) &&
                    !areInDistinctObjects(footprint->shape, member.shape, shapes.symbols, aliases);
@@ -104,7 +105,7 @@ private:
 
 FixedVectorType *Group::type() const {
     FixedVectorType *first = leader().machineType();
-    const bool agree = all_of(members, [&](const Member &member) { return member.access.machineType() == first; });
+    const bool agree = all_of(members, [&](const GroupMember &member) { return member.access.machineType() == first; });
     return agree ? first : FixedVectorType::getInteger(first);
 }
 

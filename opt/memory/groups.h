@@ -11,7 +11,7 @@ namespace weft {
 /// The most bytes between a member of a group and its leader.
 constexpr std::int64_t kMaxGroupDistance = 128;
 
-struct Member {
+struct GroupMember {
     Access access;
     LaneShape shape;
 };
@@ -19,7 +19,7 @@ struct Member {
 /// Accesses of one block, in order, with one mask and one size of element, whose addresses differ by small constants.
 /// Loads may all happen at the first and stores at the last. No two members that store overlap.
 struct Group {
-    llvm::SmallVector<Member, 4> members;
+    llvm::SmallVector<GroupMember, 4> members;
 
     const Access &leader() const { return members.front().access; }
     const LaneShape &shape() const { return members.front().shape; }

@@ -24,7 +24,7 @@ unsigned mostFields(unsigned elementBytes) {
 SmallVector<Record> recordsOf(const Group &group) {
     const std::int64_t bytes = group.leader().elementBytes();
     SmallVector<std::pair<std::int64_t, Access>> sorted;
-    for (const Member &member : group.members)
+    for (const GroupMember &member : group.members)
         sorted.emplace_back(member.shape.offsets()[0] - group.shape().offsets()[0], member.access);
     sort(sorted, less_first());
 

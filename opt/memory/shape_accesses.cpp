@@ -34,7 +34,7 @@ public:
             return countFromLeader(group);
         if (const std::optional<WindowPlan> plan = planWindows(group, context);
             plan && plan->cost <= costByLanes(group)) {
-            for (const Member &member : group.members)
+            for (const GroupMember &member : group.members)
                 remark(context, *member.access.call, ShuffledAccess, leader.noun());
             emitWindows(group, *plan, shapes.symbols, replacements);
         } else {
@@ -63,7 +63,7 @@ private:
     }
 
     void countFromLeader(const Group &group) {
-        for (const Member &member : drop_begin(group.members)) {
+        for (const GroupMember &member : drop_begin(group.members)) {
             IRBuilder<> builder(member.access.call);
             member.access.call->setArgOperand(
                 0, offsetBy(builder, group.leader().address(), (member.shape - group.shape()).offsets()[0]));
@@ -97,7 +97,7 @@ bool shapeAccesses(Function &function, FunctionAnalysisManager &analyses, const 
         return false;
     ShapeAnalysis shapes(analyses.getResult<DominatorTreeAnalysis>(function));
     SmallVector<Access> scattered;
-    SmallVector<Member> consecutive;
+    SmallVector<GroupMember> consecutive;
     for (const Access &access : accesses) {
         const LaneShape shape = shapes.of(access.address()).shape;
         if (shape.isUniform() || access.isRare())
@@ -109,7 +109,7 @@ bool shapeAccesses(Function &function, FunctionAnalysisManager &analyses, const 
     }
     const std::vector<Group> groups = findGroups(scattered, shapes, analyses.getResult<AAManager>(function));
     Shaper shaper(shapes, context);
-    for (const Member &member : consecutive)
+    for (const GroupMember &member : consecutive)
         shaper.foldConsecutive(member.access, member.shape);
     for (const Group &group : groups)
         shaper.shape(group);

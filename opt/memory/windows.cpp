@@ -82,14 +82,14 @@ public:
 
 private:
     bool placeElements(WindowPlan &plan) const {
-        const auto offsetOf = [&](const Member &member, unsigned lane) {
+        const auto offsetOf = [&](const GroupMember &member, unsigned lane) {
             return member.shape.offsets()[lane] - group.shape().offsets()[0];
         };
         plan.start = 0;
-        for (const Member &member : group.members)
+        for (const GroupMember &member : group.members)
             for (const unsigned lane : seq(plan.segmentLanes))
                 plan.start = std::min(plan.start, offsetOf(member, lane));
-        for (const Member &member : group.members) {
+        for (const GroupMember &member : group.members) {
             SmallVector<int> &elements = plan.elements.emplace_back();
             for (const unsigned lane : seq(plan.segmentLanes)) {
                 const std::int64_t offset = offsetOf(member, lane) - plan.start;
@@ -195,7 +195,7 @@ public:
     /// Segments are stored in order, so that where two overlap the higher lane wins.
     void store(Replacements &replacements) {
         SmallVector<Value *> values;
-        for (const Member &member : group.members) {
+        for (const GroupMember &member : group.members) {
             values.push_back(builder.CreateBitOrPointerCast(member.access.stored(), group.type()));
             replacements.replace(member.access, nullptr);
         }

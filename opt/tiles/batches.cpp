@@ -98,7 +98,7 @@ public:
             interrupt(pending.size());
     }
 
-    SmallVector<Batch, 0> batches;
+    SmallVector<TileBatch, 0> batches;
     /// Whether the block writes memory or uses the tiles outside its rounds.
     bool hasBarrier = false;
 
@@ -159,13 +159,13 @@ private:
 using BatchesByBlock = MapVector<BasicBlock *, BlockBatches>;
 
 /// Takes the rounds of `loop` as one batch, if they are all alike and there is nothing else in it.
-std::optional<Batch> takeLoop(const Loop &loop, BatchesByBlock &blocks) {
-    Batch whole;
+std::optional<TileBatch> takeLoop(const Loop &loop, BatchesByBlock &blocks) {
+    TileBatch whole;
     for (BasicBlock *block : loop.blocks()) {
         const BlockBatches &found = blocks.find(block)->second;
         if (found.hasBarrier)
             return std::nullopt;
-        for (const Batch &batch : found.batches)
+        for (const TileBatch &batch : found.batches)
             append_range(whole.rounds, batch.rounds);
     }
     if (whole.rounds.empty() ||
@@ -182,7 +182,7 @@ std::optional<Batch> takeLoop(const Loop &loop, BatchesByBlock &blocks) {
 
 } // namespace
 
-SmallVector<Batch, 0> findBatches(Function &function, const KnownConfigs &configs) {
+SmallVector<TileBatch, 0> findBatches(Function &function, const KnownConfigs &configs) {
     DominatorTree dominators(function);
     LoopInfo loops(dominators);
     for (Loop *loop : loops.getLoopsInPreorder())
@@ -191,15 +191,15 @@ SmallVector<Batch, 0> findBatches(Function &function, const KnownConfigs &config
     BatchesByBlock blocks;
     for (BasicBlock &block : function)
         blocks.try_emplace(&block, block, configs);
-    SmallVector<Batch, 0> batches;
+    SmallVector<TileBatch, 0> batches;
     for (const Loop *loop : loops.getLoopsInPreorder())
-        if (std::optional<Batch> batch = takeLoop(*loop, blocks))
+        if (std::optional<TileBatch> batch = takeLoop(*loop, blocks))
             batches.push_back(std::move(*batch));
     for (auto &[block, found] : blocks)
         append_range(batches, found.batches);
 
     const TileLiveness liveness(function);
-    for (Batch &batch : batches)
+    for (TileBatch &batch : batches)
         for (Instruction *end : batch.ends)
             batch.live |= liveness.before(end);
     return batches;

@@ -15,7 +15,7 @@ struct Round {
 };
 
 /// Repetitions of one round, with different addresses, during which nothing else writes memory or uses the tiles.
-struct Batch {
+struct TileBatch {
     llvm::SmallVector<Round, 1> rounds;
     /// The instructions before which the work must be done.
     llvm::SmallVector<llvm::Instruction *, 1> ends;
@@ -24,6 +24,6 @@ struct Batch {
 };
 
 /// It may add blocks on the exits of loops.
-llvm::SmallVector<Batch, 0> findBatches(llvm::Function &function, const KnownConfigs &configs);
+llvm::SmallVector<TileBatch, 0> findBatches(llvm::Function &function, const KnownConfigs &configs);
 
 } // namespace weft

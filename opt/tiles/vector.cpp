@@ -82,7 +82,7 @@ Value *sourceAt(IRBuilderBase &builder, Value *record, unsigned source) {
 /// Emits the body of the function that empties a batch's queue.
 class Drain {
 public:
-    Drain(IRBuilderBase &builder, const Target &target, const Batch &batch, Value *state, Value *queue)
+    Drain(IRBuilderBase &builder, const Target &target, const TileBatch &batch, Value *state, Value *queue)
         : builder(builder), target(target), round(batch.rounds.front()), live(batch.live), record(round), state(state),
           queue(queue), tiles(builder, target, state), count(builder.CreateLoad(builder.getInt64Ty(), queue)) {}
 
@@ -195,9 +195,9 @@ Value *enqueue(IRBuilderBase &builder, const SoftwareTiles &tiles, Value *queue,
 }
 
 /// One queue serves all the batches of a function, as they never overlap.
-Value *allocateQueue(IRBuilderBase &builder, ArrayRef<Batch> batches) {
+Value *allocateQueue(IRBuilderBase &builder, ArrayRef<TileBatch> batches) {
     unsigned recordBytes = 0;
-    for (const Batch &batch : batches)
+    for (const TileBatch &batch : batches)
         recordBytes = std::max(recordBytes, Record(batch.rounds.front()).bytes());
     Value *queue = allocateBytes(builder, kRecordsAt + kQueueLength * recordBytes, "queue");
     builder.CreateStore(builder.getInt64(0), queue);
@@ -207,7 +207,7 @@ Value *allocateQueue(IRBuilderBase &builder, ArrayRef<Batch> batches) {
 } // namespace
 
 void emitVectorCode(Function &function, const KnownConfigs &configs, const PassContext &context) {
-    const auto batches = context.settings.optLevel > 0 ? findBatches(function, configs) : SmallVector<Batch, 0>();
+    const auto batches = context.settings.optLevel > 0 ? findBatches(function, configs) : SmallVector<TileBatch, 0>();
 
     IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
     Value *state = SoftwareTiles::stateOfThread(builder);
@@ -216,7 +216,7 @@ void emitVectorCode(Function &function, const KnownConfigs &configs, const PassC
 
     // A batch may end just before another tile call, so the ends go in first.
     SmallVector<Function *> drains;
-    for (const Batch &batch : batches) {
+    for (const TileBatch &batch : batches) {
         drains.push_back(defineRoutine(function, "weft.tiles.drain", {state->getType(), queue->getType()},
                                        [&](IRBuilderBase &builder, ArrayRef<Value *> parameters) {
                                            Drain(builder, context.target, batch, parameters[0], parameters[1]).emit();

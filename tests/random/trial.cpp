@@ -8,6 +8,7 @@
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Program.h>
 
+#include <csignal>
 #include <cstring>
 #include <dlfcn.h>
 #include <sys/mman.h>
@@ -100,6 +101,8 @@ Verdict run(Kernel kernel, const Case &test) {
     if (child < 0)
         llvm::reportFatalUsageError("cannot start a process");
     if (child == 0) {
+        // A sanitizer would catch the fault, and exit.
+        std::signal(SIGSEGV, SIG_DFL);
         alarm(kSecondsToRun);
         _exit(runCalls(kernel, test, report) ? 0 : 1);
     }
