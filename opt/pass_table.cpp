@@ -116,7 +116,7 @@ constexpr PassRow kPasses[] = {
     {"adce", Optimised},
     {"infer-alignment", Optimised},
     {"tailcallelim", Optimised},
-    {"simplifycfg", Optimised},
+    {"simplifycfg<switch-to-lookup>", Optimised},
 
     // Lower tiles.
     {"place-matrix-tiles", Always, placeMatrixTiles},
