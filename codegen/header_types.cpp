@@ -49,20 +49,14 @@ constexpr llvm::StringLiteral kScalarNames[] = {
 
 enum class Language : std::uint8_t { C, Cpp };
 
-const Type *withoutArrays(const Type *type) {
-    while (type->kind == Type::Array)
-        type = type->element;
-    return type;
-}
-
 bool holdsFloat16(const Type *type) {
-    type = withoutArrays(type);
+    type = innermostElement(type);
     return (type->kind == Type::Number || type->kind == Type::Vector) && type->scalar == Scalar::Float16;
 }
 
 bool pointsToVarying(const Type *type) {
     while (type->kind == Type::Pointer || type->kind == Type::Reference) {
-        type = withoutArrays(type->element);
+        type = innermostElement(type->element);
         if (type->isVarying())
             return true;
     }
@@ -108,26 +102,24 @@ public:
 
     CInterface describe() {
         std::map<StringRef, const Function *> exported;
-        const auto exportedTypes = llvm::map_to_vector(program.exportedTypes, [&](const Type *type) {
+        // The types that are wanted with no declaration of a function. The application declares `extern "C"` ones.
+        auto wanted = llvm::map_to_vector(program.exportedTypes, [&](const Type *type) {
             return type->rate == Rate::Unbound ? types.withRate(type, Rate::Uniform) : type;
         });
-        llvm::SmallVector<const Type *> roots(exportedTypes);
-        // The application writes its own declarations of these, for which it needs the types.
-        llvm::SmallVector<const Type *> externC;
         for (const Function *function : program.functions)
-            if (function->linkage == Function::Export) {
+            if (function->linkage == Function::Export)
                 exported[function->name] = function;
-                roots.push_back(function->type);
-            } else if (function->linkage == Function::ExternC && !function->isFromLibrary) {
-                externC.push_back(function->type);
-            }
-        roots.append(externC);
+            else if (function->linkage == Function::ExternC && !function->isFromLibrary)
+                wanted.push_back(function->type);
+        auto roots = wanted;
+        for (const Function *function : llvm::make_second_range(exported))
+            roots.push_back(function->type);
         typesInRegisters = findTypesInRegisters(roots, types);
 
         for (const auto &[name, function] : exported)
             interface.functions.push_back(
                 {name.str(), declareFunction(*function, false), declareFunction(*function, true)});
-        for (const Type *type : llvm::concat<const Type *const>(exportedTypes, externC))
+        for (const Type *type : wanted)
             declare(type, "", Language::C);
         while (!pointedTo.empty())
             defineStruct(pointedTo.pop_back_val());
@@ -215,7 +207,7 @@ private:
 
     /// Whether C would align a member of this type less than ISPC does.
     static bool needsAlignment(const Type *type) {
-        type = withoutArrays(type);
+        type = innermostElement(type);
         return type->kind == Type::Matrix || (type->isVarying() && type->kind != Type::Struct);
     }
 

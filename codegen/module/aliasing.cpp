@@ -19,9 +19,10 @@ bool callsThroughPointer(const llvm::Function &function) {
     });
 }
 
-void shareVariables(llvm::Function &function) {
-    for (llvm::Instruction &instruction : llvm::instructions(function))
-        instruction.setMetadata(kGangsOwn, nullptr);
+void addUsers(llvm::Function &used, llvm::SetVector<llvm::Function *> &functions) {
+    for (llvm::User *user : used.users())
+        if (auto *instruction = llvm::dyn_cast<llvm::Instruction>(user))
+            functions.insert(instruction->getFunction());
 }
 
 } // namespace
@@ -42,11 +43,6 @@ void ModuleEmitter::promiseNoAliasing(const Function &source, unsigned index, ll
 /// Takes the promise back from each function that reaches a barrier or a global atomic through the module's own code.
 /// Such a function, and one that launches tasks, may share its variables too.
 void ModuleEmitter::allowForOtherThreads() {
-    if (llvm::Function *launch = module.getFunction("ISPCLaunch"))
-        for (llvm::User *user : launch->users())
-            if (auto *instruction = llvm::dyn_cast<llvm::Instruction>(user))
-                shareVariables(*instruction->getFunction());
-
     // Those are the builtins whose effects have no bounds.
     llvm::SetVector<llvm::Function *> synchronising;
     for (llvm::Function &function : module)
@@ -59,13 +55,17 @@ void ModuleEmitter::allowForOtherThreads() {
         llvm::Function *function = synchronising[next];
         for (llvm::Argument &argument : function->args())
             argument.removeAttr(llvm::Attribute::NoAlias);
-        shareVariables(*function);
-        for (llvm::User *user : function->users())
-            if (auto *instruction = llvm::dyn_cast<llvm::Instruction>(user))
-                synchronising.insert(instruction->getFunction());
+        addUsers(*function, synchronising);
         if (function->hasAddressTaken() && !std::exchange(followsPointers, true))
             synchronising.insert_range(llvm::make_pointer_range(llvm::make_filter_range(module, callsThroughPointer)));
     }
+
+    llvm::SetVector<llvm::Function *> sharing = std::move(synchronising);
+    if (llvm::Function *launch = module.getFunction("ISPCLaunch"))
+        addUsers(*launch, sharing);
+    for (llvm::Function *function : sharing)
+        for (llvm::Instruction &instruction : llvm::instructions(*function))
+            instruction.setMetadata(kGangsOwn, nullptr);
 }
 
 } // namespace weft

@@ -6,12 +6,6 @@
 
 namespace weft::checking {
 
-const Type *innermostElement(const Type *type) {
-    while (type->kind == Type::Array)
-        type = type->element;
-    return type;
-}
-
 const Type *withScalar(TypeTable &types, const Type *type, Scalar scalar) {
     const Type *number = types.withConst(types.number(scalar, type->rate), type->isConst);
     return type->kind == Type::Vector ? types.vectorOf(number, type->count) : number;

@@ -39,9 +39,6 @@ inline Rate combinedRate(const Type *a, const Type *b) {
     return a->isVarying() || b->isVarying() ? Rate::Varying : Rate::Uniform;
 }
 
-/// The type inside any number of arrays.
-const Type *innermostElement(const Type *type);
-
 /// A `scalar` with the rate and constness of `type`, in a short vector if `type` is one.
 const Type *withScalar(TypeTable &types, const Type *type, Scalar scalar);
 

@@ -114,6 +114,13 @@ struct Type {
     std::string str() const;
 };
 
+/// `type` without any arrays around it.
+inline const Type *innermostElement(const Type *type) {
+    while (type->kind == Type::Array)
+        type = type->element;
+    return type;
+}
+
 /// Makes types, and knows their layout on one target.
 class TypeTable {
 public:
