@@ -36,6 +36,7 @@ struct Options {
     cl::opt<bool> remarks{"remarks", cl::desc("Say what the passes did"), listed};
     cl::opt<bool> printEach{"print-after-each", cl::desc("Print the IR after each pass"), listed};
     cl::opt<bool> assembly{"emit-asm", cl::desc("Print assembly in place of IR"), listed};
+    cl::opt<bool> object{"emit-obj", cl::desc("Write an object file in place of IR"), listed};
 
     Settings settings() const {
         Settings settings;
@@ -114,6 +115,8 @@ int main(int argc, char **argv) {
 
     if (options.assembly)
         emitMachineCode(*module, *machine, llvm::CodeGenFileType::AssemblyFile, llvm::outs());
+    else if (options.object)
+        emitMachineCode(*module, *machine, llvm::CodeGenFileType::ObjectFile, llvm::outs());
     else
         llvm::outs() << *module;
     return diagnostics.hasErrors() ? 1 : 0;

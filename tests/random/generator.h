@@ -1,7 +1,7 @@
 // Makes programs that are likely to be well defined. generate() tries again until the oracle agrees.
 #pragma once
 
-#include "tests/random/program.h"
+#include "tests/random/expressions.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 
@@ -9,10 +9,8 @@
 
 namespace weft::random {
 
-Expr constant(Value value, Type type = Type::Int32);
-Expr operation(Op op, std::vector<Expr> operands);
-/// `operand` itself if it has the type.
-Expr cast(Expr operand, Type type);
+/// Whole numbers of this many bits can be multiplied and added without rounding.
+constexpr unsigned kWholeFloatBits = 10;
 
 class Generator {
 public:
@@ -23,6 +21,15 @@ public:
     Program run();
 
 private:
+    /// What one program has much of. Features meet far more often in such programs than if each had a little of all.
+    struct Theme {
+        Type favourite = Type::Int32;
+        int favouritePercent = 0;
+        int bitwisePercent = 0;
+        /// Of floating-point variables and buffers: `kWholeFloatBits` or `kAnyReal`.
+        unsigned floatBits = kWholeFloatBits;
+    };
+
     /// Which elements of a buffer belong to a position in the current phase.
     struct Ownership {
         enum Order : std::uint8_t {
@@ -52,7 +59,7 @@ private:
         /// The variables that hold the position, the length, and so on. A helper gets them as parameters.
         unsigned x = 0;
         unsigned y = 0;
-        std::array<unsigned, kParameters> parameters = {kLength, kHeight, kSmall, kDivisor};
+        std::array<unsigned, kParameters> parameters = {kLength, kHeight, kSmall, kDivisor, kGiant};
         /// Set in a helper.
         std::optional<Type> result;
         bool mayBreak = false;
@@ -61,6 +68,12 @@ private:
         bool mayStore = true;
         /// Whether positions get here in order, and each at most once.
         bool isOrdered = false;
+        /// Whether all the code is uniform.
+        bool isUniform = false;
+        /// Whether consecutive positions are in consecutive lanes.
+        bool hasFixedLanes = false;
+        /// Expressions may be short vectors of this length, if it is not 0.
+        unsigned width = 0;
         unsigned depth = 0;
     };
 
@@ -88,9 +101,31 @@ private:
     Expr arithmetic(Type type, int depth);
     Expr division(Type type, int depth);
     Expr weightedSum();
+    /// A tree of bit operations on the inputs and on constants.
+    Expr bitwise(const std::vector<Expr> &inputs, int depth);
+    Expr integerFunction(Type type, int depth);
     Expr condition(int depth);
     Expr smallInt(int mask);
     std::optional<Expr> call(bool mayHaveEffects);
+
+    // Floating point.
+    Expr realValue(Type type, int depth);
+    Expr sumOfProducts(Type type, int depth);
+    Expr toInteger(Expr real);
+
+    // Short vectors.
+    /// A variable of the scope's width.
+    Expr wholeVector();
+    void addVector(Block &block);
+    void addVectors(Block &block);
+    /// Copies a vector from or to a run of elements.
+    Stmt copyVector(unsigned vector, unsigned view, bool isStore);
+
+    // Matrices.
+    void addMatrixBuffers();
+    Stmt moveMatrix(Stmt::Kind kind, unsigned matrix);
+    Stmt mapMatrix(unsigned matrix);
+    void addMatrixPhase();
 
     // Addresses.
     Expr position();
@@ -115,22 +150,42 @@ private:
     Stmt assign(Expr place, unsigned bits);
     void addStores(Block &block, unsigned view);
     bool addStructCopy(Block &block);
+    Stmt controlFlow();
+    Stmt onlyIf(Stmt stmt);
     Stmt branch();
+    Stmt splitLanes();
     std::optional<Stmt> jump();
     Stmt loop();
     Stmt switchStatement();
     Stmt overLanes();
     Stmt accumulate();
 
-    // The whole.
-    void addBuffers();
-    void addTable();
+    // Phases.
     void addHelper();
-    void addPhase();
     Ownership chooseOwnership(bool isWritable);
+    /// Returns a buffer that is writable.
+    unsigned chooseOwnerships();
+    int chooseBudget();
+    /// Stores something that depends on each variable from `firstLocal` on, or the compiler would drop them.
+    void addResults(Block &block, unsigned output, size_t firstLocal);
+    void addPhase();
+
+    // Uniform loops.
+    /// An update of the uniform variables in `carried`, which one iteration hands to the next.
+    Stmt recurrence(const std::vector<unsigned> &carried);
+    Stmt uniformLoop(unsigned output, const std::vector<unsigned> &carried);
+    void addUniformPhase();
+
+    // The whole.
+    void chooseTheme();
+    Buffer anyBuffer();
+    void addViews();
+    void addTable();
+    void addCalls();
 
     std::uint64_t state;
     Program program;
+    Theme theme;
     Scope scope;
     std::vector<Ownership> ownerships;
     /// Of the current phase.

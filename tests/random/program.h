@@ -1,50 +1,20 @@
 // A random program, as a tree that can be printed for the compiler and interpreted by the oracle.
 //
-// A program is a few loops over a range of positions. In one loop, what it does at a position does not depend on the
-// others, so it means the same at any gang width, and the oracle can run one position at a time.
+// A program is a few phases. A phase is uniform code, or a loop over a range of positions in which what happens at one
+// position does not depend on the others. So it means the same at any gang width, and the oracle can run one position
+// at a time.
 #pragma once
 
+#include "tests/random/types.h"
+
+#include <llvm/Support/MathExtras.h>
+
+#include <algorithm>
 #include <array>
-#include <cstdint>
 #include <string>
 #include <vector>
 
 namespace weft::random {
-
-/// Floating-point values are whole numbers small enough to be exact, so rounding and contraction cannot matter.
-enum class Type : std::uint8_t { Int8, UInt8, Int16, UInt16, Int32, UInt32, Int64, UInt64, Float, Double, Bool };
-
-/// A value of any type, extended to 64 bits as its type says.
-using Value = std::int64_t;
-
-inline bool isFloating(Type type) {
-    return type == Type::Float || type == Type::Double;
-}
-inline bool isUnsigned(Type type) {
-    return type <= Type::UInt64 && static_cast<int>(type) % 2 == 1;
-}
-inline unsigned bytesOf(Type type) {
-    return type <= Type::UInt64 ? 1U << (static_cast<int>(type) / 2) : type == Type::Float ? 4 : 8;
-}
-/// The magnitude of a value of the type is at most two to this power.
-inline unsigned bitsOf(Type type) {
-    return isFloating(type) ? 24 : bytesOf(type) * 8 - !isUnsigned(type);
-}
-
-/// The low bits of `value`, as an integer type holds them.
-inline Value wrap(Value value, Type type) {
-    const unsigned unused = 64 - bytesOf(type) * 8;
-    const std::uint64_t shifted = static_cast<std::uint64_t>(value) << unused;
-    return isUnsigned(type) ? static_cast<Value>(shifted >> unused) : static_cast<Value>(shifted) >> unused;
-}
-
-/// Scrambles the bits of a number (SplitMix64).
-inline std::uint64_t mix(std::uint64_t x) {
-    x += 0x9e3779b97f4a7c15;
-    x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9;
-    x = (x ^ (x >> 27)) * 0x94d049bb133111eb;
-    return x ^ (x >> 31);
-}
 
 enum class Op : std::uint8_t {
     Add,
@@ -68,20 +38,39 @@ enum class Op : std::uint8_t {
     Not,
     Negate,
     Complement,
+    // The library's functions, from `Min` to `Reinterpret`.
     Min,
     Max,
     Abs,
     Clamp,
+    Sqrt,
+    Floor,
+    Ceil,
+    Round,
+    PopulationCount,
+    LeadingZeros,
+    TrailingZeros,
+    SaturatingAdd,
+    SaturatingSubtract,
+    /// The same bits, as an integer or as a floating-point value.
+    Reinterpret,
     Select,
     Cast,
     Constant,
+    /// `programIndex & 3`, which is the same at every gang width.
+    Lane,
     /// `id` is a variable, and any operand an index into it.
     Variable,
+    /// `id` is a short vector. Each pair of bits in `value` selects an element.
+    Swizzle,
     /// `id` is a view, and the operand an index into it.
     Memory,
     /// `id` is a helper.
     Call,
 };
+
+/// As a field: the whole of a struct.
+constexpr unsigned kAllFields = ~0U;
 
 struct Expr {
     Op op = Op::Constant;
@@ -93,6 +82,8 @@ struct Expr {
     /// Of a struct, in a variable or in memory.
     unsigned field = 0;
     bool isVarying = false;
+    /// The length of a short vector, or 0 for a scalar.
+    unsigned width = 0;
     /// A guess at the magnitude, as for bitsOf(). It steers the generator away from overflow; the oracle has the last
     /// word.
     unsigned bits = 0;
@@ -100,7 +91,7 @@ struct Expr {
 
 struct Stmt {
     enum Kind : std::uint8_t {
-        /// `variable` starts as `exprs`, one for each element.
+        /// `variable` starts as `exprs`, one for each element or one for all. With none it has no value yet.
         Declare,
         /// `exprs[0] op= exprs[1]`, or `=` if `op` is `Cast`.
         Assign,
@@ -109,6 +100,9 @@ struct Stmt {
         StoreStruct,
         /// `exprs[0]`, then `blocks[0]`, else `blocks[1]`.
         If,
+        /// `blocks[0]` twice: under a constant mask, and under its complement. `labels` are a `LaneTest` and its
+        /// number.
+        SplitLanes,
         /// `blocks[0]` while the counter `variable` is below `exprs[0]` and `exprs[1]` holds.
         Loop,
         /// On `exprs[0]`, with a block for each of `labels`, where -1 is `default`.
@@ -123,9 +117,34 @@ struct Stmt {
         Accumulate,
         /// Appends `exprs[0]` to the packed buffer.
         Pack,
+        /// The rest work on the matrix `variable`. This sets each element to `exprs[0]`.
+        MatrixFill,
+        /// `exprs` are the first element and the stride, and then, if it is checked, the height, width, row and column.
+        /// `labels[0]` is a `Layout`.
+        MatrixLoad,
+        MatrixStore,
+        /// Adds the product of the matrices `labels[0]` and `labels[1]`.
+        MatrixMultiply,
+        /// From the matrix `labels[0]`.
+        MatrixCopy,
+        /// Sets each element to `exprs[0]`, in which the variables `labels` are its value, row and column.
+        MatrixMap,
     };
-    /// Ways to write an `If` or a `Loop`, or an `Accumulate` into a uniform variable.
-    enum Style : std::uint8_t { Plain, Coherent, GuardedByAny, SplitOnAll, While, DoWhile, LaneByLane };
+    /// Ways to write an `If`, a `SplitLanes` or a `Loop`, or an `Accumulate` into a uniform variable.
+    enum Style : std::uint8_t {
+        Plain,
+        Coherent,
+        GuardedByAny,
+        SplitOnAll,
+        TwoTests,
+        While,
+        DoWhile,
+        /// The counter goes from its last value to 0.
+        Downward,
+        LaneByLane,
+    };
+    enum LaneTest : std::uint8_t { OneLane, FirstLanes, LastLanes, Pattern };
+    enum Layout : std::uint8_t { RowMajor, ColumnMajor, Packed };
 
     Kind kind = Break;
     std::vector<Expr> exprs;
@@ -139,15 +158,16 @@ struct Stmt {
 using Block = std::vector<Stmt>;
 
 struct Variable {
-    enum Shape : std::uint8_t { Scalar, Reference, Array, Table, Struct };
+    enum Shape : std::uint8_t { Scalar, Reference, Array, Vector, Table, Struct, MatrixA, MatrixB, MatrixAccumulator };
     std::string name;
     Type type = Type::Int32;
     bool isVarying = true;
     unsigned bits = 0;
     bool isAssignable = false;
     Shape shape = Scalar;
-    /// Of an array or a table, a power of two.
+    /// The elements of an array, a short vector or a table, or the columns of a matrix.
     unsigned length = 1;
+    unsigned rows = 1;
     /// The buffer whose elements a struct is like.
     unsigned buffer = 0;
     /// The contents of a table, or what an accumulator starts as.
@@ -158,18 +178,26 @@ struct Variable {
 
 /// An array that the caller passes. It is as long as the program turns out to need, in both directions.
 struct Buffer {
-    /// One, or those of a struct without padding.
+    /// How an element holds its fields. Only those of a `Struct` may differ in type.
+    enum Form : std::uint8_t { Scalar, Struct, ArrayInStruct, StructInStruct, Vector };
     std::vector<Type> fields;
     /// The magnitude of what it holds at first.
     unsigned bits = 0;
+    Form form = Scalar;
+
+    unsigned bitsIn(unsigned field) const { return std::min(bits, bitsOf(fields[field])); }
 
     unsigned offsetOf(unsigned field) const {
-        unsigned offset = 0;
-        for (unsigned before = 0; before < field; ++before)
-            offset += bytesOf(fields[before]);
-        return offset;
+        const unsigned previousEnd = field == 0 ? 0 : offsetOf(field - 1) + bytesOf(fields[field - 1]);
+        return llvm::alignTo(previousEnd, bytesOf(fields[field]));
     }
-    unsigned elementSize() const { return offsetOf(fields.size()); }
+
+    unsigned elementSize() const {
+        if (form == Vector)
+            return std::bit_ceil(std::max<size_t>(fields.size(), 4)) * bytesOf(fields[0]);
+        return llvm::alignTo(offsetOf(fields.size() - 1) + bytesOf(fields.back()),
+                             bytesOf(*std::ranges::max_element(fields, {}, bytesOf)));
+    }
 };
 
 /// A pointer into a buffer. The first few are the buffers themselves, and the others alias them.
@@ -177,12 +205,15 @@ struct View {
     unsigned buffer = 0;
     /// In the view's own elements.
     int shift = 0;
+    /// Whether the parameter `kSmall` is added to the shift.
+    bool hasRunTimeShift = false;
     bool isBytes = false;
 };
 
+enum class Linkage : std::uint8_t { Static, Inline, Noinline, Global, Exported };
+
 struct Helper {
-    enum Linkage : std::uint8_t { Static, Inline, Noinline, Global };
-    Linkage linkage = Static;
+    Linkage linkage = Linkage::Static;
     std::vector<unsigned> parameters;
     /// Also a parameter, under the name that it has in the caller.
     unsigned view = 0;
@@ -191,14 +222,15 @@ struct Helper {
     bool hasEffects = false;
 };
 
-/// One loop over all positions.
 struct Phase {
     enum Form : std::uint8_t {
+        /// The body is uniform, and runs once.
+        Uniform,
         /// `foreach (x = begin ... n)`, or the same with `programIndex` and a uniform or a varying counter.
         Foreach,
         ByProgramIndex,
         ByVaryingCounter,
-        /// These have `y = 0 ... h` around them. Only in `Rows` is that an ordinary loop, whose turns are in order.
+        /// These have `y = 0 ... h` around them. Only in `Rows` is that an ordinary loop, which runs in order.
         Rows,
         Foreach2D,
         Tiled,
@@ -217,10 +249,18 @@ constexpr unsigned kOrdinaryBuffers = 4;
 constexpr unsigned kPackedBuffer = 4;
 constexpr unsigned kResultBuffer = 5;
 constexpr unsigned kBuffers = 6;
+/// So many views are parameters: the buffers, and then two that pass an ordinary buffer a second time.
+constexpr unsigned kPointers = kBuffers + 2;
 
-/// The first variables are the uniform int parameters: a length, a height, any small number, and a divisor.
-enum Parameter : std::uint8_t { kLength, kHeight, kSmall, kDivisor, kParameters };
-using Arguments = std::array<int, kParameters>;
+/// The first variables are the uniform int parameters: a length, a height, any small number, a divisor, and a multiple
+/// of 256 that is too large to be an index.
+enum Parameter : std::uint8_t { kLength, kHeight, kSmall, kDivisor, kGiant, kParameters };
+
+struct Call {
+    std::array<int, kParameters> arguments = {};
+    /// Whether all the elements of a buffer start alike, so that positions have equal inputs.
+    bool isFlat = false;
+};
 
 struct Program {
     std::uint64_t seed = 0;
@@ -231,13 +271,18 @@ struct Program {
     std::vector<Helper> helpers;
     std::vector<Phase> phases;
     /// It is run once with each.
-    std::vector<Arguments> calls;
+    std::vector<Call> calls;
+    /// The parameters that are the same in every call, and are written as constants.
+    std::array<bool, kParameters> isConstant = {};
+    /// Of the function that holds the phases. Unless it is exported, one that is calls it.
+    Linkage linkage = Linkage::Exported;
+    /// Whether that caller is the one to pass buffers twice, so that the compiler can see it.
+    bool showsAliases = false;
+    /// If so, it must neither notice nor change the floating-point environment.
+    bool isIntegerOnly = false;
 
     std::string name() const { return "p" + std::to_string(seed); }
 };
-
-/// The program for a seed. Its behaviour is defined for each of its calls.
-Program generate(std::uint64_t seed);
 
 /// Its source text. Programs with different seeds can share a file.
 std::string print(const Program &program);

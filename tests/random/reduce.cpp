@@ -1,6 +1,6 @@
 // Shrinks a failing program: it makes one small change at a time, and keeps it if the program is still well defined
 // and still fails.
-#include "tests/random/generator.h"
+#include "tests/random/expressions.h"
 #include "tests/random/trial.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -10,14 +10,16 @@ namespace {
 
 class Reducer {
 public:
-    Reducer(Case failing, Verdict::Kind kind, const Build &build)
-        : test(std::move(failing)), kind(kind), build(build) {}
+    Reducer(Case failing, Verdict::Kind kind, const Tools &tools, const Configuration &configuration)
+        : test(std::move(failing)), kind(kind), tools(tools), configuration(configuration) {}
 
     Case run() {
         Program &program = test.program;
         for (size_t before = 0; before != print(program).size();) {
             before = print(program).size();
             removeItems(program.phases);
+            if (program.linkage != Linkage::Exported)
+                replace(program.linkage, Linkage::Exported);
             for (const bool withExpressions : {false, true}) {
                 shrinksExpressions = withExpressions;
                 for (Phase &phase : program.phases)
@@ -37,7 +39,7 @@ private:
         if (!expected)
             return false;
         test.expected = std::move(*expected);
-        return tryCases(test, build).front().kind == kind;
+        return tryCases(test, tools, configuration).front().kind == kind;
     }
 
     /// Keeps the replacement if the program still fails with it.
@@ -70,11 +72,10 @@ private:
         // From the end, so that a declaration goes after its uses. One that is still used makes a different failure.
         removeItems(block);
         for (size_t index = block.size(); index-- > 0;) {
-            if (block[index].kind == Stmt::If &&
-                (replaceItem(block, index, Block(block[index].blocks[0])) ||
-                 (!block[index].blocks[1].empty() && replaceItem(block, index, Block(block[index].blocks[1])))))
-                continue;
-            shrink(block[index]);
+            const bool isBranch = block[index].kind == Stmt::If || block[index].kind == Stmt::SplitLanes;
+            const std::vector<Block> branches = isBranch ? block[index].blocks : std::vector<Block>();
+            if (llvm::none_of(branches, [&](const Block &branch) { return replaceItem(block, index, branch); }))
+                shrink(block[index]);
         }
     }
 
@@ -85,8 +86,8 @@ private:
             return;
         if (stmt.style != Stmt::Plain)
             replace(stmt.style, Stmt::Plain);
-        const bool startsWithPlace =
-            stmt.kind == Stmt::Assign || stmt.kind == Stmt::LoadStruct || stmt.kind == Stmt::StoreStruct;
+        const bool startsWithPlace = llvm::is_contained(
+            {Stmt::Assign, Stmt::LoadStruct, Stmt::StoreStruct, Stmt::MatrixLoad, Stmt::MatrixStore}, stmt.kind);
         for (const auto [index, expr] : llvm::enumerate(stmt.exprs))
             index == 0 && startsWithPlace ? shrinkOperands(expr) : shrink(expr);
     }
@@ -111,14 +112,15 @@ private:
 
     Case test;
     Verdict::Kind kind;
-    const Build &build;
+    const Tools &tools;
+    const Configuration &configuration;
     bool shrinksExpressions = false;
 };
 
 } // namespace
 
-Case reduce(Case failing, Verdict::Kind kind, const Build &build) {
-    return Reducer(std::move(failing), kind, build).run();
+Case reduce(Case failing, Verdict::Kind kind, const Tools &tools, const Configuration &configuration) {
+    return Reducer(std::move(failing), kind, tools, configuration).run();
 }
 
 } // namespace weft::random

@@ -1,36 +1,14 @@
-// Compiles random programs and compares what they do with what the oracle says.
+// Compiles random programs, runs them and checks what they do.
 #pragma once
 
-#include "tests/random/oracle.h"
-
-#include <llvm/ADT/ArrayRef.h>
+#include "tests/random/compile.h"
 
 namespace weft::random {
 
-struct Case {
-    Program program;
-    std::vector<Outcome> expected;
-};
-
-/// One way to compile.
-struct Build {
-    std::string compiler;
-    std::vector<std::string> flags;
-    std::string linker;
-    /// For the files in between.
-    std::string folder;
-};
-
-struct Verdict {
-    enum Kind : std::uint8_t { Right, Refused, CompilerCrashed, Crashed, Wrong };
-    Kind kind = Right;
-    std::string detail;
-};
-
 /// Compiles the programs as one file and runs each. If that file does not compile, it tries them one by one.
-std::vector<Verdict> tryCases(llvm::ArrayRef<Case> cases, const Build &build);
+std::vector<Verdict> tryCases(llvm::ArrayRef<Case> cases, const Tools &tools, const Configuration &configuration);
 
 /// A smaller program that fails in the same way.
-Case reduce(Case failing, Verdict::Kind kind, const Build &build);
+Case reduce(Case failing, Verdict::Kind kind, const Tools &tools, const Configuration &configuration);
 
 } // namespace weft::random
