@@ -1,12 +1,16 @@
 // LLVM's X86 back end.
 #include "opt/pipeline.h"
 
+#include "opt/lower/passes.h"
+
 #include <llvm-c/Target.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/CodeGen/MachineFunctionPass.h>
 #include <llvm/CodeGen/Passes.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Pass.h>
+#include <llvm/PassInfo.h>
 #include <llvm/Support/TimeProfiler.h>
 
 namespace weft {
@@ -22,14 +26,55 @@ const llvm::Target &registerBackEnd() {
     return *llvm::TargetRegistry::lookupTarget(llvm::Triple(kTriple), error);
 }
 
-/// The back end's passes, without the hoisting of constants if a function is huge. Each constant would then be live in
-/// each block of its loop, which takes quadratic time, and there would be no registers to keep them in.
+/// A pass of weft's on machine instructions.
+struct MachinePassRow {
+    llvm::StringLiteral name;
+    /// The pass of LLVM's that it runs just before.
+    llvm::StringLiteral before;
+    bool (*run)(llvm::MachineFunction &);
+};
+
+constexpr MachinePassRow kMachinePasses[] = {
+    {"correct-ternary-logic", "finalize-isel", correctTernaryLogic},
+    {"keep-masked-loads", "peephole-opt", keepMaskedLoads},
+    {"keep-live-masks", "x86-compress-evex", keepLiveMasks},
+};
+
+/// A row in the form that LLVM's pass manager takes.
+class MachinePass : public llvm::MachineFunctionPass {
+public:
+    explicit MachinePass(const MachinePassRow &row) : MachineFunctionPass(identity), row(row) {}
+
+    llvm::StringRef getPassName() const override { return row.name; }
+
+protected:
+    bool runOnMachineFunction(llvm::MachineFunction &function) override { return row.run(function); }
+
+    void getAnalysisUsage(llvm::AnalysisUsage &usage) const override {
+        usage.setPreservesCFG();
+        MachineFunctionPass::getAnalysisUsage(usage);
+    }
+
+private:
+    /// LLVM tells passes apart by the address of such a variable.
+    char identity = 0;
+    const MachinePassRow &row;
+};
+
+/// The back end's passes with weft's among them.
+///
+/// Constants are not hoisted if a function is huge. Each would then be live in each block of its loop, which takes
+/// quadratic time, and there would be no registers to keep them in.
 class BackEndPasses : public llvm::legacy::PassManager {
 public:
     explicit BackEndPasses(const llvm::Module &module)
         : hoists(llvm::all_of(module, [](const llvm::Function &function) { return function.size() <= kMostBlocks; })) {}
 
     void add(llvm::Pass *pass) override {
+        if (const llvm::PassInfo *info = llvm::Pass::lookupPassInfo(pass->getPassID()))
+            for (const MachinePassRow &row : kMachinePasses)
+                if (row.before == info->getPassArgument())
+                    PassManager::add(new MachinePass(row));
         if (hoists || pass->getPassID() != &llvm::EarlyMachineLICMID)
             PassManager::add(pass);
         else

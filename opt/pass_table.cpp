@@ -5,6 +5,7 @@
 #include "opt/large/passes.h"
 #include "opt/library/passes.h"
 #include "opt/loops/passes.h"
+#include "opt/lower/passes.h"
 #include "opt/masks/passes.h"
 #include "opt/matrix/passes.h"
 #include "opt/matrix_tiles/passes.h"
@@ -137,6 +138,12 @@ constexpr PassRow kPasses[] = {
     {"cut-long-blocks", Optimised, cutLongBlocks},
     {"widen-masks", Optimised, widenMasks},
     {"asan", Sanitized},
+
+    // Hide from the back end what it would compile wrongly. No pass that simplifies may follow.
+    {"fence-word-products", Always, fenceWordProducts},
+    {"fence-ternary-logic", Always, fenceTernaryLogic},
+    {"fence-masked-stores", Always, fenceMaskedStores},
+    {"fence-odd-vectors", Always, fenceOddVectors},
     {"strip-positions", Always, stripPositions},
     {"strip-dead-prototypes", Always},
 };
@@ -168,6 +175,8 @@ constexpr PassOrder kOrder[] = {
     {"combine", "fill-byte-gaps", "InstCombine would take the zeros out again"},
     {"pass-masks", "widen-masks", "a mask that arrives wide should stay so"},
     {"lower-masks", "keep-blends", "it looks for selects"},
+    {"lower-memory", "fence-masked-stores", "it looks for LLVM's masked stores"},
+    {"fence-word-products", "fence-odd-vectors", "a fence on a long vector has shuffles of its own"},
 };
 
 bool applies(When when, const Settings &settings) {

@@ -21,7 +21,5 @@ bool pairGathers(llvm::Function &function, llvm::FunctionAnalysisManager &analys
 bool reportGathers(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool mergeGathers(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool lowerMemory(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
-bool fillByteGaps(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
-bool keepBlends(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 
 } // namespace weft

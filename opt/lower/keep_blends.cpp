@@ -3,7 +3,7 @@
 //     store (select m, v, load p), p   =>   store (select m, v, load volatile p), p
 //
 // The three take two cycles. The masked store takes more than ten on AMD's cores, and a later load must wait for it.
-#include "opt/memory/passes.h"
+#include "opt/lower/passes.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>

@@ -5,7 +5,7 @@
 //
 // On AVX-512, LLVM 22's back end never finishes legalising the first form alone, which a store to every second byte
 // needs. Zero is one of the values that poison may take, so no result changes.
-#include "opt/memory/passes.h"
+#include "opt/lower/passes.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
