@@ -26,12 +26,26 @@ target_compile_options(weft_settings INTERFACE -fno-exceptions
     "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 target_link_libraries(weft_settings INTERFACE weft_warnings)
 
+# A package's files keep the times that they had when it was made, so an upgraded header can look older than what was
+# compiled from it. Each build therefore lists the system's headers, and the precompiled ones depend on that list.
+set(WEFT_SYSTEM_HEADERS ${PROJECT_BINARY_DIR}/generated/system-headers.txt)
+set(folders ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES} ${LLVM_INCLUDE_DIRS})
+add_custom_target(weft_system_headers
+    COMMAND ${CMAKE_COMMAND} "-DFOLDERS=${folders}" -DOUTPUT=${WEFT_SYSTEM_HEADERS}
+            -P ${CMAKE_CURRENT_LIST_DIR}/ListHeaders.cmake
+    BYPRODUCTS ${WEFT_SYSTEM_HEADERS}
+    COMMENT "Looking for changed system headers"
+    VERBATIM)
+
 # weft_precompiled(<name> <header>...) makes a precompiled header for weft_library() to share.
 function(weft_precompiled name)
     file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/${name}.cpp CONTENT "")
     add_library(${name} OBJECT ${PROJECT_BINARY_DIR}/generated/${name}.cpp)
     target_link_libraries(${name} PRIVATE weft_settings)
     target_precompile_headers(${name} PRIVATE ${ARGN})
+    add_dependencies(${name} weft_system_headers)
+    set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${name}.dir/cmake_pch.hxx.cxx
+        PROPERTIES OBJECT_DEPENDS ${WEFT_SYSTEM_HEADERS})
 endfunction()
 
 set(common_headers <algorithm> <deque> <map> <memory> <optional> <string> <variant> <vector>
