@@ -8,6 +8,7 @@
 #include "codegen/instrument.h"
 #include "driver/dependencies.h"
 #include "opt/pipeline.h"
+#include "opt/stack_probes.h"
 
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
@@ -203,6 +204,8 @@ private:
     }
 
     void emit(llvm::Module &module, llvm::TargetMachine &machine, llvm::SmallString<0> &output) const {
+        if (invocation.outputKind != OutputKind::UnoptimisedIr)
+            probeStacks(module);
         llvm::raw_svector_ostream out(output);
         if (writesIr())
             module.print(out, nullptr);

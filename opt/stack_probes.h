@@ -1,0 +1,11 @@
+// Stack probes, which make a stack overflow fault at the guard page rather than reach the memory beyond it.
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+namespace weft {
+
+/// Makes every function touch each page of stack that it takes. Call it last, since passes create functions.
+void probeStacks(llvm::Module &module);
+
+} // namespace weft
