@@ -9,6 +9,7 @@
 #include <llvm/Support/SaveAndRestore.h>
 #include <llvm/Support/xxhash.h>
 
+#include <functional>
 #include <map>
 
 namespace weft {
@@ -40,6 +41,15 @@ constexpr llvm::StringLiteral kPassedFloat16 = "__extension__ typedef _Float16 f
 constexpr char kPassedTooLate[] = R"(#ifdef __clang__
 #error "this header passes struct {0} by value, so include it before other headers that define that struct"
 #endif
+)";
+
+constexpr llvm::StringLiteral kPacked = " __attribute__((packed))";
+/// Surrounds a struct that packs another. GCC's -Wall warns if that one has the attribute `aligned`.
+constexpr char kAllowingUnalignedStructs[] = R"(#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wpacked-not-aligned"
+#endif
+{0}#pragma GCC diagnostic pop
 )";
 
 /// In the order of `Scalar`.
@@ -211,6 +221,13 @@ private:
         return type->kind == Type::Matrix || (type->isVarying() && type->kind != Type::Struct);
     }
 
+    /// What makes C place a member as ISPC does. GCC warns of `packed` on a member that is aligned to 1 anyway.
+    std::string placementOf(const Type *type, bool isPacked) {
+        if (isPacked)
+            return types.alignmentOf(type) > 1 ? kPacked.str() : "";
+        return needsAlignment(type) ? alignedTo(types.alignmentOf(type)) : "";
+    }
+
     void defineStruct(const Type *type) {
         type = types.withConst(type, false);
         if (!begun.insert(type).second)
@@ -221,22 +238,28 @@ private:
             return define("STRUCT", name, "", decl.location);
 
         const llvm::SaveAndRestore form(isInRegisters, typesInRegisters.contains(type));
+        const bool isPacked = !decl.fields.empty() && llvm::all_of(decl.fields, std::mem_fn(&Field::isPacked));
         bool passesFloat16 = false;
+        bool packsStruct = false;
         std::string members = decl.fields.empty() ? "    char unused;\n" : "";
         std::string checks = formatv("__ISPC_LAYOUT__(sizeof(struct {0}) == {1});\n", name, types.sizeOf(type));
         const auto names = llvm::map_to_vector(decl.fields, [](const Field &field) { return StringRef(field.name); });
         for (unsigned index = 0; index < names.size(); ++index) {
             const Type *field = types.fieldType(type, index);
             passesFloat16 |= isInRegisters && holdsFloat16(field);
+            packsStruct |= decl.fields[index].isPacked && !innermostElement(field)->isSimple();
             const std::string member = legalName(names[index].str(), names);
             members += formatv("    {0}{1};\n", declare(field, member, Language::C),
-                               needsAlignment(field) ? alignedTo(types.alignmentOf(field)) : "");
+                               isPacked ? "" : placementOf(field, decl.fields[index].isPacked));
             checks += formatv("__ISPC_LAYOUT__(offsetof(struct {0}, {1}) == {2});\n", name, member,
                               types.offsetOf(type, index));
         }
-        const std::string alignment = decl.alignment != 0 ? alignedTo(types.alignmentOf(type)) : "";
-        defineAggregate("STRUCT", name, formatv("struct {0} {{\n{1}}{2};\n{3}", name, members, alignment, checks),
-                        passesFloat16, decl.location, checks);
+        const std::string attributes =
+            (isPacked ? kPacked.str() : "") + (decl.alignment != 0 ? alignedTo(types.alignmentOf(type)) : "");
+        std::string text = formatv("struct {0} {{\n{1}}{2};\n", name, members, attributes);
+        if (packsStruct)
+            text = formatv(kAllowingUnalignedStructs, text).str();
+        defineAggregate("STRUCT", name, text + checks, passesFloat16, decl.location, checks);
     }
 
     /// The array bound that holds a value for each lane, if `type` has lanes.

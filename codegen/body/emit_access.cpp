@@ -56,6 +56,8 @@ llvm::Value *FunctionEmitter::lanePointers(const Address &address) {
 
 /// Programs cast pointers to arrays into pointers to varying values, so only one lane's alignment is certain.
 llvm::Align FunctionEmitter::accessAlignment(const Address &address) {
+    if (address.isPacked)
+        return llvm::Align(1);
     const Type *type = address.type;
     const llvm::Align natural(types.alignmentOf(type));
     if (settings.forceAlignedMemory)
@@ -137,7 +139,7 @@ void FunctionEmitter::copy(const Address &destination, const Address &source) {
     const bool isMasked = keepsInactiveLanes(destination) && representation.hasVaryingPart(type);
     if ((hasSameLayout && !isMasked) || type->kind == Type::Matrix) {
         const auto alignment = [&](const Address &address) {
-            return llvm::Align(address.isLocal ? types.alignmentOf(type) : 1);
+            return llvm::Align(address.isLocal && !address.isPacked ? types.alignmentOf(type) : 1);
         };
         builder.CreateMemCpy(destination.pointer, alignment(destination), source.pointer, alignment(source),
                              types.sizeOf(type));
@@ -163,7 +165,7 @@ void FunctionEmitter::initialise(const Address &object, const Expr &value) {
         (livesInMemory(value.type) || value.type->isSoa()) && object.type->rate == value.type->rate;
     if (const auto *list = llvm::dyn_cast<InitList>(&value); list && hasLayoutOfValue)
         initialiseFromList(object, *list);
-    else if (const auto *call = llvm::dyn_cast<Call>(&value); call && hasLayoutOfValue)
+    else if (const auto *call = llvm::dyn_cast<Call>(&value); call && hasLayoutOfValue && !object.isPacked)
         emitCall(*call, object.pointer);
     else if (const auto *read = llvm::dyn_cast<Load>(&value); read && hasLayoutOfValue) {
         const Address source = emitPlace(*read->place);
@@ -176,7 +178,7 @@ void FunctionEmitter::initialise(const Address &object, const Expr &value) {
 
 void FunctionEmitter::initialiseFromList(const Address &object, const InitList &list) {
     const Type *type = object.type;
-    const llvm::Align alignment(types.alignmentOf(type));
+    const llvm::Align alignment(object.isPacked ? 1 : types.alignmentOf(type));
     const std::uint64_t size = types.sizeOf(type);
     const bool isComplete = list.elements.size() == representation.partCount(type);
     // A large object that is mostly zero is better cleared than copied.
@@ -192,6 +194,7 @@ void FunctionEmitter::initialiseFromList(const Address &object, const InitList &
         const Part part = representation.partOf(type, index);
         Address address = object;
         address.type = part.type;
+        address.isPacked |= type->kind == Type::Struct && type->structDecl->fields[index].isPacked;
         address.pointer = builder.CreatePtrAdd(object.pointer, builder.getInt64(part.offset));
         initialise(address, *element);
     }

@@ -70,7 +70,7 @@ llvm::Value *FunctionEmitter::callOutside(const Type *functionType, llvm::Value 
         operands.push_back(builder.CreateSExt(mask, representation.outsideMaskType()));
 
     llvm::CallInst *call = builder.Insert(llvm::CallInst::Create(signature.type, callee, operands));
-    call->setAttributes(signature.attributes);
+    call->setAttributes(signature.callerAttributes);
     if (const auto *known = llvm::dyn_cast<llvm::Function>(callee))
         call->setCallingConv(known->getCallingConv());
     if (resultType->kind == Type::Void)

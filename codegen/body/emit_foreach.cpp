@@ -21,6 +21,21 @@ struct FunctionEmitter::Axis {
     llvm::Value *position = nullptr;
 };
 
+/// A bound in the width of `index`. One that does not fit stops the program.
+llvm::Value *FunctionEmitter::emitBound(const Expr &bound, const Variable &index) {
+    llvm::Value *value = emitValue(bound);
+    llvm::Type *type = representation.laneType(index.type);
+    if (value->getType() == type)
+        return value;
+    setPosition(bound.location);
+    llvm::Value *narrow = builder.CreateTrunc(value, type);
+    llvm::Value *name = module.stringConstant(index.name);
+    stopIf(builder.CreateICmpNE(builder.CreateSExt(narrow, value->getType()), value), bound.location,
+           "the bound %lld does not fit in the 32-bit index '%s'; write 'foreach (int64 %s = ...)'",
+           {value, name, name});
+    return narrow;
+}
+
 void FunctionEmitter::emitForeach(const Foreach &loop) {
     llvm::Value *before = mask;
     const unsigned width = module.target.width;
@@ -30,13 +45,13 @@ void FunctionEmitter::emitForeach(const Foreach &loop) {
 
     unsigned lanesPerStep = width;
     for (auto [axis, dimension] : llvm::zip(axes, loop.dimensions)) {
-        axis.begin = emitValue(*dimension.begin);
-        axis.end = emitValue(*dimension.end);
+        axis.begin = emitBound(*dimension.begin, *dimension.index);
+        axis.end = emitBound(*dimension.end, *dimension.index);
         lanesPerStep /= axis.span;
-        llvm::SmallVector<std::uint32_t, 16> offsets;
+        llvm::SmallVector<llvm::Constant *, 16> offsets;
         for (unsigned lane = 0; lane < width; ++lane)
-            offsets.push_back(lane / lanesPerStep % axis.span);
-        axis.offsets = llvm::ConstantDataVector::get(module.context, offsets);
+            offsets.push_back(llvm::ConstantInt::get(axis.begin->getType(), lane / lanesPerStep % axis.span));
+        axis.offsets = llvm::ConstantVector::get(offsets);
     }
 
     setPosition(loop.location);
@@ -68,7 +83,7 @@ void FunctionEmitter::emitForeachAxis(const Foreach &loop, llvm::MutableArrayRef
             if (axis.span == 1)
                 return emitForeachAxis(loop, axes, depth + 1, lanes, isWhole);
             llvm::Value *room = builder.CreateSub(axis.end, position);
-            llvm::Value *fits = builder.CreateICmpUGE(room, builder.getInt32(axis.span));
+            llvm::Value *fits = builder.CreateICmpUGE(room, llvm::ConstantInt::get(room->getType(), axis.span));
             emitForeachAxis(loop, axes, depth + 1, lanesInside(room),
                             isWhole ? builder.CreateAnd(isWhole, fits) : fits);
         });

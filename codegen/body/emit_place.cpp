@@ -98,6 +98,7 @@ Address FunctionEmitter::settle(Address address) {
 Address FunctionEmitter::memberOf(const Address &base, unsigned field) {
     Address member = base;
     member.type = types.fieldType(base.type, field);
+    member.isPacked |= base.type->structDecl->fields[field].isPacked;
     if (const std::uint64_t offset = types.offsetOf(base.type, field))
         member.pointer = builder.CreatePtrAdd(base.pointer, builder.getInt64(offset));
     if (base.type->isSoa() && !member.soaLane)

@@ -93,19 +93,21 @@ void FunctionEmitter::emitAssert(const Assert &check) {
     setPosition(check.location);
     if (check.condition->type->isVarying())
         fails = anyOn(lanesWhere(fails));
+    stopIf(fails, check.location, "Assertion failed: %s", module.stringConstant(check.text));
+}
+
+void FunctionEmitter::stopIf(llvm::Value *fails, SourceLocation location, llvm::StringRef format,
+                             llvm::ArrayRef<llvm::Value *> arguments) {
     llvm::BasicBlock *failed = newBlock("assert.failed");
     llvm::BasicBlock *held = newBlock("assert.held");
     builder.CreateCondBr(fails, failed, held);
 
     enter(failed);
-    const clang::SourceManager &sources = module.diagnostics.sources();
-    const clang::PresumedLoc place = sources.getPresumedLoc(check.location);
-    const std::string message = llvm::formatv("{0}:{1}:{2}: Assertion failed: {3}\n", place.getFilename(),
-                                              place.getLine(), place.getColumn(), check.text);
-    llvm::Value *stream =
-        builder.CreateLoad(builder.getPtrTy(), module.module.getOrInsertGlobal("stderr", builder.getPtrTy()));
-    callC(builder, "fputs", builder.getInt32Ty(), {module.stringConstant(message), stream});
-    callC(builder, "abort", builder.getVoidTy(), {})->setDoesNotReturn();
+    const clang::PresumedLoc place = module.diagnostics.sources().getPresumedLoc(location);
+    Values values{module.stringConstant(
+        llvm::formatv("{0}:{1}:{2}", place.getFilename(), place.getLine(), place.getColumn()).str())};
+    llvm::append_range(values, arguments);
+    emitAbort(builder, "%s: " + format, values);
     builder.CreateUnreachable();
     enter(held);
 }

@@ -26,6 +26,8 @@ struct Address {
     bool isLocal = false;
     /// A store under this very mask need not keep those lanes at all.
     llvm::Value *declaredUnder = nullptr;
+    /// The object is a packed member or part of one, so it may lie at any address.
+    bool isPacked = false;
 
     bool isVarying() const { return pointer->getType()->isVectorTy() || (soaLane && soaLane->getType()->isVectorTy()); }
 };
@@ -215,6 +217,7 @@ private:
     // emit_foreach.cpp
     struct Axis;
     void emitForeach(const Foreach &loop);
+    llvm::Value *emitBound(const Expr &bound, const Variable &index);
     void emitForeachAxis(const Foreach &loop, llvm::MutableArrayRef<Axis> axes, unsigned depth, llvm::Value *lanes,
                          llvm::Value *isWhole);
     void emitGang(const Foreach &loop, llvm::ArrayRef<Axis> axes, llvm::Value *lanes);
@@ -224,6 +227,9 @@ private:
     // emit_print.cpp
     void emitPrint(const Print &print);
     void emitAssert(const Assert &check);
+    /// Stops the program if `fails`, with a message that starts with the place and goes on as printf's `format` says.
+    void stopIf(llvm::Value *fails, SourceLocation location, llvm::StringRef format,
+                llvm::ArrayRef<llvm::Value *> arguments);
     llvm::Value *printable(llvm::Value *value, const Type *type);
     void printLanes(llvm::Value *values, const Type *type);
 

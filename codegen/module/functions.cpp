@@ -161,7 +161,8 @@ llvm::Function *ModuleEmitter::createEntry(const Function &function, const std::
         entry = llvm::Function::Create(signature.type, llvm::GlobalValue::ExternalLinkage, "", module);
         claimName(*entry, symbol, function.location);
     }
-    entry->setAttributes(llvm::AttributeList::get(context, {entry->getAttributes(), signature.attributes}));
+    entry->setAttributes(llvm::AttributeList::get(
+        context, {entry->getAttributes(), function.body ? signature.calleeAttributes : signature.callerAttributes}));
     if (function.body && function.linkage == Function::Export && name != cSymbol(function))
         entry->addFnAttr(kMaskedTwin);
     if (function.isRegcall)
@@ -178,7 +179,7 @@ llvm::Function *ModuleEmitter::symbolOf(const Function &function) {
     const auto linkage = !isVisibleToOtherFiles(function) ? llvm::GlobalValue::InternalLinkage
                          : mayRepeat                      ? llvm::GlobalValue::WeakODRLinkage
                                                           : llvm::GlobalValue::ExternalLinkage;
-    const std::string name = function.linkage == Function::ExternC ? cSymbol(function) : maskedSymbol(function);
+    const std::string name = function.linkage == Function::ExternC ? cSymbol(function) : maskedSymbol(function, target);
     llvm::Function *symbol = createEntry(function, name, takesMask(function.type), linkage);
     return symbols[&function] = symbol;
 }

@@ -24,24 +24,30 @@ public:
 private:
     using Classes = std::array<llvm::Type *, 2>;
 
-    /// An eightbyte goes in a vector register only if all that it holds is floating-point.
-    void classifyParts(const Type *type, std::uint64_t offset, Classes &classes) {
+    /// An eightbyte goes in a vector register only if all that it holds is floating-point. Returns false if packing
+    /// has left a part unaligned, which sends the whole value to memory.
+    bool classifyParts(const Type *type, std::uint64_t offset, Classes &classes) {
         if (type->kind == Type::Struct) {
             // The header gives an empty struct a `char`, since C has no other way to make it one byte.
             if (type->structDecl->fields.empty())
                 classes[offset / 8] = llvm::Type::getInt64Ty(context);
             for (unsigned field = 0; field < type->structDecl->fields.size(); ++field)
-                classifyParts(types.fieldType(type, field), offset + types.offsetOf(type, field), classes);
+                if (!classifyParts(types.fieldType(type, field), offset + types.offsetOf(type, field), classes))
+                    return false;
         } else if (type->kind == Type::Array || type->kind == Type::Vector) {
             const std::uint64_t stride = types.sizeOf(type->element);
             for (std::uint64_t index = 0; stride != 0 && index < type->count; ++index)
-                classifyParts(type->element, offset + index * stride, classes);
+                if (!classifyParts(type->element, offset + index * stride, classes))
+                    return false;
         } else {
+            if (offset % types.alignmentOf(types.withRate(type, Rate::Uniform)) != 0)
+                return false;
             const bool isFloat = representation.laneType(type)->isFloatingPointTy();
             for (std::uint64_t part = offset / 8; part * 8 < offset + types.sizeOf(type); ++part)
                 if (!classes[part] || !isFloat)
                     classes[part] = isFloat ? llvm::Type::getDoubleTy(context) : llvm::Type::getInt64Ty(context);
         }
+        return true;
     }
 
     Passing classify(const Type *type) {
@@ -52,7 +58,8 @@ private:
         if (types.sizeOf(type) > kLargestInRegisters || type->kind == Type::Matrix)
             return {Passing::Memory};
         Classes classes{};
-        classifyParts(type, 0, classes);
+        if (!classifyParts(type, 0, classes))
+            return {Passing::Memory};
         Passing passing{Passing::Registers};
         for (unsigned part = 0; part < classes.size(); ++part)
             if (classes[part])
@@ -73,16 +80,17 @@ private:
         return llvm::ArrayType::get(llvm::Type::getInt8Ty(context), types.sizeOf(type));
     }
 
-    void add(llvm::Type *type, const llvm::AttrBuilder &attributes) {
-        signature.attributes = signature.attributes.addParamAttributes(context, parameters.size(), attributes);
-        parameters.push_back(type);
+    void addInMemory(const llvm::AttrBuilder &attributes) {
+        for (llvm::AttributeList *side : {&signature.callerAttributes, &signature.calleeAttributes})
+            *side = side->addParamAttributes(context, parameters.size(), attributes);
+        parameters.push_back(llvm::PointerType::getUnqual(context));
     }
 
     llvm::Type *addResult(const Type *type) {
         signature.result = classify(type);
         switch (signature.result.kind) {
         case Passing::Direct:
-            signature.attributes = signature.attributes.addRetAttributes(context, extensionOf(type));
+            signature.calleeAttributes = signature.calleeAttributes.addRetAttributes(context, extensionOf(type));
             return representation.valueType(type);
         case Passing::Mask:
             return representation.outsideMaskType();
@@ -94,7 +102,7 @@ private:
         }
         case Passing::Memory:
             --freeIntegerRegisters;
-            add(llvm::PointerType::getUnqual(context), llvm::AttrBuilder(context).addStructRetAttr(storageOf(type)));
+            addInMemory(llvm::AttrBuilder(context).addStructRetAttr(storageOf(type)));
             return llvm::Type::getVoidTy(context);
         }
         llvm_unreachable("unknown way of passing");
@@ -118,8 +126,10 @@ private:
         switch (passing.kind) {
         case Passing::Direct:
         case Passing::Mask:
-            add(passing.kind == Passing::Mask ? representation.outsideMaskType() : representation.valueType(type),
-                extensionOf(type));
+            signature.callerAttributes =
+                signature.callerAttributes.addParamAttributes(context, parameters.size(), extensionOf(type));
+            parameters.push_back(passing.kind == Passing::Mask ? representation.outsideMaskType()
+                                                               : representation.valueType(type));
             takeRegisters({{0, parameters.back()}});
             break;
         case Passing::Registers:
@@ -127,10 +137,9 @@ private:
                 parameters.push_back(eightbyte.type);
             break;
         case Passing::Memory:
-            add(llvm::PointerType::getUnqual(context),
-                llvm::AttrBuilder(context)
-                    .addByValAttr(storageOf(type))
-                    .addAlignmentAttr(std::max<std::uint64_t>(8, types.alignmentOf(type))));
+            addInMemory(llvm::AttrBuilder(context)
+                            .addByValAttr(storageOf(type))
+                            .addAlignmentAttr(std::max<std::uint64_t>(8, types.alignmentOf(type))));
             break;
         }
         signature.parameters.push_back(passing);

@@ -34,7 +34,10 @@ struct Passing {
 
 struct OutsideSignature {
     llvm::FunctionType *type = nullptr;
-    llvm::AttributeList attributes;
+    /// Each side extends the narrow integers that it sends, as C expects, but does not rely on the other side to have
+    /// done so, since ISPC does not.
+    llvm::AttributeList callerAttributes;
+    llvm::AttributeList calleeAttributes;
     Passing result;
     llvm::SmallVector<Passing> parameters;
     bool hasMask = false;

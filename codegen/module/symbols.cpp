@@ -1,5 +1,7 @@
 #include "codegen/module/symbols.h"
 
+#include "builtins/target.h"
+
 namespace weft {
 namespace {
 
@@ -69,9 +71,39 @@ void writeType(llvm::raw_ostream &out, const Type *type) {
     }
 }
 
+/// ISPC pads a uniform short vector by the width of the mask's lanes, and weft always as ISPC does for 32 bits.
+bool padsShortVectorsAlike(const Target &target) {
+    return target.maskBits == 1 ? target.width <= 16 : target.maskBits == 32;
+}
+
+bool hasOwnConvention(const Type *function, const Target &target);
+
+/// Whether weft and ISPC disagree on what a pointer to `type` is or reaches. A struct is not looked into, since the
+/// name must be the same in a file that only declares it.
+bool differsInMemory(const Type *type, const Target &target) {
+    if (type->kind == Type::Function)
+        return hasOwnConvention(type, target);
+    if (type->isSoa())
+        return true;
+    if (type->kind == Type::Vector && type->isUniform())
+        return !padsShortVectorsAlike(target);
+    return type->element && differsInMemory(type->element, target);
+}
+
+/// Whether weft and ISPC call a function of this type differently. A task's arguments lie in a block whose layout each
+/// compiler chooses.
+bool hasOwnConvention(const Type *function, const Target &target) {
+    const auto differs = [&](const Type *type) {
+        if (type->kind == Type::Pointer || type->kind == Type::Reference)
+            return differsInMemory(type->element, target);
+        return type->kind == Type::Struct || type->kind == Type::Vector;
+    };
+    return function->isTask || differs(function->element) || llvm::any_of(function->parameters, differs);
+}
+
 } // namespace
 
-std::string maskedSymbol(const Function &function) {
+std::string maskedSymbol(const Function &function, const Target &target) {
     if (function.isUnmangled && function.linkage != Function::Export)
         return function.name;
     std::string name = function.name;
@@ -79,6 +111,8 @@ std::string maskedSymbol(const Function &function) {
     if (!function.templateArguments.empty())
         out << "___" << function.templateArguments;
     writeParameters(out, function.type);
+    if (hasOwnConvention(function.type, target))
+        out << "_weft";
     return name;
 }
 

@@ -11,11 +11,20 @@ constexpr std::int64_t kLastAddressSpace = 4;
 WEFT_DIAGNOSTIC(MisplacedSpecifier, Error, "'{0}' cannot apply to {1}", StringRef, StringRef);
 WEFT_DIAGNOSTIC(UnknownAttribute, Warning, "unknown attribute '{0}' is ignored", StringRef);
 WEFT_DIAGNOSTIC(MisplacedAttribute, Warning, "attribute '{0}' is ignored on {1}", StringRef, StringRef);
+WEFT_DIAGNOSTIC(MisplacedPacked, Warning,
+                "attribute 'packed' is ignored here; write it after 'struct' or the closing brace of a struct's "
+                "definition, or before a member");
 WEFT_DIAGNOSTIC(AttributeArgument, Error, "attribute '{0}' takes {1}", StringRef, StringRef);
 WEFT_DIAGNOSTIC(NoEscapeOfNonPointer, Error, "attribute 'noescape' needs a uniform pointer, not '{0}'", const Type *);
 
 StringRef describe(Declared declared) {
-    constexpr std::array kDescriptions{"a function", "a variable", "a parameter", "a struct member", "a type"};
+    constexpr std::array kDescriptions{"a function",
+                                       "a variable",
+                                       "a parameter",
+                                       "a struct member",
+                                       "a type",
+                                       "a struct",
+                                       "the index of a foreach loop"};
     return kDescriptions[static_cast<unsigned>(declared)];
 }
 
@@ -37,6 +46,8 @@ public:
             name = name.drop_front(2).drop_back(2);
         if (name == "aligned")
             readAlignment(attribute);
+        else if (name == "packed")
+            readPacked(attribute);
         else if (name == "noescape")
             readNoEscape(attribute);
         else if (name == "unmangled")
@@ -87,8 +98,18 @@ private:
         std::optional<std::int64_t> bytes = integerArgument(attribute, 1, kLargestAlignment, "an alignment");
         if (bytes && !llvm::isPowerOf2_64(*bytes))
             refuseArguments(attribute, "a power of two");
-        else if (bytes && (declared == Declared::Type || isOn(Declared::Variable, attribute)))
+        else if (bytes &&
+                 (declared == Declared::Type || declared == Declared::Struct || isOn(Declared::Variable, attribute)))
             result.alignment = std::max<unsigned>(result.alignment, *bytes);
+    }
+
+    void readPacked(const syntax::Attribute &attribute) {
+        if (!attribute.arguments.empty())
+            refuseArguments(attribute, "no arguments");
+        else if (declared == Declared::Struct || declared == Declared::Member)
+            result.isPacked = true;
+        else
+            checker.report(attribute.name.location, MisplacedPacked);
     }
 
     void readNoEscape(const syntax::Attribute &attribute) {
@@ -141,7 +162,7 @@ Attributes Checker::checkSpecifiers(const syntax::Specifiers &specifiers, Declar
         refuse(specifiers.isRegcall, "__regcall");
         refuse(specifiers.isVectorcall, "__vectorcall");
     }
-    if (declared == Declared::Parameter || declared == Declared::Member) {
+    if (declared == Declared::Parameter || declared == Declared::Member || declared == Declared::Index) {
         constexpr std::array kStorage{"", "typedef", "static", "extern", "extern \"C\""};
         refuse(specifiers.storage != syntax::Specifiers::None, kStorage[specifiers.storage]);
     }

@@ -44,6 +44,7 @@ enum class Conversion : std::uint8_t { Identity, AddsConst, Widening, Arbitrary,
 
 struct Attributes {
     unsigned alignment = 0;
+    bool isPacked = false;
     bool isNoEscape = false;
     bool isUnmangled = false;
     bool isExternalOnly = false;
@@ -52,7 +53,7 @@ struct Attributes {
 };
 
 /// What a declaration declares, which decides the specifiers and attributes that it may have.
-enum class Declared : std::uint8_t { Function, Variable, Parameter, Member, Type };
+enum class Declared : std::uint8_t { Function, Variable, Parameter, Member, Type, Struct, Index };
 
 /// How deep and how large a type is. Typedefs and nested structs can multiply these without limit, so they are bounded.
 struct Complexity {

@@ -187,6 +187,8 @@ void checkPlainDeclaration(Checker &checker, const syntax::Declaration &declarat
                            std::vector<const Stmt *> &statements) {
     const syntax::Specifiers &specifiers = declaration.specifiers;
     const Type *base = checker.specifiedType(specifiers);
+    if (declaration.declarators.empty())
+        checker.checkAttributes(specifiers.attributes, Declared::Type, base);
     if (declaration.declarators.empty() && specifiers.isExport && (base->structDecl || base->enumDecl))
         checker.program->exportedTypes.push_back(checker.bindRate(base, Rate::Uniform));
 

@@ -7,6 +7,7 @@ namespace {
 
 WEFT_DIAGNOSTIC(WrongKindOfTag, Error, "'{0}' is not {1}", StringRef, StringRef);
 WEFT_DIAGNOSTIC(UnsizedMember, Error, "only the last member of a struct can be an array of unknown length");
+WEFT_DIAGNOSTIC(PackedMatrix, Error, "member '{0}' cannot be packed, because a matrix must be aligned", StringRef);
 
 /// Adds a member to the complexity of its struct. False if that goes past the limits, which is reported.
 bool addComplexity(Checker &checker, const StructDecl &record, const Type *member, SourceLocation location) {
@@ -21,7 +22,14 @@ bool addComplexity(Checker &checker, const StructDecl &record, const Type *membe
     return isManageable;
 }
 
-void addField(Checker &checker, StructDecl &record, const Type *type, const syntax::Identifier &name) {
+bool holdsMatrix(const Type *type) {
+    type = innermostElement(type);
+    return type->kind == Type::Matrix ||
+           (type->kind == Type::Struct &&
+            llvm::any_of(type->structDecl->fields, [](const Field &field) { return holdsMatrix(field.type); }));
+}
+
+void addField(Checker &checker, StructDecl &record, const Type *type, const syntax::Identifier &name, bool isPacked) {
     if (!record.fields.empty() && record.fields.back().type->kind == Type::Array &&
         record.fields.back().type->count == 0)
         checker.report(record.fields.back().location, UnsizedMember);
@@ -29,23 +37,26 @@ void addField(Checker &checker, StructDecl &record, const Type *type, const synt
     if (!checker.requireObjectType(isUnsized ? type->element : type, name.location) ||
         !addComplexity(checker, record, type, name.location))
         type = checker.types.error();
-    record.fields.push_back({name.text.str(), type, name.location});
+    if (isPacked && holdsMatrix(type))
+        checker.report(name.location, PackedMatrix, name.text);
+    record.fields.push_back({name.text.str(), type, name.location, isPacked});
 }
 
 void defineMembers(Checker &checker, StructDecl &record, const syntax::StructSpecifier &specifier) {
+    const Attributes attributes = checker.checkAttributes(specifier.attributes, Declared::Struct, nullptr);
     llvm::DenseMap<StringRef, SourceLocation> seen;
     for (const syntax::Declaration *member : specifier.members) {
         const Type *base = checker.specifiedType(member->specifiers);
         for (const syntax::Declarator &declarator : member->declarators) {
             const Type *type = checker.derivedType(base, member->specifiers, declarator.derivations);
-            checker.checkSpecifiers(member->specifiers, Declared::Member, type);
+            const bool isPacked = checker.checkSpecifiers(member->specifiers, Declared::Member, type).isPacked;
             if (auto [earlier, isNew] = seen.try_emplace(declarator.name.text, declarator.name.location); isNew)
-                addField(checker, record, type, declarator.name);
+                addField(checker, record, type, declarator.name, isPacked || attributes.isPacked);
             else
                 checker.reportRedefinition(declarator.name, earlier->second);
         }
     }
-    record.alignment = checker.checkAttributes(specifier.attributes, Declared::Type, nullptr).alignment;
+    record.alignment = attributes.alignment;
     record.isComplete = true;
 }
 
@@ -115,6 +126,7 @@ const Type *Checker::structType(const syntax::StructSpecifier &specifier) {
         defineMembers(*this, record, specifier);
         return tagType({.structTag = &record});
     }
+    checkAttributes(specifier.attributes, Declared::Type, nullptr);
     if (const Type *known = findTagged(*this, specifier.name, Type::Struct))
         return known;
     Binding &binding = outermostScope().names[specifier.name.text];

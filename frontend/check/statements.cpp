@@ -15,6 +15,11 @@ WEFT_DIAGNOSTIC(ReturnsTemporary, Error, "the reference that '{0}' returns would
 WEFT_DIAGNOSTIC(NotASimpleValue, Error, "'{0}' takes numbers, enums and pointers, not '{1}'", StringRef, const Type *);
 WEFT_DIAGNOSTIC(PrintArgumentCount, Error, "the format has {0} '%' to fill, but the number of values is {1}",
                 std::size_t, std::size_t);
+WEFT_DIAGNOSTIC(ForeachIndexType, Error, "the index of a foreach loop is a varying int32 or int64, not a '{0}'",
+                const Type *);
+WEFT_DIAGNOSTIC(ForeachBoundTooWide, Error,
+                "the bound {0} does not fit in the 32-bit index '{1}'; write 'foreach (int64 {1} = ...)'", std::int64_t,
+                StringRef);
 WEFT_DIAGNOSTIC(DeleteOfNonPointer, Error, "'delete' needs a pointer, not a '{0}'", const Type *);
 
 class StatementChecker {
@@ -210,20 +215,48 @@ private:
         return both;
     }
 
+    Scalar indexScalar(const syntax::ForeachDimension &dimension) {
+        if (!dimension.type)
+            return Scalar::Int32;
+        const Type *type = checker.bindRate(checker.resolveType(*dimension.type));
+        checker.checkSpecifiers(dimension.type->specifiers, Declared::Index, type);
+        if (type->kind == Type::Number && type->isVarying() &&
+            (type->scalar == Scalar::Int32 || type->scalar == Scalar::Int64))
+            return type->scalar;
+        if (!isError(type))
+            checker.report(dimension.type->specifiers.location, ForeachIndexType, type);
+        return Scalar::Int64;
+    }
+
+    /// A 64-bit bound of a 32-bit index is taken as signed. It stays 64 bits wide unless it is a constant.
+    const Expr *foreachBound(const syntax::Expr &written, Scalar index, StringRef indexName) {
+        const Expr *bound = checker.checkValue(written);
+        if (index == Scalar::Int32 && isIntegral(bound->type) && bytesOf(bound->type->scalar) == 8) {
+            bound = checker.convert(bound, checker.uniformOf(Scalar::Int64));
+            const auto *known = dyn_cast<Constant>(bound);
+            if (!known || isError(bound))
+                return bound;
+            if (const auto value = static_cast<std::int64_t>(known->lanes.front()); !llvm::isInt<32>(value))
+                return checker.fail({written.location, written.range}, ForeachBoundTooWide, value, indexName);
+        }
+        return checker.convert(bound, checker.uniformOf(index));
+    }
+
     const Stmt *foreachRange(const syntax::Foreach &written) {
         auto *result = make<Foreach>(written);
         result->isTiled = written.isTiled;
         result->unrolling = unrolling(written.unroll);
-        auto bound = [&](const syntax::Expr *expr) {
-            return checker.convert(checker.checkExpr(*expr), checker.uniformOf(Scalar::Int32));
-        };
-        for (const syntax::ForeachDimension &dimension : written.dimensions)
-            result->dimensions.push_back({.begin = bound(dimension.begin), .end = bound(dimension.end)});
+        llvm::SmallVector<const Type *> indexTypes;
+        for (const syntax::ForeachDimension &dimension : written.dimensions) {
+            const Scalar index = indexScalar(dimension);
+            indexTypes.push_back(types.withConst(types.number(index, Rate::Varying), true));
+            result->dimensions.push_back({.begin = foreachBound(*dimension.begin, index, dimension.index.text),
+                                          .end = foreachBound(*dimension.end, index, dimension.index.text)});
+        }
 
         NestedScope scope(checker);
-        const Type *indexType = types.withConst(types.number(Scalar::Int32, Rate::Varying), true);
-        for (auto [dimension, named] : llvm::zip_equal(result->dimensions, written.dimensions))
-            dimension.index = checker.declareAutomatic(named.index, indexType);
+        for (auto [dimension, named, type] : llvm::zip_equal(result->dimensions, written.dimensions, indexTypes))
+            dimension.index = checker.declareAutomatic(named.index, type);
         result->body = foreachBody(Jumps::Foreach, written, *written.body);
         return result;
     }

@@ -75,7 +75,7 @@ using enum weft::syntax::UnaryOperator;
 %nterm <Block *> block
 %nterm <List<const Stmt *>> statements
 %nterm <List<ForeachDimension>> dimensions
-%nterm <ForeachDimension *> dimension
+%nterm <ForeachDimension *> dimension range
 %nterm <UnrollPragma *> unroll
 %nterm <Specifiers *> specifiers typed modifiers modifier linkage
 %nterm <Qualifiers *> qualifier qualifiers
@@ -463,7 +463,12 @@ dimensions:
 | dimensions ',' dimension                      { $$ = b.append($1, *$3); }
 ;
 
-dimension: name '=' assignment ELLIPSIS assignment
+dimension:
+  range
+| specifiers range                              { $$ = $2; $$->type = b.typeName(@1, *$1, {}); }
+;
+
+range: name '=' assignment ELLIPSIS assignment
                                                 { b.names.declare($1->text, NameKind::Value);
                                                   $$ = b.make<ForeachDimension>({*$1, $3, $5}); };
 

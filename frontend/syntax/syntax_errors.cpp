@@ -25,7 +25,7 @@ WEFT_DIAGNOSTIC(TypeAsValue, Error, "'{0}' is a type, not a value; a cast is wri
 WEFT_DIAGNOSTIC(StringAsValue, Error, R"(a string can only be the format of 'print', as in print("x = %\n", x))");
 WEFT_DIAGNOSTIC(ListAsValue, Error, "a list in braces can only initialize a variable; declare one, and use that here");
 WEFT_DIAGNOSTIC(ForeignWord, Error, "'{0}' is not part of this language{1}", llvm::StringRef, llvm::StringRef);
-WEFT_DIAGNOSTIC(ForeachForm, Note, "a range is written 'foreach (i = 0 ... count)', with no type before the name");
+WEFT_DIAGNOSTIC(ForeachForm, Note, "a range is written 'foreach (i = 0 ... count)'");
 WEFT_DIAGNOSTIC(CharacterConstant, Error, "there are no character constants; write the character's code as a number");
 WEFT_DIAGNOSTIC(UnclosedString, Error, "this string has no closing quote");
 WEFT_DIAGNOSTIC(BadNumber, Error, "'{0}' is not a valid number", llvm::StringRef);

@@ -479,6 +479,8 @@ struct ForeachDimension {
     Identifier index;
     const Expr *begin = nullptr;
     const Expr *end = nullptr;
+    /// Of the index; null if none is written.
+    const TypeName *type = nullptr;
 };
 
 struct Foreach : OfKind<Stmt, StmtKind::Foreach> {

@@ -76,7 +76,8 @@ struct Loop : NodeOfKind<Stmt, StmtKind::Loop> {
 };
 
 struct Foreach : NodeOfKind<Stmt, StmtKind::Foreach> {
-    /// A varying int that runs between two uniform ints.
+    /// A varying int32 or int64 that runs between two uniform integers of its width. A bound of an int32 index may
+    /// also be an int64, which must be tested at run time.
     struct Dimension {
         const Variable *index = nullptr;
         const Expr *begin = nullptr;

@@ -164,7 +164,7 @@ struct TypeTable::State {
         layout->alignment = std::max(1u, type->structDecl->alignment);
         for (unsigned index = 0; index < type->structDecl->fields.size(); ++index) {
             const Type *field = table.fieldType(type, index);
-            std::uint64_t alignment = table.alignmentOf(field);
+            std::uint64_t alignment = type->structDecl->fields[index].isPacked ? 1 : table.alignmentOf(field);
             layout->alignment = std::max(layout->alignment, alignment);
             layout->offsets.push_back(alignSaturating(layout->size, alignment));
             layout->size = llvm::SaturatingAdd(layout->offsets.back(), table.sizeOf(field));

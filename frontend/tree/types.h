@@ -48,6 +48,8 @@ struct Field {
     /// As declared, so its rate may be unbound. TypeTable::fieldType() binds it.
     const Type *type = nullptr;
     clang::SourceLocation location;
+    /// It or its struct has `__attribute__((packed))`, so its alignment is 1.
+    bool isPacked = false;
 };
 
 struct StructDecl {

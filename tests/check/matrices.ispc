@@ -15,3 +15,6 @@ void perLane(Tile tiles[], int i) {
     Tile e = {0}; // error: cannot be initialized with a list
     Tile f = tiles[0] + tiles[1]; // error: '+' cannot be applied to
 }
+
+struct HoldsMatrix { matrix<float, 16, 16, matrix_acc> sums[2]; };
+struct __attribute__((packed)) Packed { int8 tag; HoldsMatrix inner; }; // error: member 'inner' cannot be packed, because a matrix must be aligned

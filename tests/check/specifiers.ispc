@@ -16,7 +16,12 @@ export void k(float x); // error: exported function 'k' cannot take 'varying flo
 export int l(); // error: exported function 'l' cannot return 'varying int32'
 export void m(uniform float<3> v); // error: exported function 'm' cannot take short vector 'uniform float<3>' by value
 
-__attribute__((packed)) uniform int n; // warning: unknown attribute 'packed' is ignored
+__attribute__((weak)) uniform int n; // warning: unknown attribute 'weak' is ignored
+__attribute__((packed)) struct Early { int a; }; // warning: attribute 'packed' is ignored here; write it after 'struct'
+typedef __attribute__((packed)) struct { int a; } Alias; // warning: attribute 'packed' is ignored here
+struct __attribute__((packed)) Undefined; // warning: attribute 'packed' is ignored here
+enum Small { One } __attribute__((packed)); // warning: attribute 'packed' is ignored here
+struct __attribute__((packed(2))) Two { int a; }; // error: attribute 'packed' takes no arguments
 __attribute__((unmangled)) uniform int o; // warning: attribute 'unmangled' is ignored on a variable
 __attribute__((aligned(24))) uniform int p; // error: attribute 'aligned' takes a power of two
 __attribute__((memory("write"))) void q(); // error: attribute 'memory' takes "none" or "read"

@@ -17,6 +17,13 @@ void parallel(uniform int n, int v, Pair pair) {
     }
     foreach_active (lane) { return; } // error: 'return' cannot leave a foreach loop
     foreach (i = 0 ... v) {} // error: cannot convert 'varying int32' to 'uniform int32'
+    foreach (i = 0 ... 1ll << 32) {} // error: the bound 4294967296 does not fit in the 32-bit index 'i'; write 'foreach (int64 i = ...)'
+    foreach_tiled (int64 y = 0 ... 1ll << 32, x = -2147483649 ... 0) {} // error: the bound -2147483649 does not fit in the 32-bit index 'x'
+    foreach (i = -2147483648 ... 0xffffffffffffffffull) {}
+    foreach (int64 i = 0 ... v) {} // error: cannot convert 'varying int32' to 'uniform int64'
+    foreach (uint64 i = 0 ... n) {} // error: the index of a foreach loop is a varying int32 or int64, not a 'varying uint64'
+    foreach (uniform int64 i = 0 ... n) {} // error: the index of a foreach loop is a varying int32 or int64, not a 'uniform int64'
+    foreach (static int i = 0 ... n) {} // error: 'static' cannot apply to the index of a foreach loop
     foreach_unique (one in pair) {} // error: 'foreach_unique' takes numbers, enums and pointers, not 'varying Pair'
 #pragma unroll(n) // error: an unroll count must be a constant integer
     for (;;) {}

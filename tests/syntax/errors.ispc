@@ -27,7 +27,7 @@ void punctuation(int a) {
     // CHECK: :[[@LINE-1]]:19: error: expected '...', but found ','
     // CHECK: :[[@LINE-2]]:13: note: a range is written 'foreach (i = 0 ... count)'
     foreach (int i = 0; i < 4; ++i) {}
-    // CHECK: :[[@LINE-1]]:14: error: expected a name, but found 'int'
+    // CHECK: :[[@LINE-1]]:23: error: expected '...', but found ';'
     // CHECK: :[[@LINE-2]]:13: note: a range is written
     a = 0;
     else a = 1;
