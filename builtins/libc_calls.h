@@ -16,6 +16,9 @@ llvm::CallInst *callVariadicC(llvm::IRBuilderBase &builder, llvm::StringRef name
 /// Prints a line to standard error, as printf would, and aborts.
 void emitAbort(llvm::IRBuilderBase &builder, const llvm::Twine &format, llvm::ArrayRef<llvm::Value *> arguments);
 
+/// The byte that is set once Linux has granted the tiles. Exactly the objects that ask for them define it.
+constexpr llvm::StringLiteral kTilesPermitted = "__weft_tiles_permitted";
+
 /// Asks Linux to let the process use tiles. The result is an i1: true if it may, and otherwise errno says why not.
 llvm::Value *emitTileRequest(llvm::IRBuilderBase &builder);
 

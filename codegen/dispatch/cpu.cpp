@@ -206,16 +206,18 @@ private:
         return supported;
     }
 
-    /// Asks even for a file that uses no tiles, so that all the files of a program choose the same variant.
+    /// Asks Linux for the tiles if a supported variant would use them, and drops those variants if it refuses.
     Value *withTilePermission(Value *supported) {
-        std::uint32_t usingTiles = 0;
+        Value *usingTiles = builder.getInt32(0);
         for (const auto [index, variant] : llvm::enumerate(variants))
-            if (variant.target.has("amx-tile") && variant.settings.amx != AmxMode::Vector)
-                usingTiles |= bit(index);
-        if (usingTiles == 0)
+            usingTiles =
+                builder.CreateOr(usingTiles, builder.CreateSelect(emitMayUseTiles(builder, variant),
+                                                                  builder.getInt32(bit(index)), builder.getInt32(0)));
+        if (usingTiles == builder.getInt32(0))
             return supported;
         return replaceIf(builder.CreateIsNotNull(builder.CreateAnd(supported, usingTiles)), supported, [&] {
-            return builder.CreateSelect(emitTileRequest(builder), supported, builder.CreateAnd(supported, ~usingTiles));
+            return builder.CreateSelect(emitTileRequest(builder), supported,
+                                        builder.CreateAnd(supported, builder.CreateNot(usingTiles)));
         });
     }
 

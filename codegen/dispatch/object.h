@@ -42,6 +42,9 @@ private:
 /// Defines `i32 ()`, which returns a bit for each variant that may run. It works that out once, on any thread.
 llvm::Function *emitRunnableVariants(llvm::ArrayRef<DispatchVariant> variants, llvm::Module &module);
 
+/// An i1: whether running `variant` may lead to tile instructions.
+llvm::Value *emitMayUseTiles(llvm::IRBuilderBase &builder, const DispatchVariant &variant);
+
 void shareGlobals(DispatchObject &object, Diagnostics &diagnostics);
 void emitEntryPoints(DispatchObject &object);
 

@@ -42,8 +42,7 @@ void multiplyInVectors(IRBuilderBase &builder, const TileCall &call, const PassC
 
 void requireTilePermission(IRBuilderBase &builder) {
     callRoutine(builder, "weft.tiles.permit", {}, [](IRBuilderBase &builder, ArrayRef<Value *>) {
-        Value *granted =
-            sharedVariable(*builder.GetInsertBlock()->getModule(), "__weft_tiles_permitted", builder.getInt8Ty());
+        Value *granted = sharedVariable(*builder.GetInsertBlock()->getModule(), kTilesPermitted, builder.getInt8Ty());
         LoadInst *isGranted = builder.CreateLoad(builder.getInt8Ty(), granted);
         isGranted->setAtomic(AtomicOrdering::Acquire);
         emitIf(builder, builder.CreateIsNull(isGranted), [&] {
