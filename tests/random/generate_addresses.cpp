@@ -57,22 +57,40 @@ Expr Generator::ownedIndex(const Ownership &ownership, int cell) {
     return plus(index, cell);
 }
 
+Expr Generator::clampedIndex() {
+    const Expr near = plus(read(scope.x), between(-2, 2));
+    const Expr last = plus(parameter(kLength), -1);
+    const Expr counter = scope.counters.empty() ? parameter(kSmall) : read(pick(scope.counters));
+    switch (between(0, 5)) {
+    case 0:
+        return operation(Op::Clamp, {near, constant(0), operation(Op::Max, {last, constant(0)})});
+    case 1:
+        return operation(Op::Clamp, {operation(Op::Add, {read(scope.x), plus(counter, -1)}), constant(0), last});
+    case 2:
+        return operation(Op::Max, {plus(position(), between(-2, 2)), constant(0)});
+    case 3:
+        return operation(Op::Select, {operation(Op::Less, {near, last}), near, chance(50) ? last : constant(0)});
+    default:
+        return operation(Op::Min, {chance(50) ? near : plus(position(), between(-2, 2)), last});
+    }
+}
+
 Expr Generator::freeIndex() {
+    if (theme.clampsIndices && chance(70))
+        return clampedIndex();
     const Expr near = plus(position(), pick({0, 0, 0, 1, -1, 2, -3}));
     const Expr last = plus(parameter(kLength), -1);
     const Expr counter = scope.counters.empty() ? parameter(kSmall) : read(pick(scope.counters));
-    switch (between(0, 23)) {
+    switch (between(0, 21)) {
     case 0:
         return with(pick({Op::Divide, Op::Remainder}), near, pick({2, 2, 3, 4, 4, 8}));
     case 1:
         return chance(50) ? with(Op::ShiftRight, near, between(1, 2)) : with(Op::And, near, pick({1, 3, 7, 15, ~1}));
     case 2:
-        return operation(Op::Clamp,
-                         {plus(read(scope.x), between(-2, 2)), constant(0), operation(Op::Max, {last, constant(0)})});
     case 3:
-        return operation(Op::Clamp, {operation(Op::Add, {read(scope.x), plus(counter, -1)}), constant(0), last});
     case 4:
-        return chance(50) ? operation(Op::Min, {near, last}) : operation(Op::Max, {near, constant(0)});
+    case 17:
+        return clampedIndex();
     case 5:
         return operation(Op::Subtract, {last, near});
     case 6:
@@ -105,10 +123,6 @@ Expr Generator::freeIndex() {
         return operation(Op::Subtract, {chance(50) ? operation(Op::Xor, {smallInt(63), parameter(kGiant)})
                                                    : operation(Op::Add, {near, parameter(kGiant)}),
                                         parameter(kGiant)});
-    case 17:
-        return operation(Op::Select, {operation(Op::Less, {near, last}), near, chance(50) ? last : constant(0)});
-    case 18:
-        return operation(Op::Min, {near, last});
     default:
         return chance(15) ? cast(near, Type::Int64) : near;
     }
@@ -160,7 +174,9 @@ Expr Generator::load() {
         return ownedPlace(view);
     }
     // What is only read has a usual stride too, so that neighbouring loads form groups.
-    return ownershipOf(view).isWritable || chance(35) ? ownedPlace(view) : access(view, freeIndex());
+    return ownershipOf(view).isWritable || chance(theme.isContiguous && !theme.clampsIndices ? 85 : 35)
+               ? ownedPlace(view)
+               : access(view, freeIndex());
 }
 
 std::optional<unsigned> Generator::writableView() {

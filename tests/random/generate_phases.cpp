@@ -8,7 +8,7 @@ namespace weft::random {
 
 void Generator::addHelper() {
     const llvm::SaveAndRestore outer(scope);
-    Helper helper{.linkage = static_cast<Linkage>(between(0, 3)), .view = pick(scope.views), .hasEffects = chance(45)};
+    Helper helper{.linkage = anyLinkage(), .view = pick(scope.views), .hasEffects = chance(45)};
     if (!program.helpers.empty() && chance(60))
         helper.view = program.helpers.back().view;
     llvm::erase_if(scope.variables, [&](unsigned id) { return program.variables[id].shape != Variable::Table; });
@@ -44,8 +44,10 @@ void Generator::addHelper() {
 }
 
 Generator::Ownership Generator::chooseOwnership(bool isWritable) {
-    Ownership result{.isWritable = isWritable, .stride = chance(62) ? 1 : pick({2, 2, 3, 3, 4, 4, -1, -1, -2, -3})};
-    if (chance(18))
+    if (theme.isContiguous)
+        return {.isWritable = isWritable};
+    Ownership result{.isWritable = isWritable, .stride = chance(35) ? 1 : pick({2, 2, 3, 3, 4, 4, -1, -1, -2, -3})};
+    if (chance(30))
         result.order = static_cast<Ownership::Order>(between(Ownership::Swapped, Ownership::RunTimeStride));
     else if (hasOrderedRows && chance(30))
         result.order = Ownership::ByColumn;
@@ -82,6 +84,15 @@ void Generator::addResults(Block &block, unsigned output, size_t firstLocal) {
         block.push_back(mixInto(place, digest(partOf(scope.variables.back()), firstLocal, scope.variables.size() - 1)));
 }
 
+/// A load that comes first has no mask but the loop's, and what follows may overwrite its source.
+void Generator::addInputs(Block &block) {
+    for (int count = pick({0, 0, 0, 1, 2, 2, 3}); count > 0; --count) {
+        const Expr source = load();
+        scope.inputs.push_back(addVariable({.name = "in", .type = source.type, .bits = source.bits}));
+        block.push_back({.kind = Stmt::Declare, .exprs = {source}, .variable = scope.inputs.back()});
+    }
+}
+
 void Generator::addPhase() {
     const llvm::SaveAndRestore outer(scope);
     Phase phase{.form = chance(55) ? Phase::Foreach
@@ -105,9 +116,10 @@ void Generator::addPhase() {
     scope.mayContinue = true;
     scope.isOrdered = phase.form <= Phase::Rows;
     mayPack = true;
+    addInputs(phase.body);
     const size_t firstLocal = scope.variables.size();
     budget = chooseBudget();
-    while (budget > 0 && phase.body.size() < 2 && chance(70))
+    for (int count = budget > 0 ? pick({0, 1, 1, 1, 2}) : 0; count > 0; --count)
         phase.body.push_back(declare());
     // A variable for a helper's reference to bind to.
     if (program.helpers.size() != firstHelper) {
@@ -118,7 +130,11 @@ void Generator::addPhase() {
     while (budget > 0)
         addStatement(phase.body);
 
-    addResults(phase.body, output, firstLocal);
+    // A loop that only reduces has no store to keep its iterations apart.
+    if (scope.variables.size() == firstLocal && chance(20))
+        phase.body.push_back(chance(30) ? onlyIf(accumulate()) : accumulate());
+    else
+        addResults(phase.body, output, firstLocal);
     program.phases.push_back(std::move(phase));
 }
 

@@ -13,16 +13,21 @@ void Generator::chooseTheme() {
     theme = {.favourite = favoursFloats ? pick({Type::Float, Type::Float, Type::Double}) : integerType(),
              .favouritePercent = favoursFloats ? 85 : pick({0, 50, 85}),
              .bitwisePercent = chance(25) ? 50 : 3,
-             .floatBits = chance(70) ? kAnyReal : kWholeFloatBits};
+             .updatePercent = pick({0, 0, 50}),
+             .constantMaskPercent = pick({0, 0, 0, 0, 0, 0, 0, 35}),
+             .conversionPercent = pick({5, 5, 60}),
+             .isContiguous = chance(45),
+             .clampsIndices = chance(25),
+             .floatBits = chance(75) ? kAnyReal : kWholeFloatBits};
 }
 
 Buffer Generator::anyBuffer() {
     Buffer buffer{.fields = {anyType()}};
-    if (chance(14)) {
+    if (!theme.isContiguous && chance(20)) {
         buffer.form =
             pick({Buffer::Struct, Buffer::Struct, Buffer::ArrayInStruct, Buffer::StructInStruct, Buffer::Vector});
         buffer.fields.resize(between(2, 4), buffer.fields[0]);
-    } else if (chance(7)) {
+    } else if (!theme.isContiguous && chance(10)) {
         buffer.form = Buffer::Struct;
         for (int count = between(1, 3); count > 0; --count)
             buffer.fields.push_back(chance(50) ? anyType() : pick({Type::Int16, Type::UInt8, Type::Int8}));
@@ -44,7 +49,7 @@ void Generator::addViews() {
         program.views.push_back({chance(70) ? shared : static_cast<unsigned>(next() % kOrdinaryBuffers)});
     }
     if (chance(passesTwice ? 60 : 10))
-        program.linkage = pick({Linkage::Static, Linkage::Inline, Linkage::Noinline, Linkage::Global});
+        program.linkage = anyLinkage();
     program.showsAliases = chance(60);
 
     while (chance(25)) {
@@ -121,6 +126,7 @@ Program Generator::run() {
             addPhase();
     }
     addCalls();
+    program.isExternalOnly = chance(85);
     return std::move(program);
 }
 

@@ -105,7 +105,8 @@ Stmt Generator::assign(Expr place, unsigned bits) {
         result.op = pick({Op::Add, Op::Subtract});
     else if (chance(25) && bits == kAnyReal)
         result.op = pick({Op::Add, Op::Add, Op::Subtract, Op::Multiply});
-    result.exprs = {std::move(place), chance(8) ? literal(type) : fit(value(type, pick({0, 1, 1, 2})), type, bits)};
+    const Type computed = chance(theme.conversionPercent) ? (chance(60) ? Type::Int32 : anyType()) : type;
+    result.exprs = {std::move(place), chance(8) ? literal(type) : fit(value(computed, pick({0, 1, 1, 2})), type, bits)};
     return result;
 }
 
@@ -277,7 +278,12 @@ void Generator::addStatement(Block &block) {
         const int roll = between(scope.depth < kMaxDepth && budget > 0 ? 0 : 36, 116);
         const std::optional<unsigned> view = writableView();
         const std::optional<unsigned> variable = pickVariable([](const Variable &each) { return each.isAssignable; });
-        if (roll < 36) {
+        if (variable && chance(theme.updatePercent)) {
+            const Expr place = partOf(*variable);
+            block.push_back(onlyIf(assign(place, place.bits)));
+        } else if (!scope.isUniform && scope.depth < 2 && chance(theme.constantMaskPercent)) {
+            block.push_back(splitLanes());
+        } else if (roll < 36) {
             block.push_back(controlFlow());
         } else if (roll < 43) {
             if (const std::optional<Stmt> exit = scope.depth > 0 || scope.result ? jump() : std::nullopt)
@@ -288,7 +294,7 @@ void Generator::addStatement(Block &block) {
             if (!variable)
                 continue;
             const Expr place = partOf(*variable);
-            block.push_back(chance(45) ? onlyIf(assign(place, place.bits)) : assign(place, place.bits));
+            block.push_back(assign(place, place.bits));
         } else if (roll < 90) {
             if (view && chance(30)) {
                 const Expr place = ownedPlace(*view);

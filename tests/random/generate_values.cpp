@@ -67,7 +67,14 @@ std::optional<unsigned> Generator::pickVariable(llvm::function_ref<bool(const Va
 Expr Generator::leaf() {
     if (scope.width != 0 && chance(75))
         return wholeVector();
-    return chance(45) ? load() : partOf(*pickVariable([](const Variable &each) { return each.type != Type::Bool; }));
+    if (!scope.inputs.empty() && chance(50))
+        return read(pick(scope.inputs));
+    // Parameters and counters take few values, so data is the likelier.
+    const std::optional<unsigned> local =
+        pickVariable([](const Variable &each) { return each.isAssignable && each.type != Type::Bool; });
+    if (local && chance(30))
+        return partOf(*local);
+    return chance(60) ? load() : partOf(*pickVariable([](const Variable &each) { return each.type != Type::Bool; }));
 }
 
 Expr Generator::smallInt(int mask) {
@@ -241,6 +248,12 @@ Expr Generator::condition(int depth) {
     if (scope.width != 0) {
         const Expr left = leaf();
         return operation(pick({Op::Less, Op::GreaterEqual, Op::NotEqual}), {left, value(left.type, 0)});
+    }
+    // Data differs from lane to lane, so such a test is seldom the same for a whole gang.
+    if (chance(25)) {
+        const Expr datum = load();
+        return isUnsigned(datum.type) ? with(Op::NotEqual, with(Op::And, datum, pick({1, 2, 4})), 0)
+                                      : with(pick({Op::Less, Op::Greater}), datum, 0);
     }
     if (scope.hasFixedLanes && chance(6))
         return with(pick({Op::Equal, Op::NotEqual, Op::Less}), {.op = Op::Lane, .isVarying = true, .bits = 2},

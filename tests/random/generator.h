@@ -26,6 +26,15 @@ private:
         Type favourite = Type::Int32;
         int favouritePercent = 0;
         int bitwisePercent = 0;
+        /// Of statements: those that change a variable under a condition, and those under a constant mask.
+        int updatePercent = 0;
+        int constantMaskPercent = 0;
+        /// Of assignments: those that compute in another type than they store.
+        int conversionPercent = 0;
+        /// Whether buffers hold scalars, of which each position owns one, in order.
+        bool isContiguous = false;
+        /// Whether other indices are mostly clamped to an edge.
+        bool clampsIndices = false;
         /// Of floating-point variables and buffers: `kWholeFloatBits` or `kAnyReal`.
         unsigned floatBits = kWholeFloatBits;
     };
@@ -56,6 +65,8 @@ private:
         std::vector<unsigned> variables;
         std::vector<unsigned> views;
         std::vector<unsigned> counters;
+        /// Variables that were loaded at the start of the body, and never change.
+        std::vector<unsigned> inputs;
         /// The variables that hold the position, the length, and so on. A helper gets them as parameters.
         unsigned x = 0;
         unsigned y = 0;
@@ -130,6 +141,7 @@ private:
     // Addresses.
     Expr position();
     Expr ownedIndex(const Ownership &ownership, int cell);
+    Expr clampedIndex();
     Expr freeIndex();
     Expr access(unsigned view, Expr index);
     Expr ownedPlace(unsigned view, std::optional<int> cell = {});
@@ -161,6 +173,7 @@ private:
     Stmt accumulate();
 
     // Phases.
+    Linkage anyLinkage() { return static_cast<Linkage>(between(0, static_cast<int>(Linkage::GlobalNoinline))); }
     void addHelper();
     Ownership chooseOwnership(bool isWritable);
     /// Returns a buffer that is writable.
@@ -168,6 +181,7 @@ private:
     int chooseBudget();
     /// Stores something that depends on each variable from `firstLocal` on, or the compiler would drop them.
     void addResults(Block &block, unsigned output, size_t firstLocal);
+    void addInputs(Block &block);
     void addPhase();
 
     // Uniform loops.

@@ -13,8 +13,8 @@ using std::to_string;
 namespace {
 
 string spell(Linkage linkage) {
-    static constexpr const char *kPrefixes[] = {"static ", "static inline ", "static noinline ", "noinline ",
-                                                "export "};
+    static constexpr const char *kPrefixes[] = {"static ", "static inline ", "static noinline ",
+                                                "",        "noinline ",      "export "};
     return kPrefixes[static_cast<int>(linkage)];
 }
 
@@ -44,7 +44,8 @@ void Printer::printKernel() {
     for (unsigned parameter = 0; parameter < kParameters; ++parameter)
         if (program.isConstant[parameter])
             parameters[kPointers + parameter] += "_unused";
-    open("export void " + program.name() + "(" + llvm::join(parameters, ", ") + ")");
+    open((program.isExternalOnly ? "__attribute__((external_only)) export void " : "export void ") + program.name() +
+         "(" + llvm::join(parameters, ", ") + ")");
     for (unsigned parameter = 0; parameter < kParameters; ++parameter)
         if (program.isConstant[parameter])
             line("const {0} = {1};", declaration(parameter), program.calls[0].arguments[parameter]);

@@ -210,7 +210,7 @@ struct View {
     bool isBytes = false;
 };
 
-enum class Linkage : std::uint8_t { Static, Inline, Noinline, Global, Exported };
+enum class Linkage : std::uint8_t { Static, Inline, Noinline, Global, GlobalNoinline, Exported };
 
 struct Helper {
     Linkage linkage = Linkage::Static;
@@ -278,6 +278,9 @@ struct Program {
     Linkage linkage = Linkage::Exported;
     /// Whether that caller is the one to pass buffers twice, so that the compiler can see it.
     bool showsAliases = false;
+    /// Whether the exported function lacks its form with a mask, which nothing calls and which doubles the time to
+    /// compile.
+    bool isExternalOnly = true;
     /// If so, it must neither notice nor change the floating-point environment.
     bool isIntegerOnly = false;
 

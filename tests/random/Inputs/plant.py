@@ -7,6 +7,8 @@ It takes weft's own command line, with --weft=PATH and --fault=NAME added.
 import re
 import subprocess
 import sys
+import zlib
+from pathlib import Path
 
 # Each is a pattern and its replacement, for the IR that the passes give.
 MASK = r"<(\d+) x i1> %[\w.]+"
@@ -16,6 +18,17 @@ FAULTS = {
     "load-ignores-mask": (rf"(call .* @llvm\.masked\.load[^,]*, ){MASK}", r"\1<\2 x i1> splat (i1 true)"),
     "blend-ignores-mask": (rf"= select {MASK}, (<\d+ x i32>)", r"= select <\1 x i1> splat (i1 true), \2"),
     "narrow-value-keeps-sign": (r"= zext (<\d+ x i8>)", r"= sext \1"),
+    "store-before-buffer": (
+        r"(define void @p\d+\(.*\n.*:\n)",
+        r"\1  %stray = getelementptr i8, ptr %5, i64 -1\n  store i8 0, ptr %stray\n",
+    ),
+    "raises-flag": (r"  ret void", r'  call void asm sideeffect "xorps %xmm0, %xmm0; divss %xmm0, %xmm0", "~{xmm0}"()\n\g<0>'),
+    # The back end fuses these at -O2 and not at -O0, and only if they are in one block.
+    "leaves-fusion-open": (r"= f(mul|add|sub) ", r"\g<0>contract "),
+    "fuses-some-copies": (
+        r"(%[\w.]+) = f(mul|add|sub) ",
+        lambda match: match[0] + ("contract " if match[2] == "mul" or zlib.crc32(match[1].encode()) % 2 else ""),
+    ),
     "shuffle-takes-wrong-lane": (r"(= shufflevector .*<i32 0, i32 )[23],", r"\g<1>1,"),
 }
 
@@ -31,6 +44,10 @@ def take(prefix):
 weft, fault = take("--weft="), take("--fault=")
 output = arguments[arguments.index("-o") + 1]
 arguments[arguments.index("-o") + 1] = "-"
-ir = subprocess.run([weft, *arguments, "--emit-llvm-text"], capture_output=True, text=True, check=True).stdout
-command = ["llc", "-O1", "-mcpu=haswell", "-relocation-model=pic", "-filetype=obj", "-o", output]
-subprocess.run(command, input=re.sub(*FAULTS[fault], ir), text=True, check=True)
+command = [weft, *arguments, "--opt=disable-fma", "--emit-llvm-text"]
+ir = re.sub(*FAULTS[fault], subprocess.run(command, capture_output=True, text=True, check=True).stdout)
+if "--emit-llvm-text" in arguments:
+    Path(output).write_text(ir)
+else:
+    command = ["llc", "-O1", "-mcpu=haswell", "-relocation-model=pic", "-filetype=obj", "-o", output]
+    subprocess.run(command, input=ir, text=True, check=True)
