@@ -15,10 +15,15 @@ void Generator::chooseTheme() {
              .bitwisePercent = chance(25) ? 50 : 3,
              .updatePercent = pick({0, 0, 50}),
              .constantMaskPercent = pick({0, 0, 0, 0, 0, 0, 0, 35}),
-             .conversionPercent = pick({5, 5, 60}),
+             .conversionPercent = 5,
              .isContiguous = chance(45),
-             .clampsIndices = chance(25),
+             .clampsIndices = chance(favoursFloats ? 50 : 20),
              .floatBits = chance(75) ? kAnyReal : kWholeFloatBits};
+    // Conversions need buffers of several types, or they cancel out.
+    if (!favoursFloats && chance(40)) {
+        theme.favouritePercent = 0;
+        theme.conversionPercent = 50;
+    }
 }
 
 Buffer Generator::anyBuffer() {
@@ -84,12 +89,12 @@ void Generator::addCalls() {
     for (const int length : {between(0, 7), pick({8, 16, 32, 64}), between(9, 50), between(65, anyHasRows ? 80 : 200)})
         addCall(length, /*isFlat=*/false);
     if (!program.isIntegerOnly && theme.floatBits == kAnyReal)
-        for (const int length : {between(33, 47), between(65, 79), between(129, 139)})
-            addCall(length, /*isFlat=*/true);
+        for (const int length : {16, 32, 32, 64, 64, 128})
+            addCall(length + between(1, 15), /*isFlat=*/true);
 
     // A constant length is very short, or at or beside a multiple of the gang's width.
-    const int length = chance(40) ? between(1, 5) : pick({4, 8, 16, 16, 32, 64}) + pick({-1, 0, 1, 1, 2});
-    program.isConstant[kLength] = chance(25);
+    const int length = chance(35) ? pick({1, 1, 2, 3, 4, 5}) : pick({4, 8, 16, 16, 32, 64}) + pick({-1, 0, 1, 1, 2});
+    program.isConstant[kLength] = chance(30);
     if (program.isConstant[kLength])
         program.calls[0].arguments[kLength] = length;
     for (const Parameter parameter : {kHeight, kSmall, kDivisor})

@@ -22,7 +22,7 @@ Expr Generator::sumOfProducts(Type type, int depth) {
 }
 
 Expr Generator::realValue(Type type, int depth) {
-    if (chance(40))
+    if (chance(50))
         return sumOfProducts(type, depth);
     if (chance(30))
         return arithmetic(type, depth);

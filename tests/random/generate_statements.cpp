@@ -105,8 +105,15 @@ Stmt Generator::assign(Expr place, unsigned bits) {
         result.op = pick({Op::Add, Op::Subtract});
     else if (chance(25) && bits == kAnyReal)
         result.op = pick({Op::Add, Op::Add, Op::Subtract, Op::Multiply});
-    const Type computed = chance(theme.conversionPercent) ? (chance(60) ? Type::Int32 : anyType()) : type;
-    result.exprs = {std::move(place), chance(8) ? literal(type) : fit(value(computed, pick({0, 1, 1, 2})), type, bits)};
+    if (chance(theme.conversionPercent)) {
+        // It is computed in the type of its data, and converted only at the end.
+        Expr datum = leaf();
+        if (chance(60))
+            datum = operation(isFloating(datum.type) ? Op::Max : pick({Op::Xor, Op::And, Op::Min}),
+                              {datum, value(datum.type, chance(40))});
+        return {.kind = Stmt::Assign, .exprs = {std::move(place), fit(std::move(datum), type, bits)}};
+    }
+    result.exprs = {std::move(place), chance(8) ? literal(type) : fit(value(type, pick({0, 1, 1, 2})), type, bits)};
     return result;
 }
 
