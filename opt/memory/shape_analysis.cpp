@@ -95,7 +95,7 @@ ShapeAnalysis::Result ShapeAnalysis::takeApart(Value *value, Reading reading) {
     if (auto *select = dyn_cast<SelectInst>(value); select && !select->getCondition()->getType()->isVectorTy())
         return ofUniformSelect(*select, reading);
 
-    if (!speculates || bitsOf(value) > 32)
+    if (!speculates || bitsOf(value) > 64)
         return std::nullopt;
     if (isa<SelectInst>(value) || asBuiltinCall(value, Builtin::Blend))
         return ofEdgeSelect(*cast<Instruction>(value), reading);

@@ -15,7 +15,7 @@ namespace weft {
 /// A test that `lowest <= value <= highest`, where `value` is uniform.
 struct Condition {
     enum class Kind : std::uint8_t {
-        /// That a 32-bit index is far from overflow, or not negative: all but certain.
+        /// That a 32- or 64-bit index is far from overflow, or not negative: all but certain.
         NoOverflow,
         /// That a narrow or periodic index does not start again within the gang.
         NoWrap,
@@ -68,6 +68,7 @@ private:
     bool isUniform(llvm::Value *value, unsigned levels);
 
     // In shape_piecewise.cpp: operations that are linear only over part of their range.
+    Result ofExact(llvm::Value *value, Reading reading);
     Result ofShiftRight(llvm::BinaryOperator &shift, Reading reading);
     Result ofBitwise(llvm::BinaryOperator &operation, Reading reading);
     Result ofPeriodicAnd(llvm::BinaryOperator &operation);

@@ -16,6 +16,8 @@ namespace {
 constexpr std::int64_t kLowerEdge = 16;
 /// A constant period must hold this many gangs, or too many of them would straddle its end.
 constexpr std::int64_t kGangsInPeriod = 4;
+/// 64-bit values of up to this size can be added and subtracted without overflow.
+constexpr std::int64_t kFarFromOverflow = std::int64_t{1} << 60;
 
 std::int64_t spanOf(const LaneShape &shape) {
     return shape.offsets().max() - shape.offsets().min();
@@ -41,14 +43,36 @@ Condition atLeast(Condition::Kind kind, const LaneShape &shape, std::int64_t lea
 
 } // namespace
 
+/// A shape that equals `value` as a number. That of a 64-bit value agrees with it only modulo 2^64, unless it is
+/// tested.
+ShapeAnalysis::Result ShapeAnalysis::ofExact(Value *value, Reading reading) {
+    const unsigned bits = value->getType()->getScalarSizeInBits();
+    if (bits <= 32)
+        return of(value, reading);
+    if (bits != 64 || !speculates)
+        return std::nullopt;
+    LikelyShape likely = of(value, reading);
+    const LaneConstants &offsets = likely.shape.offsets();
+    if (!likely.shape.hasUniformBase() || !isInt<34>(offsets.min()) || !isInt<34>(offsets.max()))
+        return std::nullopt;
+    const std::int64_t lowest = reading == Reading::Unsigned ? -offsets.min() : -kFarFromOverflow;
+    if (likely.shape.terms().empty())
+        return lowest <= 0 ? Result(likely) : std::nullopt;
+    likely.conditions.push_back({Condition::Kind::NoOverflow, likely.shape.withoutOffsets(), lowest, kFarFromOverflow});
+    return likely;
+}
+
 ShapeAnalysis::Result ShapeAnalysis::ofShiftRight(BinaryOperator &shift, Reading reading) {
     const unsigned bits = shift.getType()->getScalarSizeInBits();
     const bool isSigned = shift.getOpcode() == Instruction::AShr;
     const APInt *amount = nullptr;
-    if (!match(shift.getOperand(1), m_APInt(amount)) || amount->isZero() || amount->uge(bits) || bits > 32 ||
+    if (!match(shift.getOperand(1), m_APInt(amount)) || amount->isZero() || amount->uge(bits) ||
         (isSigned && reading == Reading::Unsigned))
         return std::nullopt;
-    LikelyShape likely = of(shift.getOperand(0), isSigned ? Reading::Signed : Reading::Unsigned);
+    Result operand = ofExact(shift.getOperand(0), isSigned ? Reading::Signed : Reading::Unsigned);
+    if (!operand)
+        return std::nullopt;
+    LikelyShape likely = std::move(*operand);
     const LaneShape base = likely.shape.withoutOffsets();
     const std::int64_t places = amount->getSExtValue();
     if (!hasSmallOffsets(likely.shape) || symbols.trailingZeros(base) < places)
@@ -109,7 +133,10 @@ ShapeAnalysis::Result ShapeAnalysis::ofAlignedDivision(BinaryOperator &division,
     const APInt *divisor = nullptr;
     if (!match(division.getOperand(1), m_Power2(divisor)) || divisor->isNegative() || divisor->isOne())
         return std::nullopt;
-    LikelyShape likely = of(division.getOperand(0), operands);
+    Result dividend = ofExact(division.getOperand(0), operands);
+    if (!dividend)
+        return std::nullopt;
+    LikelyShape likely = std::move(*dividend);
     const LaneShape base = likely.shape.withoutOffsets();
     const std::int64_t places = divisor->logBase2();
     if (!hasSmallOffsets(likely.shape) || symbols.trailingZeros(base) < places)
@@ -133,14 +160,16 @@ ShapeAnalysis::Result ShapeAnalysis::ofDivision(BinaryOperator &division, Readin
     const Instruction::BinaryOps opcode = division.getOpcode();
     const Reading operands =
         opcode == Instruction::SDiv || opcode == Instruction::SRem ? Reading::Signed : Reading::Unsigned;
-    if (division.getType()->getScalarSizeInBits() > 32)
-        return std::nullopt;
     if (Result aligned = ofAlignedDivision(division, operands))
         return aligned;
     if (!speculates || (reading == Reading::Signed && opcode == Instruction::UDiv))
         return std::nullopt;
-    LikelyShape likely = of(division.getOperand(0), operands);
-    const LikelyShape period = of(division.getOperand(1), operands);
+    Result dividend = ofExact(division.getOperand(0), operands);
+    const Result divisor = ofExact(division.getOperand(1), operands);
+    if (!dividend || !divisor)
+        return std::nullopt;
+    LikelyShape likely = std::move(*dividend);
+    const LikelyShape &period = *divisor;
     if (!hasSmallOffsets(likely.shape) || !isLongPeriod(period.shape, likely.shape))
         return std::nullopt;
 
@@ -161,16 +190,18 @@ bool ShapeAnalysis::assume(CmpInst::Predicate predicate, Value *left, Value *rig
                            SmallVectorImpl<Condition> &conditions) {
     if (ICmpInst::isLT(predicate) || ICmpInst::isLE(predicate))
         return assume(ICmpInst::getSwappedPredicate(predicate), right, left, conditions);
-    if (left->getType()->isPtrOrPtrVectorTy() || left->getType()->getScalarSizeInBits() > 32)
+    if (left->getType()->isPtrOrPtrVectorTy())
         return false;
     const Reading reading = ICmpInst::isSigned(predicate) ? Reading::Signed : Reading::Unsigned;
-    const LikelyShape greater = of(left, reading);
-    const LikelyShape lesser = of(right, reading);
-    const LaneShape margin = greater.shape - lesser.shape;
+    const Result greater = ofExact(left, reading);
+    const Result lesser = ofExact(right, reading);
+    if (!greater || !lesser)
+        return false;
+    const LaneShape margin = greater->shape - lesser->shape;
     if (!hasSmallOffsets(margin))
         return false;
-    append_range(conditions, greater.conditions);
-    append_range(conditions, lesser.conditions);
+    append_range(conditions, greater->conditions);
+    append_range(conditions, lesser->conditions);
     conditions.push_back(atLeast(Condition::Kind::Interior, margin, ICmpInst::isGT(predicate) ? 1 : 0));
     return true;
 }
