@@ -104,12 +104,14 @@ ShapeAnalysis::Result ShapeAnalysis::ofBitwise(BinaryOperator &operation, Readin
 
 /// `position & (size - 1)`, the index of a ring whose size is a power of two.
 ShapeAnalysis::Result ShapeAnalysis::ofPeriodicAnd(BinaryOperator &operation) {
-    const unsigned bits = operation.getType()->getScalarSizeInBits();
     for (const unsigned side : {0, 1}) {
         LikelyShape position = of(operation.getOperand(side), Reading::Wrapping);
-        if (bits > 32 || !hasSmallOffsets(position.shape))
+        if (!hasSmallOffsets(position.shape))
             continue;
-        const LikelyShape last = of(operation.getOperand(1 - side), Reading::Signed);
+        const Result pattern = ofExact(operation.getOperand(1 - side), Reading::Signed);
+        if (!pattern)
+            continue;
+        const LikelyShape &last = *pattern;
         const bool isConstant = last.shape.terms().empty();
         if (!isLongPeriod(last.shape + 1, position.shape) || (isConstant && !isMask_64(last.shape.offsets()[0])))
             continue;

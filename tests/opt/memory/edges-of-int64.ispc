@@ -8,5 +8,5 @@ export void blur(uniform float to[], const uniform float from[], uniform int64 c
 
 export void stretch(uniform float to[], const uniform float from[], uniform int64 count) {
     foreach (int64 i = 0 ... count)
-        to[i] = from[i / 2] + from[(i + 5) % count];
+        to[i] = from[i / 2] + from[(i + 5) % count] + from[(i + 3) & 1023];
 }

@@ -28,6 +28,8 @@ BOTH(chosen, LOW(i < edge ? i : edge - edge))
 BOTH(halved, LOW(i / 2))
 BOTH(shifted, LOW(i >> 2))
 BOTH(remainder, LOW(i % (edge | 64)))
+BOTH(ring, (uint64)i + 5 & 127)
+BOTH(masked, LOW((uint64)i + 5 & (uniform uint64)edge + 26))
 BOTH(quotient, LOW(i / (edge | 64)))
 
 #define TRY(name)                                                                                                      \
@@ -47,6 +49,8 @@ export uniform int check() {
             TRY(halved);
             TRY(shifted);
             TRY(remainder);
+            TRY(ring);
+            TRY(masked);
             TRY(quotient);
         }
     return 0;
