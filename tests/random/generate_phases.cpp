@@ -86,7 +86,7 @@ void Generator::addResults(Block &block, unsigned output, size_t firstLocal) {
 
 /// A load that comes first has no mask but the loop's, and what follows may overwrite its source.
 void Generator::addInputs(Block &block) {
-    for (int count = pick({0, 0, 0, 1, 2, 2, 3}); count > 0; --count) {
+    for (int count = theme.updatePercent != 0 ? between(2, 3) : pick({0, 0, 0, 1, 2}); count > 0; --count) {
         const Expr source = load();
         scope.inputs.push_back(addVariable({.name = "in", .type = source.type, .bits = source.bits}));
         block.push_back({.kind = Stmt::Declare, .exprs = {source}, .variable = scope.inputs.back()});
@@ -118,7 +118,7 @@ void Generator::addPhase() {
     mayPack = true;
     addInputs(phase.body);
     const size_t firstLocal = scope.variables.size();
-    budget = chooseBudget();
+    budget = std::max(chooseBudget(), theme.updatePercent != 0 ? 1 : 0);
     for (int count = budget > 0 ? pick({0, 1, 1, 1, 2}) : 0; count > 0; --count)
         phase.body.push_back(declare());
     // A variable for a helper's reference to bind to.

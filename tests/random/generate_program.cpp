@@ -12,17 +12,23 @@ void Generator::chooseTheme() {
     const bool favoursFloats = !program.isIntegerOnly && chance(60);
     theme = {.favourite = favoursFloats ? pick({Type::Float, Type::Float, Type::Double}) : integerType(),
              .favouritePercent = favoursFloats ? 85 : pick({0, 50, 85}),
-             .bitwisePercent = chance(25) ? 50 : 3,
+             .bitwisePercent = pick({3, 3, 3, 30}),
              .updatePercent = pick({0, 0, 50}),
              .constantMaskPercent = pick({0, 0, 0, 0, 0, 0, 0, 35}),
              .conversionPercent = 5,
              .isContiguous = chance(45),
              .clampsIndices = chance(favoursFloats ? 50 : 20),
              .floatBits = chance(75) ? kAnyReal : kWholeFloatBits};
-    // Conversions need buffers of several types, or they cancel out.
-    if (!favoursFloats && chance(40)) {
+    if (favoursFloats)
+        return;
+    if (chance(35)) {
+        // Conversions need buffers of several types, or they cancel out.
         theme.favouritePercent = 0;
         theme.conversionPercent = 50;
+    } else if (chance(35)) {
+        // Bit operations under masks, in one type.
+        theme.favouritePercent = 90;
+        theme.bitwisePercent = theme.updatePercent = 70;
     }
 }
 

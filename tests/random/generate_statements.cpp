@@ -95,7 +95,7 @@ Stmt Generator::assign(Expr place, unsigned bits) {
                 .exprs = {std::move(place), chance(40) ? constant(between(0, 1), type) : condition(1)}};
     Stmt result{.kind = Stmt::Assign};
     if (!isFloating(type) && chance(theme.bitwisePercent)) {
-        result.exprs = {place, bitwise({place, value(type, 0), value(type, 0)}, between(1, 2))};
+        result.exprs = {place, bitwise({place, value(type, 0), value(type, 0)}, pick({1, 1, 2, 3}))};
         return result;
     }
     if (chance(35) && !isFloating(type))

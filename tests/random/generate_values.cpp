@@ -174,18 +174,30 @@ Expr Generator::weightedSum() {
     return sum;
 }
 
-Expr Generator::bitwise(const std::vector<Expr> &inputs, int depth) {
+Expr Generator::bitwise(const std::vector<Expr> &inputs, int steps) {
     const Type type = inputs[0].type;
-    if (depth <= 0)
-        return chance(15) ? operation(Op::Complement, {pick(inputs)}) : pick(inputs);
-    const Expr left = bitwise(inputs, depth - between(1, 2));
-    const Expr right = chance(15) ? literal(type) : bitwise(inputs, depth - between(1, 2));
-    if (chance(70))
-        return operation(pick({Op::And, Op::Or, Op::Xor}), {left, right});
-    // Some bits from one, and the rest from the other.
-    const Expr chosen = chance(60) ? constant(wrap(static_cast<Value>(next()), type), type) : pick(inputs);
-    return operation(
-        Op::Or, {operation(Op::And, {left, chosen}), operation(Op::And, {right, operation(Op::Complement, {chosen})})});
+    // Each input comes in turn, since one that meets itself only folds away.
+    size_t used = next() % inputs.size();
+    const auto input = [&] {
+        const Expr &chosen = inputs[used++ % inputs.size()];
+        return chance(12) ? operation(Op::Complement, {chosen}) : chosen;
+    };
+    const auto pattern = [&] { return constant(wrap(static_cast<Value>(next()), type), type); };
+    Expr result = input();
+    for (; steps > 0; --steps) {
+        std::vector<Expr> pair = {result, chance(15) ? pattern() : input()};
+        if (chance(50))
+            std::swap(pair[0], pair[1]);
+        if (chance(55)) {
+            result = operation(pick({Op::And, Op::Or, Op::Xor}), pair);
+            continue;
+        }
+        // Some bits from one, and the rest from the other.
+        const Expr chosen = chance(70) ? pattern() : input();
+        result = operation(Op::Or, {operation(Op::And, {pair[0], chosen}),
+                                    operation(Op::And, {pair[1], operation(Op::Complement, {chosen})})});
+    }
+    return result;
 }
 
 Expr Generator::integerFunction(Type type, int depth) {
@@ -208,7 +220,7 @@ Expr Generator::value(Type type, int depth) {
     if (isFloating(type) && chance(70))
         return realValue(type, depth);
     if (!isFloating(type) && chance(theme.bitwisePercent))
-        return bitwise({value(type, depth - 1), value(type, 0), value(type, 0)}, 2);
+        return bitwise({value(type, depth - 1), value(type, 0), value(type, 0)}, between(1, 2));
     const auto operand = [&] { return value(type, depth - 1); };
     const auto operandOrLiteral = [&] { return chance(35) ? literal(type) : operand(); };
     const int lastBit = static_cast<int>(bytesOf(type)) * 8 - 1;

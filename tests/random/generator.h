@@ -112,8 +112,8 @@ private:
     Expr arithmetic(Type type, int depth);
     Expr division(Type type, int depth);
     Expr weightedSum();
-    /// A tree of bit operations on the inputs and on constants.
-    Expr bitwise(const std::vector<Expr> &inputs, int depth);
+    /// So many bit operations or merges, on the inputs and on constants.
+    Expr bitwise(const std::vector<Expr> &inputs, int steps);
     Expr integerFunction(Type type, int depth);
     Expr condition(int depth);
     Expr smallInt(int mask);
