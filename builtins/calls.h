@@ -13,6 +13,9 @@ constexpr llvm::StringLiteral kForeachLoop = "weft.foreach";
 /// Marks the parameter that is a function's execution mask, which always has a lane on.
 constexpr llvm::StringLiteral kMaskParameter = "weft.mask";
 
+/// Marks a pointer parameter whose memory no other thread touches during the call. For a reference or a pointer to a
+/// struct, its value is the size of that.
+constexpr llvm::StringLiteral kUnsharedParameter = "weft.unshared";
 /// Marks the wrapper that lets other ISPC files call an `export` function under a mask. It is seldom used.
 constexpr llvm::StringLiteral kMaskedTwin = "weft.twin";
 

@@ -2,6 +2,7 @@
 #include "opt/pass_table.h"
 
 #include "opt/arithmetic/passes.h"
+#include "opt/calls/passes.h"
 #include "opt/large/passes.h"
 #include "opt/library/passes.h"
 #include "opt/loops/passes.h"
@@ -27,10 +28,17 @@ bool stripPositions(llvm::Module &module, llvm::ModuleAnalysisManager &, const P
 constexpr PassRow kPasses[] = {
     // Inline, and promote variables to registers.
     {"sroa", Optimised},
+    {"inline-formulas", Optimised, inlineFormulas},
     {"always-inline", Always},
     {"promote-unwatched", Unoptimised, promoteUnwatched},
     {"blend-locals", Optimised, blendLocals},
     {"sroa", Optimised},
+
+    // Decide the rounding, and only then copy code.
+    {"early-cse", Optimised},
+    {"fold-masks", Optimised, foldMasks},
+    {"contract", Optimised, contractProducts},
+    {"split-foreach", Always, splitForeach},
     {"check-tiles", Always, checkTiles},
     {"lower-expect", Optimised},
 
@@ -47,6 +55,8 @@ constexpr PassRow kPasses[] = {
     {"find-local-parameters", Optimised, findLocalParameters},
     {"fold-library", Optimised, foldLibrary},
     {"expand-portable", Always, expandPortable},
+    {"mark-noalias", Optimised, markNoAlias},
+    {"version-in-place", ForSpeed, versionInPlace},
 
     // Resolve matrices.
     {"resolve-matrices", Always, resolveMatrices},
@@ -70,6 +80,7 @@ constexpr PassRow kPasses[] = {
     // Shape memory accesses.
     {"simplifycfg", Optimised},
     {"find-extremes", Optimised, findExtremes},
+    {"absorb-nan-indices", Always, absorbNanIndices},
     {"fold-accesses", Optimised, foldAccesses},
     {"widen-gangs", Unrolling, widenGangs},
     {"version-loops", ForSpeed, versionLoops},
@@ -79,6 +90,7 @@ constexpr PassRow kPasses[] = {
     {"slide-windows", Optimised, slideWindows},
     {"look-up-tables", Optimised, lookUpTables},
     {"pair-gathers", ForSpeed, pairGathers},
+    {"wrap-offsets", Always, wrapOffsets},
     {"find-saturation", Optimised, findSaturation},
 
     // Simplify what the shapes have laid open.
@@ -104,10 +116,10 @@ constexpr PassRow kPasses[] = {
     {"reassociate", Optimised},
     {"loop-mssa(loop-rotate,licm,simple-loop-unswitch)", Optimised},
     {"loop(indvars,loop-deletion)", Optimised},
+    {"expand-division", Optimised, expandDivision},
     {"gvn", Optimised},
     {"memcpyopt", Optimised},
     {"dse", Optimised},
-    {"expand-division", Optimised, expandDivision},
     {"fold-accesses", Optimised, foldAccesses},
     {"loop-unroll<O2;no-partial;no-runtime;no-peeling>", Unrolling},
     {"fold-masks", Optimised, foldMasks},
@@ -132,6 +144,7 @@ constexpr PassRow kPasses[] = {
     {"fill-byte-gaps", Optimised, fillByteGaps},
     {"expand-half", Always, expandHalf},
     {"lower-masks", Always, lowerMasks},
+    {"quiet-shifts", Always, quietShifts},
     {"keep-blends", Optimised, keepBlends},
     {"zero-undefined", Optimised, zeroUndefined},
     {"pass-masks", Optimised, passMasks},
@@ -149,6 +162,10 @@ constexpr PassRow kPasses[] = {
 };
 
 constexpr PassOrder kOrder[] = {
+    {"contract", "split-foreach", "the whole gangs and the tail must round alike"},
+    {"contract", "specialise-masks", "the copies of a function must round alike"},
+    {"expand-division", "gvn", "GVN hides a uniform divisor in a phi of splats"},
+    {"wrap-offsets", "combine", "InstCombine moves parts of an index into the base"},
     {"shape-accesses", "reassociate", "reassociation forgets that an index cannot wrap"},
     {"version-loops", "guard-accesses", "what cannot be tested before a loop is tested in it"},
     {"guard-accesses", "shape-accesses", "a guard leaves strided addresses on its fast path"},

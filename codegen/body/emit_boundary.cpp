@@ -113,6 +113,8 @@ void FunctionEmitter::emitWrapper(const Function &source, bool hasMask) {
         const std::size_t count = passing.kind == Passing::Registers ? passing.eightbytes.size() : 1;
         arguments.push_back(fromOutside(rest.take_front(count), type, passing));
         rest = rest.drop_front(count);
+        if (auto *argument = llvm::dyn_cast<llvm::Argument>(arguments.back()); argument && type->isSimple())
+            module.describePointer(source, arguments.size() - 1, *argument);
         // C can only point to the start of an `soa` block.
         if (source.linkage == Function::Export && !hasMask && type->kind == Type::Pointer && type->element->isSoa())
             builder.CreateAssumption(builder.CreateIsNull(pointeeOf(arguments.back(), type->element).soaLane));

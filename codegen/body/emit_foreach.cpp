@@ -1,7 +1,7 @@
 // `foreach`, `foreach_tiled`, `foreach_active` and `foreach_unique`.
 //
 // A gang covers a box of the range: one row for `foreach`, and as near a cube as can be for `foreach_tiled`. The body
-// is emitted twice, with every lane on for boxes that lie wholly inside the range, and under a mask for the others.
+// is emitted once, under the mask of the lanes inside the range. The pass split-foreach copies it for the whole boxes.
 
 #include "builtins/calls.h"
 #include "codegen/body/function_emitter.h"
@@ -91,25 +91,14 @@ void FunctionEmitter::emitForeachAxis(const Foreach &loop, llvm::MutableArrayRef
     }
 
     llvm::Value *wholeEnd = isWhole ? builder.CreateSelect(isWhole, axis.wholeEnd, axis.begin) : axis.wholeEnd;
-    llvm::BranchInst *backEdge = emitCountedLoop(axis.begin, wholeEnd, axis.span, true, [&](llvm::Value *position) {
+    llvm::BranchInst *backEdge = emitCountedLoop(axis.begin, axis.end, axis.span, false, [&](llvm::Value *position) {
         axis.position = position;
-        emitGang(loop, axes, representation.allOn());
+        llvm::Value *inside = lanesInside(builder.CreateSub(axis.end, position));
+        emitGang(loop, axes,
+                 callBuiltin(builder, Builtin::ForeachGang, inside->getType(),
+                             {inside, position, wholeEnd, axis.end, builder.getInt1(!isWhole)}));
     });
     annotateLoop(*backEdge, loop.unrolling, kForeachLoop);
-
-    const auto emitPartialGang = [&](llvm::Value *position) {
-        axis.position = position;
-        emitGang(loop, axes, lanesInside(builder.CreateSub(axis.end, position)));
-    };
-    if (isWhole) {
-        annotateLoop(*emitCountedLoop(wholeEnd, axis.end, axis.span, false, emitPartialGang), {Unrolling::Never}, "");
-        return;
-    }
-    emitEither(builder.CreateICmpSLT(wholeEnd, axis.end), [&](bool hasTail) {
-        if (hasTail)
-            emitPartialGang(wholeEnd);
-        return nullptr;
-    });
 }
 
 void FunctionEmitter::emitGang(const Foreach &loop, llvm::ArrayRef<Axis> axes, llvm::Value *lanes) {

@@ -94,11 +94,7 @@ void FunctionEmitter::emitUniformLoop(const Loop &loop) {
 
 void FunctionEmitter::emitTurn(llvm::Value *lanes, const Stmt &body, std::optional<JumpTarget::Destination> onBreak) {
     jumpTargets.push_back({.onBreak = onBreak, .onContinue = {{.region = static_cast<unsigned>(regions.size())}}});
-    // A body may be emitted more than once, and each copy has labels of its own.
-    decltype(labels) outerLabels;
-    labels.swap(outerLabels);
     emitRegion(lanes, divergence.jumpsOutOf(body).divergent != 0, newBlock("turn.end"), [&] { emitStatement(body); });
-    labels.swap(outerLabels);
     jumpTargets.pop_back();
 }
 

@@ -1,5 +1,5 @@
-// Which pointer parameters are `noalias`. The guide forbids pointers to alias, but LLVM's attribute promises more: that
-// no other thread touches the memory during the call. So it would let LLVM read `flag` only once in
+// What the optimiser may assume of pointer parameters. It rests on no other thread touching their memory during the
+// call, and would let `flag` be read only once in
 //
 //     void wait(uniform int flag[]) { while (flag[0] == 0) memory_barrier(); }
 
@@ -27,17 +27,21 @@ void addUsers(llvm::Function &used, llvm::SetVector<llvm::Function *> &functions
 
 } // namespace
 
-/// The promise is passed on only where it is not inlined away at once, and not for tasks, which share their data with
-/// other threads.
-void ModuleEmitter::promiseNoAliasing(const Function &source, unsigned index, llvm::Argument &argument) const {
+/// Tasks share their data with other threads.
+void ModuleEmitter::describePointer(const Function &source, unsigned index, llvm::Argument &argument) const {
     const Variable &parameter = *source.parameters[index];
     if (!argument.getType()->isPointerTy() || !parameter.type->isSimple())
         return;
     if (parameter.isNoEscape)
         argument.addAttr(llvm::Attribute::getWithCaptureInfo(context, llvm::CaptureInfo::none()));
-    const bool isInlined = source.inlining == Function::Always && source.linkage != Function::Export;
-    if (!isInlined && !source.isFromLibrary && !source.type->isTask && parameter.type->element->kind != Type::Function)
-        argument.addAttr(llvm::Attribute::NoAlias);
+    const Type *pointee = parameter.type->element;
+    if (source.isFromLibrary || source.type->isTask || pointee->kind == Type::Function)
+        return;
+    const bool isObject = pointee->kind == Type::Struct
+                              ? pointee->structDecl->isComplete
+                              : parameter.type->kind == Type::Reference && pointee->kind != Type::Array;
+    argument.addAttr(
+        llvm::Attribute::get(context, kUnsharedParameter, isObject ? std::to_string(types.sizeOf(pointee)) : ""));
 }
 
 /// Takes the promise back from each function that reaches a barrier or a global atomic through the module's own code.
@@ -54,7 +58,7 @@ void ModuleEmitter::allowForOtherThreads() {
     for (std::size_t next = 0; next < synchronising.size(); ++next) {
         llvm::Function *function = synchronising[next];
         for (llvm::Argument &argument : function->args())
-            argument.removeAttr(llvm::Attribute::NoAlias);
+            function->removeParamAttr(argument.getArgNo(), kUnsharedParameter);
         addUsers(*function, synchronising);
         if (function->hasAddressTaken() && !std::exchange(followsPointers, true))
             synchronising.insert_range(llvm::make_pointer_range(llvm::make_filter_range(module, callsThroughPointer)));

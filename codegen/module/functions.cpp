@@ -113,7 +113,7 @@ llvm::Function *ModuleEmitter::bodyOf(const Function &function) {
                                            .addDereferenceableAttr(types.sizeOf(value))
                                            .addAlignmentAttr(types.alignmentOf(value)));
     for (unsigned index = 0; index < function.parameters.size(); ++index)
-        promiseNoAliasing(function, index, *body->getArg(index + (livesInMemory(result) ? 1 : 0)));
+        describePointer(function, index, *body->getArg(index + (livesInMemory(result) ? 1 : 0)));
 
     bodies[&function] = body;
     jobs.push_back({Job::Body, &function, body, takesMask(function.type)});

@@ -23,6 +23,8 @@ public:
     /// The internal function that holds the code of `function`. It takes the address for a result that lives in
     /// memory, then the parameters (as the address of a copy if they live in memory), a task's variables, and the mask.
     llvm::Function *bodyOf(const Function &function);
+    /// Tells the optimiser what it may assume of `argument`, which holds a parameter of `source`.
+    void describePointer(const Function &source, unsigned index, llvm::Argument &argument) const;
     /// The function as other files and pointers know it, with the outside calling convention.
     llvm::Function *symbolOf(const Function &function);
     llvm::GlobalVariable *globalOf(const Variable &variable);
@@ -60,7 +62,6 @@ private:
 
     llvm::Function *createEntry(const Function &function, const std::string &name, bool hasMask,
                                 llvm::GlobalValue::LinkageTypes linkage);
-    void promiseNoAliasing(const Function &source, unsigned index, llvm::Argument &argument) const;
     void allowForOtherThreads();
     void claimName(llvm::GlobalValue &definition, llvm::StringRef name, SourceLocation location);
     void initialise(const Variable &variable);

@@ -2,11 +2,14 @@
 //
 //   by a uniform value that a loop keeps    a multiplication and shifts, whose constants are worked out before the loop
 //                                           (Granlund and Montgomery's round-up method)
-//   otherwise, up to 32 bits                in floating point with enough precision to be exact, and by a reciprocal if
-//                                           a loop keeps the divisor
+//   otherwise, up to 32 bits                a multiplication by a fixed-point reciprocal, corrected by the remainder
+//
+// Integer code must neither notice nor touch the floating-point environment. So the only floating-point operations are
+// an exact conversion and the reciprocal estimate, which ignores the rounding mode and raises no exception.
 //
 // None of these can trap, so a divisor's blend with 1 for the lanes that are off moves to the result.
 #include "opt/arithmetic/passes.h"
+#include "opt/library/expansion.h"
 #include "opt/masks/mask_ir.h"
 #include "opt/memory/ranges.h"
 #include "opt/memory/remark.h"
@@ -25,11 +28,66 @@ using namespace llvm::PatternMatch;
 namespace {
 
 WEFT_DIAGNOSTIC(DivisionByMultiplying, Remark, "division by a uniform value became a multiplication");
-WEFT_DIAGNOSTIC(DivisionInFloatingPoint, Remark, "integer division is done exactly in {0}", StringRef);
+WEFT_DIAGNOSTIC(DivisionByReciprocal, Remark, "division by a varying value became a multiplication by its reciprocal");
 WEFT_DIAGNOSTIC(LaneByLaneDivision, Performance,
                 "this division goes lane by lane: its operands have 64 bits and the divisor is varying");
 
 constexpr unsigned kFloatPrecision = 24;
+/// Up to this many bits, the first quotient is at most 1 too small.
+constexpr unsigned kBitsOfOneStep = 19;
+
+/// The upper half of the product of each lane of `left` with that of `right`.
+Value *multiplyHigh(IRBuilderBase &builder, Value *left, Value *right) {
+    auto *type = cast<FixedVectorType>(left->getType());
+    const unsigned bits = type->getScalarSizeInBits();
+    const unsigned lanes = type->getNumElements();
+    if (bits != 32 || lanes % 2 != 0) {
+        Type *doubled = VectorType::getExtendedElementVectorType(type);
+        Value *product = builder.CreateMul(builder.CreateZExt(left, doubled), builder.CreateZExt(right, doubled));
+        return builder.CreateTrunc(builder.CreateLShr(product, bits), type);
+    }
+    // `pmuludq` takes every other lane.
+    Type *pairs = FixedVectorType::get(builder.getInt64Ty(), lanes / 2);
+    const auto evenAndOdd = [&](Value *value) {
+        Value *both = builder.CreateBitCast(builder.CreateFreeze(value), pairs);
+        Value *even = builder.CreateAnd(both, UINT32_MAX);
+        return std::pair(even, getSplatValue(value) ? even : builder.CreateLShr(both, 32));
+    };
+    const auto [leftEven, leftOdd] = evenAndOdd(left);
+    const auto [rightEven, rightOdd] = evenAndOdd(right);
+    SmallVector<int> upperHalves;
+    for (const unsigned lane : seq(lanes))
+        upperHalves.push_back(lane % 2 == 0 ? lane + 1 : lanes + lane);
+    return builder.CreateShuffleVector(builder.CreateBitCast(builder.CreateMul(leftEven, rightEven), type),
+                                       builder.CreateBitCast(builder.CreateMul(leftOdd, rightOdd), type), upperHalves);
+}
+
+/// At most `2^32 / divisor`, and short of that by less than 1 part in 2^19 and 1.5 more. `divisor` has `bits` bits.
+Value *emitReciprocal(IRBuilderBase &builder, Value *divisor, unsigned bits, const Target &target) {
+    Type *type = divisor->getType();
+    const auto constant = [&](std::uint32_t value) { return ConstantInt::get(type, value); };
+    const auto atMost = [&](std::uint32_t limit) {
+        return builder.CreateBinaryIntrinsic(Intrinsic::umin, divisor, constant(limit));
+    };
+    // A float holds a large divisor exactly once its low byte has been cleared.
+    Value *exact = bits <= kFloatPrecision
+                       ? divisor
+                       : builder.CreateBinaryIntrinsic(Intrinsic::umax, builder.CreateAnd(atMost(INT32_MAX), ~0xffU),
+                                                       atMost(1U << (kFloatPrecision - 1)));
+    Value *estimate =
+        createEstimate(builder, target, builder.CreateSIToFP(exact, type->getWithNewType(builder.getFloatTy())),
+                       /*ofRoot=*/false);
+    // The estimate is within 1.5 * 2^-12, and the cleared byte adds 2^-15. This many ULPs, of 2^-24 or more, take it
+    // below the truth. A divisor that was cut to 31 bits gets 1, which is right.
+    constexpr std::uint32_t kMargin = 6700;
+    Value *low = builder.CreateSub(builder.CreateBitCast(estimate, type), constant(kMargin));
+    // As a fraction of 2^32. The exponent field of a float in [1/2, 1) is 126.
+    Value *significand = builder.CreateOr(builder.CreateShl(low, 8), 1U << 31);
+    Value *guess = builder.CreateLShr(significand, builder.CreateSub(constant(126), builder.CreateLShr(low, 23)));
+    // One step of Newton's method squares the relative error, and never overshoots.
+    Value *error = builder.CreateMul(guess, builder.CreateNeg(divisor));
+    return builder.CreateAdd(guess, multiplyHigh(builder, guess, error));
+}
 
 class Division {
 public:
@@ -69,7 +127,7 @@ private:
                 return byMultiplying(scalar, outside);
         }
         if (bits <= 32)
-            return inFloatingPoint(bits);
+            return context.target.has("sse4.1") ? byReciprocal(bits) : nullptr;
         context.report(operation, LaneByLaneDivision);
         return nullptr;
     }
@@ -93,14 +151,10 @@ private:
         IntegerType *element = builder.getIntNTy(std::max(16U, type->getScalarSizeInBits()));
         const unsigned bits = element->getBitWidth();
         const auto constant = [&](unsigned value) { return ConstantInt::get(element, value); };
-        const auto magnitude = [&](IRBuilderBase &at, Value *value) {
-            value = at.CreateIntCast(value, value->getType()->getWithNewType(element), isSigned);
-            return isSigned ? at.CreateBinaryIntrinsic(Intrinsic::abs, value, at.getFalse()) : value;
-        };
 
         IRBuilder<> setup(outside);
-        Value *by =
-            setup.CreateBinaryIntrinsic(Intrinsic::umax, magnitude(setup, setup.CreateFreeze(scalar)), constant(1));
+        Value *by = setup.CreateBinaryIntrinsic(Intrinsic::umax, magnitude(setup, setup.CreateFreeze(scalar), element),
+                                                constant(1));
         Value *below = setup.CreateSub(by, constant(1));
         Value *log =
             setup.CreateSub(constant(bits), setup.CreateBinaryIntrinsic(Intrinsic::ctlz, below, setup.getFalse()));
@@ -110,37 +164,25 @@ private:
         Value *factor = setup.CreateAdd(emitFraction(setup, excess, by), constant(1));
         const auto splat = [&](Value *value) { return setup.CreateVectorSplat(type->getElementCount(), value); };
 
-        Value *value = magnitude(builder, dividend);
-        Value *high = multiplyHigh(setup, value, factor);
+        Value *value = magnitude(builder, dividend, element);
+        Value *high = multiplyHigh(builder, value, splat(factor));
         Value *rest = builder.CreateLShr(builder.CreateSub(value, high), splat(firstShift));
-        Value *quotient =
-            builder.CreateTrunc(builder.CreateLShr(builder.CreateAdd(high, rest), splat(secondShift)), type);
+        return withSign(
+            builder.CreateTrunc(builder.CreateLShr(builder.CreateAdd(high, rest), splat(secondShift)), type));
+    }
+
+    /// The quotient, from that of the magnitudes.
+    Value *withSign(Value *quotient) {
         if (!isSigned)
             return quotient;
         Value *sign = builder.CreateAShr(builder.CreateXor(dividend, divisor), type->getScalarSizeInBits() - 1);
         return builder.CreateSub(builder.CreateXor(quotient, sign), sign);
     }
 
-    /// The upper half of each lane's product with a scalar.
-    Value *multiplyHigh(IRBuilderBase &setup, Value *value, Value *factor) {
-        const unsigned bits = value->getType()->getScalarSizeInBits();
-        const unsigned lanes = type->getNumElements();
-        const bool goesByPairs = bits == 32 && lanes % 2 == 0;
-        Value *factors = setup.CreateVectorSplat(goesByPairs ? lanes / 2 : lanes,
-                                                 setup.CreateZExt(factor, setup.getIntNTy(2 * bits)));
-        if (!goesByPairs) {
-            Value *product = builder.CreateMul(builder.CreateZExt(value, factors->getType()), factors);
-            return builder.CreateTrunc(builder.CreateLShr(product, bits), value->getType());
-        }
-        // `pmuludq` takes every other lane.
-        Value *pairs = builder.CreateBitCast(builder.CreateFreeze(value), factors->getType());
-        Value *even = builder.CreateMul(builder.CreateAnd(pairs, UINT32_MAX), factors);
-        Value *odd = builder.CreateMul(builder.CreateLShr(pairs, 32), factors);
-        SmallVector<int> upperHalves;
-        for (const unsigned lane : seq(lanes))
-            upperHalves.push_back(lane % 2 == 0 ? lane + 1 : lanes + lane);
-        return builder.CreateShuffleVector(builder.CreateBitCast(even, value->getType()),
-                                           builder.CreateBitCast(odd, value->getType()), upperHalves);
+    /// The absolute value of an operand, as an unsigned `element`.
+    Value *magnitude(IRBuilderBase &at, Value *value, Type *element) const {
+        value = at.CreateIntCast(value, value->getType()->getWithNewType(element), isSigned);
+        return isSigned ? at.CreateBinaryIntrinsic(Intrinsic::abs, value, at.getFalse()) : value;
     }
 
     /// `numerator * 2^bits / denominator`, where the numerator is the smaller.
@@ -163,33 +205,31 @@ private:
         return setup.CreateExtractValue(call, 0);
     }
 
-    /// A quotient that is not whole is at least 1 / divisor from the next, which is more than rounding moves it.
-    Value *inFloatingPoint(unsigned bits) {
-        const bool isFloat = bits <= kFloatPrecision;
-        remark(context, operation, DivisionInFloatingPoint, isFloat ? "float" : "double");
-        Type *real = type->getWithNewType(isFloat ? builder.getFloatTy() : builder.getDoubleTy());
-        Type *word = type->getWithNewBitWidth(32);
-        const bool needsTopBit = !isSigned && bits == 32;
-        const auto toReal = [&](IRBuilderBase &at, Value *value) {
-            value = at.CreateIntCast(value, word, isSigned);
-            return needsTopBit ? at.CreateUIToFP(value, real) : at.CreateSIToFP(value, real);
-        };
+    /// Each product with the reciprocal gives 19 more bits of the quotient, and never too much.
+    Value *byReciprocal(unsigned bits) {
+        remark(context, operation, DivisionByReciprocal);
+        Type *word = builder.getInt32Ty();
+        IRBuilder<> setup(placeOutsideLoops(divisor));
+        // Lanes that are off may hold anything, which must not reach the conversion.
+        Value *by = setup.CreateFreeze(magnitude(setup, divisor, word));
+        if (bits <= kFloatPrecision)
+            by = setup.CreateAnd(by, maskTrailingOnes<std::uint32_t>(kFloatPrecision));
+        by = setup.CreateBinaryIntrinsic(Intrinsic::umax, by, ConstantInt::get(by->getType(), 1));
+        Value *reciprocal = emitReciprocal(setup, by, bits, context.target);
 
+        Value *rest = magnitude(builder, dividend, word);
         Value *quotient = nullptr;
-        if (Instruction *outside = placeOutsideLoops(divisor); outside != &operation && (bits <= 16 || !isFloat)) {
-            // Slightly too large, so that a whole quotient never comes out just below itself.
-            IRBuilder<> setup(outside);
-            Value *reciprocal =
-                setup.CreateFDiv(ConstantFP::get(real, isFloat ? 1 + 0x1p-20 : 1 + 0x1p-40), toReal(setup, divisor));
-            quotient = builder.CreateFMul(toReal(builder, dividend), reciprocal);
-        } else {
-            quotient = builder.CreateFDiv(toReal(builder, dividend), toReal(builder, divisor));
+        for (unsigned steps = significantBits(dividend) <= kBitsOfOneStep ? 1 : 2; steps > 0; --steps) {
+            Value *part = multiplyHigh(builder, rest, reciprocal);
+            quotient = quotient ? builder.CreateAdd(quotient, part) : part;
+            rest = builder.CreateSub(rest, builder.CreateMul(part, by));
         }
-        // -2^31 / -1 is defined for operands that only happen to fit 32 bits.
-        if (isSigned && bits == 32 && type->getScalarSizeInBits() > 32)
-            return builder.CreateFPToSI(quotient, type);
-        return builder.CreateIntCast(
-            needsTopBit ? builder.CreateFPToUI(quotient, word) : builder.CreateFPToSI(quotient, word), type, isSigned);
+        // The reciprocal's last unit weighs twice as much on a dividend above 2^31.
+        for (unsigned corrections = !isSigned && bits == 32 ? 2 : 1; corrections > 0; --corrections) {
+            quotient = builder.CreateAdd(quotient, builder.CreateZExt(builder.CreateICmpUGE(rest, by), by->getType()));
+            rest = builder.CreateBinaryIntrinsic(Intrinsic::umin, rest, builder.CreateSub(rest, by));
+        }
+        return withSign(builder.CreateZExtOrTrunc(quotient, type));
     }
 
     BinaryOperator &operation;

@@ -1,4 +1,4 @@
-// The passes that find cheaper instructions for varying integer arithmetic. Each is described at the head of its file.
+// The passes that find cheaper instructions for arithmetic. Each is described at the head of its file.
 #pragma once
 
 #include "opt/context.h"
@@ -7,6 +7,8 @@
 
 namespace weft {
 
+bool inlineFormulas(llvm::Module &module, llvm::ModuleAnalysisManager &analyses, const PassContext &context);
+bool contractProducts(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool findExtremes(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool findSaturation(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool expandDivision(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);

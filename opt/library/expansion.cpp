@@ -9,7 +9,7 @@ namespace weft {
 
 using namespace llvm;
 
-bool replaceBuiltinCalls(Function &function, Expansion expansion) {
+bool replaceBuiltinCalls(Function &function, const PassContext &context, Expansion expansion) {
     bool changed = false;
     IRBuilder<> builder(function.getContext());
     for (Instruction &instruction : make_early_inc_range(instructions(function))) {
@@ -18,7 +18,7 @@ bool replaceBuiltinCalls(Function &function, Expansion expansion) {
         if (!builtin)
             continue;
         builder.SetInsertPoint(call);
-        Value *replacement = expansion(builder, *call, *builtin);
+        Value *replacement = expansion(builder, *call, *builtin, context);
         if (!replacement)
             continue;
         if (!call->getType()->isVoidTy())

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "builtins/calls.h"
-#include "builtins/target.h"
+#include "opt/context.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 
@@ -10,10 +10,11 @@ namespace weft {
 
 /// Gives what replaces a call, having built it in front of the call, or null to leave the call alone. For a call with
 /// no result, any value will do.
-using Expansion = llvm::function_ref<llvm::Value *(llvm::IRBuilderBase &, llvm::CallInst &, Builtin)>;
+using Expansion =
+    llvm::function_ref<llvm::Value *(llvm::IRBuilderBase &, llvm::CallInst &, Builtin, const PassContext &)>;
 
 /// Offers each call of a builtin to `expansion`, in the order of the code, and says whether any was replaced.
-bool replaceBuiltinCalls(llvm::Function &function, Expansion expansion);
+bool replaceBuiltinCalls(llvm::Function &function, const PassContext &context, Expansion expansion);
 
 /// The lanes of a vector; 1 for a scalar.
 unsigned laneCount(const llvm::Value *value);
@@ -43,7 +44,11 @@ llvm::Value *applyInstruction(llvm::IRBuilderBase &builder, const Target &target
                               llvm::ArrayRef<llvm::Value *> operands);
 
 /// `abs`, `any`, the clamps, `lerp`, the dot products of short vectors and `length`; null for any other builtin.
-llvm::Value *expandHighLevel(llvm::IRBuilderBase &builder, llvm::CallInst &call, Builtin builtin);
+llvm::Value *expandHighLevel(llvm::IRBuilderBase &builder, llvm::CallInst &call, Builtin builtin,
+                             const PassContext &context);
+
+/// An estimate of `1 / operand`, or of `1 / sqrt(operand)`, to at least 11 bits.
+llvm::Value *createEstimate(llvm::IRBuilderBase &builder, const Target &target, llvm::Value *operand, bool ofRoot);
 
 /// The packed dot products; null for any other builtin.
 llvm::Value *expandPackedDot(llvm::IRBuilderBase &builder, const Target &target, llvm::CallInst &call, Builtin builtin);

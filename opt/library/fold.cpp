@@ -86,7 +86,7 @@ Value *foldPower(IRBuilderBase &builder, Value *base, Value *exponent) {
 }
 
 /// Expands a call whose operands are all constant, and works the expansion out.
-Value *foldByExpansion(IRBuilderBase &builder, CallInst &call, Builtin builtin) {
+Value *foldByExpansion(IRBuilderBase &builder, CallInst &call, Builtin builtin, const PassContext &context) {
     if (!all_of(call.args(), IsaPred<Constant>))
         return nullptr;
     SmallVector<Instruction *> made;
@@ -94,7 +94,7 @@ Value *foldByExpansion(IRBuilderBase &builder, CallInst &call, Builtin builtin) 
         builder.getContext(), ConstantFolder(),
         IRBuilderCallbackInserter([&](Instruction *added) { made.push_back(added); }));
     recorder.SetInsertPoint(&call);
-    const WeakTrackingVH result = expandHighLevel(recorder, call, builtin);
+    const WeakTrackingVH result = expandHighLevel(recorder, call, builtin, context);
     for (Instruction *instruction : made) {
         if (Constant *folded = ConstantFoldInstruction(instruction, call.getDataLayout())) {
             instruction->replaceAllUsesWith(folded);
@@ -104,14 +104,14 @@ Value *foldByExpansion(IRBuilderBase &builder, CallInst &call, Builtin builtin) 
     return result;
 }
 
-Value *foldAbs(IRBuilderBase &builder, CallInst &call) {
+Value *foldAbs(IRBuilderBase &builder, CallInst &call, const PassContext &context) {
     Value *operand = call.getArgOperand(0);
     Value *negated = nullptr;
     if (asBuiltinCall(operand, Builtin::Abs))
         return operand;
     if (match(operand, m_CombineOr(m_FNeg(m_Value(negated)), m_Neg(m_Value(negated)))))
         return callBuiltin(builder, Builtin::Abs, call.getType(), negated);
-    return foldByExpansion(builder, call, Builtin::Abs);
+    return foldByExpansion(builder, call, Builtin::Abs, context);
 }
 
 Value *foldAny(IRBuilderBase &builder, Value *mask) {
@@ -121,29 +121,29 @@ Value *foldAny(IRBuilderBase &builder, Value *mask) {
     return constant ? builder.getInt1(!constant->isNullValue()) : nullptr;
 }
 
-Value *foldClamp(IRBuilderBase &builder, CallInst &call, Builtin builtin) {
+Value *foldClamp(IRBuilderBase &builder, CallInst &call, Builtin builtin, const PassContext &context) {
     CallInst *inner = asBuiltinCall(call.getArgOperand(0), builtin);
     if (inner && inner->getArgOperand(1) == call.getArgOperand(1) && inner->getArgOperand(2) == call.getArgOperand(2))
         return inner;
-    return foldByExpansion(builder, call, builtin);
+    return foldByExpansion(builder, call, builtin, context);
 }
 
-Value *fold(IRBuilderBase &builder, CallInst &call, Builtin builtin) {
+Value *fold(IRBuilderBase &builder, CallInst &call, Builtin builtin, const PassContext &context) {
     switch (builtin) {
     case Builtin::Abs:
-        return foldAbs(builder, call);
+        return foldAbs(builder, call, context);
     case Builtin::Any:
         return foldAny(builder, call.getArgOperand(0));
     case Builtin::SignedClamp:
     case Builtin::UnsignedClamp:
     case Builtin::FloatClamp:
-        return foldClamp(builder, call, builtin);
+        return foldClamp(builder, call, builtin, context);
     case Builtin::Lerp:
     case Builtin::SignedDot:
     case Builtin::UnsignedDot:
     case Builtin::FloatDot:
     case Builtin::Length:
-        return foldByExpansion(builder, call, builtin);
+        return foldByExpansion(builder, call, builtin, context);
     case Builtin::Exp:
     case Builtin::Log:
     case Builtin::Log10:
@@ -159,8 +159,8 @@ Value *fold(IRBuilderBase &builder, CallInst &call, Builtin builtin) {
 
 } // namespace
 
-bool foldLibrary(Function &function, FunctionAnalysisManager &, const PassContext &) {
-    return replaceBuiltinCalls(function, fold);
+bool foldLibrary(Function &function, FunctionAnalysisManager &, const PassContext &context) {
+    return replaceBuiltinCalls(function, context, fold);
 }
 
 } // namespace weft

@@ -68,13 +68,6 @@ constexpr Encoding kSignificand[] = {
 /// The immediate of vgetmantps: the interval [0.75, 1.5), a positive sign, and NaN for a negative operand.
 constexpr unsigned kSignificandControl = 0b1111;
 
-Value *estimate(IRBuilderBase &builder, const Target &target, Value *operand, bool ofRoot) {
-    if (Value *result = applyInstruction(builder, target, ofRoot ? kReciprocalRoot : kReciprocal, operand))
-        return result;
-    return builder.CreateFDiv(ConstantFP::get(operand->getType(), 1),
-                              ofRoot ? builder.CreateUnaryIntrinsic(Intrinsic::sqrt, operand) : operand);
-}
-
 Value *storeRandomBits(IRBuilderBase &builder, const Target &target, Value *address) {
     if (!target.has("rdrnd"))
         return builder.getFalse();
@@ -111,7 +104,7 @@ Value *expand(IRBuilderBase &builder, CallInst &call, Builtin builtin, const Pas
         return expandPackedLoad(builder, target, call);
     case Builtin::ReciprocalEstimate:
     case Builtin::ReciprocalRootEstimate:
-        return estimate(builder, target, operand(0), builtin == Builtin::ReciprocalRootEstimate);
+        return createEstimate(builder, target, operand(0), builtin == Builtin::ReciprocalRootEstimate);
     case Builtin::Scale:
         return onAvx512(kScale, {operand(0), operand(1)});
     case Builtin::Exponent:
@@ -127,10 +120,15 @@ Value *expand(IRBuilderBase &builder, CallInst &call, Builtin builtin, const Pas
 
 } // namespace
 
+Value *createEstimate(IRBuilderBase &builder, const Target &target, Value *operand, bool ofRoot) {
+    if (Value *result = applyInstruction(builder, target, ofRoot ? kReciprocalRoot : kReciprocal, operand))
+        return result;
+    return builder.CreateFDiv(ConstantFP::get(operand->getType(), 1),
+                              ofRoot ? builder.CreateUnaryIntrinsic(Intrinsic::sqrt, operand) : operand);
+}
+
 bool expandForTarget(Function &function, FunctionAnalysisManager &, const PassContext &context) {
-    return replaceBuiltinCalls(function, [&](IRBuilderBase &builder, CallInst &call, Builtin builtin) {
-        return expand(builder, call, builtin, context);
-    });
+    return replaceBuiltinCalls(function, context, expand);
 }
 
 } // namespace weft

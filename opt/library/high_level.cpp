@@ -1,16 +1,11 @@
 // The primitives that `abs`, `any`, `clamp`, `lerp`, `dot` and `length` stand for.
+#include "opt/arithmetic/contract.h"
 #include "opt/library/expansion.h"
 
 namespace weft {
 namespace {
 
 using namespace llvm;
-
-Value *contracted(Value *value) {
-    if (auto *instruction = dyn_cast<Instruction>(value))
-        instruction->setHasAllowContract(true);
-    return value;
-}
 
 /// A NaN gives `low`, as with `maxps` and then `minps`.
 Value *clampFloat(IRBuilderBase &builder, Value *value, Value *low, Value *high) {
@@ -19,9 +14,9 @@ Value *clampFloat(IRBuilderBase &builder, Value *value, Value *low, Value *high)
 }
 
 /// Exact at both ends, which `from + fraction * (to - from)` is not.
-Value *interpolate(IRBuilderBase &builder, Value *from, Value *to, Value *fraction) {
-    Value *left = contracted(builder.CreateFSub(from, contracted(builder.CreateFMul(fraction, from))));
-    return contracted(builder.CreateFAdd(contracted(builder.CreateFMul(fraction, to)), left));
+Value *interpolate(IRBuilderBase &builder, Value *from, Value *to, Value *fraction, const PassContext &context) {
+    Value *left = createMultiplyAdd(builder, builder.CreateFNeg(fraction), from, from, context);
+    return createMultiplyAdd(builder, fraction, to, left, context);
 }
 
 /// A uniform short vector is an LLVM vector, and a varying one an array of them.
@@ -38,14 +33,13 @@ SmallVector<Value *> elementsOf(IRBuilderBase &builder, Value *shortVector) {
 }
 
 /// Integer sums wrap, so signed and unsigned ones are alike.
-Value *dotProduct(IRBuilderBase &builder, Value *left, Value *right) {
+Value *dotProduct(IRBuilderBase &builder, Value *left, Value *right, const PassContext &context) {
     const SmallVector<Value *> leftElements = elementsOf(builder, left);
     const SmallVector<Value *> rightElements = left == right ? leftElements : elementsOf(builder, right);
     Value *sum = nullptr;
     for (auto [a, b] : zip_equal(leftElements, rightElements)) {
         if (a->getType()->isFPOrFPVectorTy()) {
-            Value *product = contracted(builder.CreateFMul(a, b));
-            sum = sum ? contracted(builder.CreateFAdd(sum, product)) : product;
+            sum = sum ? createMultiplyAdd(builder, a, b, sum, context) : builder.CreateFMul(a, b);
         } else {
             Value *product = builder.CreateMul(a, b);
             sum = sum ? builder.CreateAdd(sum, product) : product;
@@ -56,7 +50,7 @@ Value *dotProduct(IRBuilderBase &builder, Value *left, Value *right) {
 
 } // namespace
 
-Value *expandHighLevel(IRBuilderBase &builder, CallInst &call, Builtin builtin) {
+Value *expandHighLevel(IRBuilderBase &builder, CallInst &call, Builtin builtin, const PassContext &context) {
     const auto operand = [&](unsigned index) { return call.getArgOperand(index); };
     const auto clampInteger = [&](Intrinsic::ID max, Intrinsic::ID min) {
         return builder.CreateBinaryIntrinsic(min, builder.CreateBinaryIntrinsic(max, operand(0), operand(1)),
@@ -76,13 +70,13 @@ Value *expandHighLevel(IRBuilderBase &builder, CallInst &call, Builtin builtin) 
     case Builtin::FloatClamp:
         return clampFloat(builder, operand(0), operand(1), operand(2));
     case Builtin::Lerp:
-        return interpolate(builder, operand(0), operand(1), operand(2));
+        return interpolate(builder, operand(0), operand(1), operand(2), context);
     case Builtin::SignedDot:
     case Builtin::UnsignedDot:
     case Builtin::FloatDot:
-        return dotProduct(builder, operand(0), operand(1));
+        return dotProduct(builder, operand(0), operand(1), context);
     case Builtin::Length:
-        return builder.CreateUnaryIntrinsic(Intrinsic::sqrt, dotProduct(builder, operand(0), operand(0)));
+        return builder.CreateUnaryIntrinsic(Intrinsic::sqrt, dotProduct(builder, operand(0), operand(0), context));
     default:
         return nullptr;
     }

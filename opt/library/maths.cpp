@@ -50,7 +50,7 @@ CallInst *callDirectly(IRBuilderBase &builder, CallInst &call, Function &impleme
 
 bool expandMaths(Module &module, ModuleAnalysisManager &, const PassContext &context) {
     SmallVector<CallInst *> calls;
-    const auto expand = [&](IRBuilderBase &builder, CallInst &call, Builtin builtin) -> Value * {
+    const auto expand = [&](IRBuilderBase &builder, CallInst &call, Builtin builtin, const PassContext &) -> Value * {
         if (!isMaths(builtin))
             return nullptr;
         Function *implementation = implementationOf(call);
@@ -61,7 +61,7 @@ bool expandMaths(Module &module, ModuleAnalysisManager &, const PassContext &con
         return calls.emplace_back(callDirectly(builder, call, *implementation));
     };
     for (Function &function : module)
-        replaceBuiltinCalls(function, expand);
+        replaceBuiltinCalls(function, context, expand);
 
     // Last first, because inlining moves the rest of the block.
     for (CallInst *call : reverse(calls)) {

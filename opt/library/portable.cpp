@@ -70,7 +70,7 @@ Value *storeStreaming(IRBuilderBase &builder, Value *address, Value *value) {
     return store;
 }
 
-Value *expand(IRBuilderBase &builder, CallInst &call, Builtin builtin) {
+Value *expand(IRBuilderBase &builder, CallInst &call, Builtin builtin, const PassContext &context) {
     const auto operand = [&](unsigned index) { return call.getArgOperand(index); };
     const auto lane = [&] { return builder.CreateAnd(operand(1), laneCount(operand(0)) - 1); };
     switch (builtin) {
@@ -94,14 +94,14 @@ Value *expand(IRBuilderBase &builder, CallInst &call, Builtin builtin) {
     default:
         if (Value *update = expandAtomicUpdate(builder, call, builtin))
             return update;
-        return expandHighLevel(builder, call, builtin);
+        return expandHighLevel(builder, call, builtin, context);
     }
 }
 
 } // namespace
 
-bool expandPortable(Function &function, FunctionAnalysisManager &, const PassContext &) {
-    return replaceBuiltinCalls(function, expand);
+bool expandPortable(Function &function, FunctionAnalysisManager &, const PassContext &context) {
+    return replaceBuiltinCalls(function, context, expand);
 }
 
 } // namespace weft

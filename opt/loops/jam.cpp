@@ -11,6 +11,7 @@
 #include "opt/loops/jam.h"
 
 #include "opt/loops/passes.h"
+#include "opt/loops/versioning.h"
 
 #include <llvm/Transforms/Utils/LCSSA.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
@@ -36,13 +37,6 @@ struct Candidate {
     /// The number of instructions in the loop when the plan was made.
     size_t size;
 };
-
-size_t sizeOf(const Loop &loop) {
-    size_t size = 0;
-    for (const BasicBlock *block : loop.blocks())
-        size += block->size();
-    return size;
-}
 
 std::optional<Candidate> consider(Loop &loop, const LoopAnalyses &analyses, const PassContext &context) {
     const size_t size = sizeOf(loop);

@@ -29,8 +29,10 @@ struct Turn {
     double longestChain = 0;
     unsigned perCopyRegisters = 0;
 
-    double cyclesPerCopy(unsigned copies) const {
-        const double slots = sharedSlots + copies * perCopySlots;
+    double cyclesPerCopy(unsigned copies, unsigned registers) const {
+        // A value that has no register is stored and loaded again.
+        const double spilled = std::max(0.0, double(copies) * perCopyRegisters - registers);
+        const double slots = sharedSlots + copies * perCopySlots + 2 * spilled;
         return std::max({recurrence, longestChain * std::min(1.0, slots / kLookAhead), slots / kSlotsPerCycle}) /
                copies;
     }
@@ -154,13 +156,13 @@ unsigned chooseCopies(const JamPlan &plan, const LoopAnalyses &analyses, const P
     // Where no inner loop waits for its own last turn, copies would only break up its streams through memory.
     if (!plan.loop->isInnermost() && all_of(turns, [](const Turn &turn) { return turn.recurrence <= 1; }))
         return 1;
+    const unsigned registers = target.has("avx512f") ? 32 : 16;
     const auto cycles = [&](unsigned copies) {
         double sum = 0;
         for (const Turn &turn : turns)
-            sum += turn.perCopySlots > 0 ? turn.cyclesPerCopy(copies) : 0;
+            sum += turn.perCopySlots > 0 ? turn.cyclesPerCopy(copies, registers) : 0;
         return sum;
     };
-    const unsigned registers = target.has("avx512f") ? 32 : 16;
     const unsigned mostCopies = getBooleanLoopAttribute(plan.loop, kForeachLoop) ? kMostGangs : registers / 4;
     // A few spills cost less than the wait that they end. Straight-line code also needs registers for its constants.
     const auto room = [&](unsigned copies) {

@@ -5,6 +5,7 @@
 // compared.
 #include "opt/loops/jam.h"
 #include "opt/masks/access_alias.h"
+#include "opt/memory/overlap.h"
 
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -147,16 +148,42 @@ private:
             return true;
         if (first.object && second.object && aliases.isNoAlias(*first.object, *second.object))
             return true;
-        if (!first.footprint || !second.footprint)
-            return false;
 
-        OverlapCheck check = marginsOf(*first.footprint, *second.footprint);
+        OverlapCheck check = checkOf(first, second);
         if (any_of(check, [&](const SCEV *margin) { return evolution.isKnownNonNegative(margin); }))
             return true;
         erase_if(check, [&](const SCEV *margin) { return evolution.isKnownNegative(margin); });
         if (!is_contained(checks, check))
             checks.push_back(check);
         return !check.empty();
+    }
+
+    /// Arrays that are the same or disjoint need only be told apart, and not even that if it is safe to work in place.
+    OverlapCheck checkOf(const Access &first, const Access &second) const {
+        const auto arrayOf = [](const Access &access) {
+            return access.object ? const_cast<Value *>(getUnderlyingObject(access.object->Ptr, 0)) : nullptr;
+        };
+        Value *one = arrayOf(first);
+        Value *other = arrayOf(second);
+        const bool areBounded = first.footprint && second.footprint;
+        if (!one || !other || !loop.isLoopInvariant(one) || !loop.isLoopInvariant(other) ||
+            !areSameOrDisjoint(one, other))
+            return areBounded ? marginsOf(*first.footprint, *second.footprint) : OverlapCheck();
+
+        const auto startOf = [&](Value *array) {
+            return evolution.getPtrToIntExpr(evolution.getSCEV(array), offsetType);
+        };
+        const SCEV *distance = evolution.getMinusSCEV(startOf(one), startOf(other));
+        if (areBounded) {
+            const Footprint inPlace{evolution.getAddExpr(second.footprint->low, distance),
+                                    evolution.getAddExpr(second.footprint->high, distance), second.footprint->stride};
+            for (const SCEV *margin : marginsOf(*first.footprint, inPlace))
+                if (evolution.isKnownNonNegative(margin))
+                    return {margin};
+        }
+        const SCEV *byte = evolution.getOne(offsetType);
+        return {evolution.getMinusSCEV(distance, byte),
+                evolution.getMinusSCEV(evolution.getNegativeSCEV(distance), byte)};
     }
 
     OverlapCheck marginsOf(const Footprint &first, const Footprint &second) const {

@@ -7,6 +7,9 @@
 
 namespace weft {
 
+/// Gives the whole gangs of a `foreach` a loop without a mask.
+bool splitForeach(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
+
 /// Asks for the unrolling of loops that keep a small local array in memory.
 bool markArrayLoops(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 

@@ -14,6 +14,7 @@ namespace weft {
 
 // Passes on IR, which are rows of the pass table.
 bool fillByteGaps(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
+bool quietShifts(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool keepBlends(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool fenceMaskedStores(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool fenceOddVectors(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);

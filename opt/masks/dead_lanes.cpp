@@ -8,6 +8,9 @@
 //
 // The lanes that were kept now hold whatever was computed, or poison. In the same way `any(m) ? x : y`, which
 // is what SimplifyCFG leaves of a short skipped block, becomes `x` if only the lanes of `m` read it.
+//
+// A blend stays if it keeps finished lanes from decaying into denormals.
+#include "opt/masks/decay.h"
 #include "opt/masks/lane_readers.h"
 #include "opt/masks/mask_ir.h"
 #include "opt/masks/passes.h"
@@ -58,6 +61,7 @@ bool dropTestedSelect(SelectInst &select, const KnownMasks &known, const Dominat
 bool dropDeadLanes(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
     const DominatorTree &dominators = analyses.getResult<DominatorTreeAnalysis>(function);
     const KnownMasks known(function, dominators);
+    const LoopInfo &loops = analyses.getResult<LoopAnalysis>(function);
     LaneReaders readers(known, dominators);
     bool changed = false;
     for (BasicBlock *block : post_order(&function)) {
@@ -66,7 +70,7 @@ bool dropDeadLanes(Function &function, FunctionAnalysisManager &analyses, const 
         for (Instruction &instruction : make_early_inc_range(reverse(*block))) {
             const std::optional<Blend> blend = matchBlend(&instruction);
             // Masks keep their form, which is what the proofs rest on.
-            if (!blend || isMaskType(instruction.getType()))
+            if (!blend || isMaskType(instruction.getType()) || stopsDecay(instruction, loops))
                 continue;
             if (readers.areOnlyIn(&instruction, blend->mask))
                 instruction.replaceAllUsesWith(blend->on);

@@ -36,16 +36,6 @@ std::uint64_t localBytesAt(const CallBase &call, unsigned argument, AddressCache
     return offset.uge(size) ? 0 : size - offset.getZExtValue();
 }
 
-/// The functions of `module`, each before those that it calls, bar recursion.
-SmallVector<Function *> callersFirst(Module &module) {
-    const CallGraph calls(module);
-    SmallVector<Function *> functions;
-    for (const CallGraphNode *node : ReversePostOrderTraversal<const CallGraph *>(&calls))
-        if (node->getFunction())
-            functions.push_back(node->getFunction());
-    return functions;
-}
-
 } // namespace
 
 bool findLocalParameters(Module &module, ModuleAnalysisManager &, const PassContext &) {

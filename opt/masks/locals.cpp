@@ -2,6 +2,8 @@
 
 #include "opt/masks/mask_ir.h"
 
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/CallGraph.h>
 #include <llvm/Analysis/CaptureTracking.h>
 #include <llvm/Analysis/ValueTracking.h>
 
@@ -19,7 +21,10 @@ Value *localBehind(Value *address) {
 }
 
 std::optional<LocalAddresses> addressesIn(Value &local) {
-    const bool mayEscape = isa<AllocaInst>(local) && cast<AllocaInst>(local).hasMetadata(kGangsOwn);
+    return addressesIn(local, isa<AllocaInst>(local) && cast<AllocaInst>(local).hasMetadata(kGangsOwn));
+}
+
+std::optional<LocalAddresses> addressesIn(Value &local, bool mayEscape) {
     LocalAddresses addresses;
     addresses.insert(&local);
     for (size_t next = 0; next < addresses.size(); ++next) {
@@ -39,6 +44,15 @@ std::optional<LocalAddresses> addressesIn(Value &local) {
         }
     }
     return addresses;
+}
+
+SmallVector<Function *> callersFirst(Module &module) {
+    const CallGraph calls(module);
+    SmallVector<Function *> functions;
+    for (const CallGraphNode *node : ReversePostOrderTraversal<const CallGraph *>(&calls))
+        if (node->getFunction())
+            functions.push_back(node->getFunction());
+    return functions;
 }
 
 } // namespace weft

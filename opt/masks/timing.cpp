@@ -19,13 +19,6 @@ constexpr Timing kFloating{4, 1};
 constexpr Timing kDivision{14, 12};
 constexpr Timing kCall{40, 60};
 
-/// A product that becomes part of a fused multiply-add.
-bool isFused(const Instruction &product, const Target &target) {
-    const auto *sum = product.hasOneUse() ? cast<Instruction>(product.user_back()) : nullptr;
-    return sum && target.has("fma") && product.hasAllowContract() &&
-           (sum->getOpcode() == Instruction::FAdd || sum->getOpcode() == Instruction::FSub);
-}
-
 Timing timingOfOneRegister(const Instruction &instruction, const Target &target) {
     if (const std::optional<Builtin> builtin = builtinOf(&instruction))
         return timingOf(*builtin, target);
@@ -42,13 +35,12 @@ Timing timingOfOneRegister(const Instruction &instruction, const Target &target)
     case Instruction::PHI:
     case Instruction::Br:
     case Instruction::Freeze:
+    case Instruction::FNeg:
     case Instruction::GetElementPtr:
     case Instruction::InsertElement:
         return kFree;
     case Instruction::BitCast:
         return isMaskType(instruction.getOperand(0)->getType()) ? Timing{3, 1} : kFree;
-    case Instruction::FMul:
-        return isFused(instruction, target) ? kFree : kFloating;
     case Instruction::Load:
         return {6, 1};
     case Instruction::FDiv:
@@ -66,6 +58,7 @@ Timing timingOfOneRegister(const Instruction &instruction, const Target &target)
         return isa_and_nonnull<LoadInst>(getSplatValue(&instruction)) ? kFree : Timing{2, 1};
     case Instruction::Select:
         return {2, 1};
+    case Instruction::FMul:
     case Instruction::FAdd:
     case Instruction::FSub:
     case Instruction::FCmp:

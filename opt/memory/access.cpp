@@ -11,6 +11,7 @@ using namespace llvm;
 namespace {
 
 constexpr StringLiteral kRare = "weft-rare";
+constexpr StringLiteral kZeros = "weft.zeros";
 constexpr unsigned kPageBytes = 4096;
 
 } // namespace
@@ -133,6 +134,23 @@ std::optional<std::uint64_t> variableBytes(const Value *pointer) {
 AllocaInst *createSlot(IRBuilderBase &builder, unsigned bytes) {
     return new AllocaInst(ArrayType::get(builder.getInt8Ty(), bytes), 0, nullptr, Align(16), "lanes",
                           builder.GetInsertBlock()->getParent()->getEntryBlock().begin());
+}
+
+Value *SpareMemory::addressFor(IRBuilderBase &builder, const Access &access) {
+    if (access.isAllOn())
+        return nullptr;
+    if (access.isStore()) {
+        sink = sink ? sink : createSlot(builder, 2 * kReach);
+        return offsetBy(builder, sink, kReach);
+    }
+    Module &module = *access.call->getModule();
+    Type *type = ArrayType::get(builder.getInt8Ty(), 2 * kReach);
+    GlobalVariable *zeros = module.getOrInsertGlobal(kZeros, type, [&] {
+        return new GlobalVariable(module, type, /*isConstant=*/true, GlobalValue::PrivateLinkage,
+                                  Constant::getNullValue(type), kZeros);
+    });
+    zeros->setAlignment(Align(16));
+    return offsetBy(builder, zeros, kReach);
 }
 
 Value *isWithinPage(IRBuilderBase &builder, Value *first, unsigned bytes) {

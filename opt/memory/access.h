@@ -78,6 +78,20 @@ std::optional<std::uint64_t> variableBytes(const llvm::Value *pointer);
 /// A new stack slot in the function that `builder` is in.
 llvm::AllocaInst *createSlot(llvm::IRBuilderBase &builder, unsigned bytes);
 
+/// Where scalar accesses go on behalf of the lanes that are off, in one function. Loads find zeros there, since garbage
+/// would make the arithmetic on those lanes slow if it were denormal.
+class SpareMemory {
+public:
+    /// The bytes that may be touched on either side of an address.
+    static constexpr unsigned kReach = 144;
+
+    /// Null if `access` has every lane on.
+    llvm::Value *addressFor(llvm::IRBuilderBase &builder, const Access &access);
+
+private:
+    llvm::AllocaInst *sink = nullptr;
+};
+
 /// Whether `bytes` bytes from `first` lie in one page, so that all can be read if any can.
 llvm::Value *isWithinPage(llvm::IRBuilderBase &builder, llvm::Value *first, unsigned bytes);
 

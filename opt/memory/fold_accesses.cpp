@@ -1,7 +1,7 @@
 // Removes the gathers and scatters that need no shuffle.
 //
 //   gather(p + <0,4,8,12>, m)              masked_load(p, m)
-//   gather(p + <0,0,0,0>, m)               splat(load p), from a spare slot if no lane may be on
+//   gather(p + <0,0,0,0>, m)               splat(load p), from spare memory if no lane may be on
 //   gather(array + 16*k + <0,4,8,12>, m)   a load of each row of a small array of varying values, blended by k
 //
 // Lane 0 of the shape may be off, but the new access touches only what the lanes that are on did, or stays within a
@@ -55,7 +55,8 @@ private:
         const Align alignment(access.elementBytes());
         const bool mayBeOff = !facts.anyOn();
         if (mayBeOff)
-            address = builder.CreateSelect(builder.CreateIsNotNull(maskBits(builder, access.mask())), address, spare());
+            address = builder.CreateSelect(builder.CreateIsNotNull(maskBits(builder, access.mask())), address,
+                                           spare.addressFor(builder, access));
         if (access.isStore()) {
             Value *lane = facts.allOn() ? builder.getInt32(access.lanes() - 1) : highestLane(access.mask());
             builder.CreateAlignedStore(builder.CreateExtractElement(access.stored(), lane), address, alignment);
@@ -70,8 +71,6 @@ private:
         Value *bits = builder.CreateOr(builder.CreateZExt(maskBits(builder, mask), builder.getInt64Ty()), 1);
         return builder.CreateXor(builder.CreateBinaryIntrinsic(Intrinsic::ctlz, bits, builder.getTrue()), 63);
     }
-
-    Value *spare() { return spareSlot ? spareSlot : spareSlot = createSlot(builder, 8); }
 
     /// `variable + rowBytes * k + consecutive offsets`, where the variable has room for few values of k.
     void foldRows(const Access &access, const LaneShape &shape) {
@@ -119,7 +118,7 @@ private:
     ShapeAnalysis shapes;
     KnownMasks masks;
     IRBuilder<> builder;
-    Value *spareSlot = nullptr;
+    SpareMemory spare;
 };
 
 } // namespace

@@ -188,12 +188,15 @@ private:
     bool keepApart(const Stream &first, const Stream &second) {
         const Footprint &one = first.footprint;
         const Footprint &other = second.footprint;
-        if (one.shape.withoutOffsets() == other.shape.withoutOffsets()) {
+        if (const LaneShape inPlace = inPlaceOf(one.shape, other.shape, shapes.symbols);
+            one.shape.withoutOffsets() == inPlace.withoutOffsets()) {
             const std::int64_t step = first.first.perLane * target.width;
-            return all_of(seq<std::int64_t>(1, loop.gangs), [&](std::int64_t apart) {
-                return !mayOverlap(one.shape + apart * step, one.bytes, other.shape, other.bytes) &&
-                       !mayOverlap(one.shape - apart * step, one.bytes, other.shape, other.bytes);
+            const bool areApart = all_of(seq<std::int64_t>(1, loop.gangs), [&](std::int64_t apart) {
+                return !mayOverlap(one.shape + apart * step, one.bytes, inPlace, other.bytes) &&
+                       !mayOverlap(one.shape - apart * step, one.bytes, inPlace, other.bytes);
             });
+            if (areApart || inPlace == other.shape)
+                return areApart;
         }
         if (areInDistinctObjects(one.shape, other.shape, shapes.symbols, aliases))
             return true;

@@ -1,5 +1,7 @@
 #include "opt/memory/groups.h"
 
+#include "opt/memory/overlap.h"
+
 namespace weft {
 
 using namespace llvm;
@@ -87,8 +89,7 @@ private:
 
     bool conflicts(Instruction &other, const GroupMember &member) {
         if (const std::optional<Footprint> footprint = footprintOf(other, shapes))
-            return mayOverlap(footprint->shape, footprint->bytes, member.shape, member.access.elementBytes()) &&
-                   !areInDistinctObjects(footprint->shape, member.shape, shapes.symbols, aliases);
+            return mayOverlap(*footprint, {member.shape, member.access.elementBytes()}, shapes.symbols, aliases);
         Value *object = objectOf(member.shape, shapes.symbols);
         return !object || !other.willReturn() ||
                isModOrRefSet(aliases.getModRefInfo(&other, MemoryLocation::getBeforeOrAfter(object)));
@@ -141,6 +142,19 @@ bool areInDistinctObjects(const LaneShape &first, const LaneShape &second, const
     Value *other = objectOf(second, symbols);
     return one && other &&
            aliases.isNoAlias(MemoryLocation::getBeforeOrAfter(one), MemoryLocation::getBeforeOrAfter(other));
+}
+
+LaneShape inPlaceOf(const LaneShape &first, const LaneShape &second, const Symbols &symbols) {
+    const Value *one = objectOf(first, symbols);
+    const Value *other = objectOf(second, symbols);
+    if (!one || !other || !areSameOrDisjoint(one, other))
+        return second;
+    return second - *symbols.pointerOf(second) + *symbols.pointerOf(first);
+}
+
+bool mayOverlap(const Footprint &first, const Footprint &second, const Symbols &symbols, AAResults &aliases) {
+    return mayOverlap(first.shape, first.bytes, inPlaceOf(first.shape, second.shape, symbols), second.bytes) &&
+           !areInDistinctObjects(first.shape, second.shape, symbols, aliases);
 }
 
 } // namespace weft

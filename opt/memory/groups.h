@@ -10,6 +10,7 @@ namespace weft {
 
 /// The most bytes between a member of a group and its leader.
 constexpr std::int64_t kMaxGroupDistance = 128;
+static_assert(kMaxGroupDistance + sizeof(double) <= SpareMemory::kReach);
 
 struct GroupMember {
     Access access;
@@ -42,5 +43,11 @@ std::optional<Footprint> footprintOf(llvm::Instruction &instruction, ShapeAnalys
 /// Whether two addresses lie in objects that have no byte in common.
 bool areInDistinctObjects(const LaneShape &first, const LaneShape &second, const Symbols &symbols,
                           llvm::AAResults &aliases);
+
+/// `second` as it would be in an in-place call, if its array and that of `first` are the same or disjoint. Otherwise
+/// `second` itself.
+LaneShape inPlaceOf(const LaneShape &first, const LaneShape &second, const Symbols &symbols);
+
+bool mayOverlap(const Footprint &first, const Footprint &second, const Symbols &symbols, llvm::AAResults &aliases);
 
 } // namespace weft

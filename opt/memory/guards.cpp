@@ -61,12 +61,6 @@ Value *emitConditionTest(IRBuilderBase &builder, const Condition &condition, Val
     return holds;
 }
 
-void keepLoopSmall(Instruction &backEdge) {
-    LLVMContext &context = backEdge.getContext();
-    MDNode *noUnrolling = MDNode::get(context, MDString::get(context, "llvm.loop.unroll.disable"));
-    backEdge.setMetadata(LLVMContext::MD_loop, makePostTransformationMetadata(context, nullptr, {}, noUnrolling));
-}
-
 void remarkOnGuard(const Access &access, const LikelyShape &likely, const PassContext &context) {
     remark(context, *access.call, isAtEdge(likely) ? GuardedEdge : GuardedWrap, access.noun());
 }

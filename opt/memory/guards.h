@@ -17,9 +17,6 @@ bool mergeConditions(llvm::SmallVector<Condition> &conditions, llvm::ArrayRef<Co
 llvm::Value *emitConditionTest(llvm::IRBuilderBase &builder, const Condition &condition, llvm::Value *least,
                                llvm::Value *greatest);
 
-/// Asks that the loop which `backEdge` closes be neither unrolled nor jammed.
-void keepLoopSmall(llvm::Instruction &backEdge);
-
 void remarkOnGuard(const Access &access, const LikelyShape &likely, const PassContext &context);
 
 } // namespace weft

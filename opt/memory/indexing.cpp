@@ -140,19 +140,16 @@ SmallVector<Value *> emitScalarIndices(IRBuilderBase &builder, Value *index) {
 
 } // namespace
 
-Indexing emitIndexing(IRBuilderBase &builder, Value *addresses, Ranges &ranges, IndexingRules rules) {
+Indexing emitIndexing(IRBuilderBase &builder, Value *addresses, Ranges &ranges, bool machineScale) {
     AddressParts parts(builder, addresses);
     Value *base = parts.emitBase();
-    std::int64_t scale = rules.machineScale ? 8 : 0;
+    std::int64_t scale = machineScale ? 8 : 0;
     for (const ScaledIndex &part : parts.varying)
         scale = std::gcd(scale, part.scale);
     scale = std::max<std::int64_t>(scale, 1);
 
     Type *narrow = addresses->getType()->getWithNewType(builder.getInt32Ty());
     Value *object = getUnderlyingObject(base, 0);
-    // ISPC's offsets wrap in bytes, and programs rely on it: the index INT_MIN, which a NaN converts to, is element 0.
-    if (rules.addressing32 && !isa<ConstantPointerNull>(object) && !fits32Bits(parts.varying, 1, ranges))
-        return {base, emitSum(builder, parts.varying, 1, narrow), 1};
     if (fits32Bits(parts.varying, scale, ranges))
         return {base, emitSum(builder, parts.varying, scale, narrow), scale};
     if (isInt<31>(variableBytes(object).value_or(INT64_MAX)))

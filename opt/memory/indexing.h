@@ -14,15 +14,8 @@ struct Indexing {
     std::int64_t scale;
 };
 
-struct IndexingRules {
-    /// Only a scale of 1, 2, 4 or 8 will do.
-    bool machineScale;
-    /// Offsets in bytes wrap at 32 bits.
-    bool addressing32;
-};
-
-/// Emits the indexing of a vector of pointers.
-Indexing emitIndexing(llvm::IRBuilderBase &builder, llvm::Value *addresses, Ranges &ranges, IndexingRules rules);
+/// Emits the indexing of a vector of pointers. With `machineScale`, only a scale of 1, 2, 4 or 8 will do.
+Indexing emitIndexing(llvm::IRBuilderBase &builder, llvm::Value *addresses, Ranges &ranges, bool machineScale);
 
 /// The address of the lane whose index is `index`.
 llvm::Value *emitLaneAddress(llvm::IRBuilderBase &builder, const Indexing &indexing, llvm::Value *index);

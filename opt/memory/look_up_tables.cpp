@@ -135,7 +135,7 @@ bool lookUpTables(Function &function, FunctionAnalysisManager &, const PassConte
             if (access.isStore() || access.isRare())
                 continue;
             IRBuilder<> builder(access.call);
-            const Indexing indexing = emitIndexing(builder, access.address(), ranges, {});
+            const Indexing indexing = emitIndexing(builder, access.address(), ranges, /*machineScale=*/false);
             leftovers.append({indexing.base, indexing.index});
             const std::optional<Table> table = findTable(builder, access, indexing, ranges);
             if (table)

@@ -3,7 +3,7 @@
 //
 //   masked load       one plain load if all lanes are on or it stays in a page that one of them reads, else a loop
 //   masked store      one plain store if all lanes are on, otherwise as a scatter
-//   gather, scatter   a scalar access for each lane, with those that are off sent to a spare stack slot; or, for
+//   gather, scatter   a scalar access for each lane, with those that are off sent to spare memory; or, for
 //                     many lanes, a loop over the bits of the mask
 #include "opt/memory/abilities.h"
 #include "opt/memory/access.h"
@@ -23,7 +23,7 @@ namespace {
 constexpr unsigned kUnrolledIndexedLanes = 16;
 constexpr unsigned kUnrolledConsecutiveLanes = 4;
 
-enum class Slot : std::uint8_t { Values, Indices, Spare };
+enum class Slot : std::uint8_t { Values, Indices };
 
 class Lowering {
 public:
@@ -35,6 +35,7 @@ public:
         builder.SetInsertPoint(access.call);
         type = access.machineType();
         mask = access.mask();
+        current = access;
         Value *stored = access.isStore() ? builder.CreateBitOrPointerCast(access.stored(), type) : nullptr;
         Value *result = access.isIndexed() ? lowerIndexed(access, stored) : lowerConsecutive(access, stored);
         return stored ? nullptr : builder.CreateBitOrPointerCast(result, access.type());
@@ -104,7 +105,9 @@ private:
             });
         });
         // Volatile, so that LLVM concludes nothing from a load that reaches past its object.
-        return builder.CreateFreeze(builder.CreateAlignedLoad(type, source, Align(1), /*isVolatile=*/true));
+        Value *loaded = builder.CreateFreeze(builder.CreateAlignedLoad(type, source, Align(1), /*isVolatile=*/true));
+        // What lies beside the array may be denormal when read as floating point.
+        return type->isFPOrFPVectorTy() ? builder.CreateSelect(mask, loaded, zero()) : loaded;
     }
 
     void storeByLanes(Value *first, Value *stored) {
@@ -130,8 +133,7 @@ private:
 
     Value *lowerIndexed(const Access &access, Value *stored) {
         const bool isInstruction = abilities.hasInstructionFor(access) || settings.sanitizeAddress;
-        const Indexing indexing = emitIndexing(builder, access.address(), ranges,
-                                               {.machineScale = isInstruction, .addressing32 = settings.addressing32});
+        const Indexing indexing = emitIndexing(builder, access.address(), ranges, /*machineScale=*/isInstruction);
         if (isInstruction) {
             Value *addresses =
                 builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), indexing.scale), indexing.base, indexing.index);
@@ -146,9 +148,9 @@ private:
     }
 
     Value *accessEachLane(const Indexing &indexing, Value *stored) {
-        Value *spare = isAllOn(mask) ? nullptr : slot(Slot::Spare, 16);
+        Value *spareAddress = spare.addressFor(builder, current);
         Value *result = PoisonValue::get(type);
-        for (auto [lane, address] : enumerate(emitLaneAddresses(builder, indexing, mask, spare))) {
+        for (auto [lane, address] : enumerate(emitLaneAddresses(builder, indexing, mask, spareAddress))) {
             if (stored)
                 builder.CreateAlignedStore(builder.CreateExtractElement(stored, lane), address, Align(1));
             else
@@ -204,9 +206,11 @@ private:
     const MemoryAbilities abilities;
     IRBuilder<> builder;
     Ranges ranges;
+    SpareMemory spare;
     std::map<std::pair<Slot, unsigned>, AllocaInst *> slots;
 
     /// Those of the access being lowered.
+    Access current{};
     FixedVectorType *type = nullptr;
     Value *mask = nullptr;
 };

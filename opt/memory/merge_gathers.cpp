@@ -3,7 +3,7 @@
 //
 //   x = gather(p + 16*k);  y = gather(p + 16*k + 4);  z = gather(p + 16*k + 8)
 //
-// become one load of 12 bytes in each lane, and a transposition. Lanes that are off use a spare stack slot. This makes
+// become one load of 12 bytes in each lane, and a transposition. Lanes that are off use spare memory. This makes
 // many instructions, so it comes after LLVM's optimisation.
 #include "opt/masks/known_mask.h"
 #include "opt/memory/abilities.h"
@@ -52,17 +52,13 @@ private:
     }
 
     SmallVector<Value *> takeApart(IRBuilderBase &builder, const Access &leader) {
-        if (!leader.isAllOn() && !spare)
-            spare = createSlot(builder, 2 * kMaxGroupDistance + 8);
-        const Indexing indexing = emitIndexing(builder, leader.address(), shapes.ranges,
-                                               {.machineScale = false, .addressing32 = context.settings.addressing32});
-        return emitLaneAddresses(builder, indexing, leader.mask(),
-                                 leader.isAllOn() ? nullptr : offsetBy(builder, spare, kMaxGroupDistance));
+        const Indexing indexing = emitIndexing(builder, leader.address(), shapes.ranges, /*machineScale=*/false);
+        return emitLaneAddresses(builder, indexing, leader.mask(), spare.addressFor(builder, leader));
     }
 
     ShapeAnalysis &shapes;
     const PassContext &context;
-    Value *spare = nullptr;
+    SpareMemory spare;
     unsigned loneAccesses = 0;
 };
 

@@ -8,6 +8,8 @@
 
 namespace weft {
 
+bool absorbNanIndices(llvm::Module &module, llvm::ModuleAnalysisManager &analyses, const PassContext &context);
+bool wrapOffsets(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool foldComparisons(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool foldAccesses(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool widenGangs(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);

@@ -5,6 +5,7 @@
 //
 // A test for 32-bit overflow hardly ever fails, so it leaves any loop. One for an edge fails for some gang of every
 // range, so it leaves only the loops that move the index by less than a gang, such as those over the taps of a filter.
+#include "opt/loops/versioning.h"
 #include "opt/memory/guards.h"
 #include "opt/memory/loop_bounds.h"
 #include "opt/memory/passes.h"

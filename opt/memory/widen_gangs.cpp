@@ -7,6 +7,7 @@
 // Every vector operation must work lane by lane, and no gang may touch what another writes. Where that is not proved
 // it is tested, and so is being clear of any edge at which an index is clamped: the narrow loop takes the other gangs.
 #include "opt/arithmetic/lane_sums.h"
+#include "opt/loops/versioning.h"
 #include "opt/memory/gang_loop.h"
 #include "opt/memory/guards.h"
 #include "opt/memory/passes.h"

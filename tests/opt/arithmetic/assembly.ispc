@@ -15,9 +15,9 @@ export void buckets(uniform uint32 values[], uniform uint32 count, uniform int n
 
 // CHECK-LABEL: {{^}}ratios:
 // CHECK-NOT: idiv
-// CHECK: vdivps
+// CHECK: vrcpps
 export void ratios(uniform int16 values[], const uniform int16 by[]) {
-    // SAID-DAG: :[[@LINE+1]]:{{.*}} remark: integer division is done exactly in float
+    // SAID-DAG: :[[@LINE+1]]:{{.*}} remark: division by a varying value became a multiplication by its reciprocal
     values[programIndex] /= by[programIndex];
 }
 

@@ -21,9 +21,10 @@ done:
 }
 
 ; CHECK-LABEL: @by_invariant(
-; CHECK: fdiv <8 x double>
+; CHECK: @llvm.x86.avx.rcp.ps.256
 ; CHECK: loop:
-; CHECK: fmul <8 x double>
+; CHECK-COUNT-4: mul <4 x i64>
+; CHECK-NOT: sdiv
 define <8 x i32> @by_invariant(<8 x i32> %start, <8 x i32> %d, i1 %again) {
 entry:
   br label %loop
@@ -36,8 +37,7 @@ done:
 }
 
 ; CHECK-LABEL: @precision(
-; CHECK: fdiv <8 x float>
-; CHECK: fdiv <8 x double>
+; CHECK-COUNT-2: @llvm.x86.avx.rcp.ps.256
 ; CHECK: udiv <8 x i32> %{{.*}}, splat (i32 7)
 define <8 x i32> @precision(<8 x i32> %x, <8 x i32> %d) {
   %x24 = lshr <8 x i32> %x, splat (i32 8)
@@ -50,7 +50,7 @@ define <8 x i32> @precision(<8 x i32> %x, <8 x i32> %d) {
 }
 
 ; CHECK-LABEL: @blended_divisor(
-; CHECK: sitofp <8 x i32> %d
+; CHECK: @llvm.abs.v8i32(<8 x i32> %d
 ; CHECK: select <8 x i1> %m, <8 x i32> %{{.*}}, <8 x i32> %x
 define <8 x i32> @blended_divisor(<8 x i32> %x, <8 x i32> %d, <8 x i1> %m) {
   %safe = select <8 x i1> %m, <8 x i32> %d, <8 x i32> splat (i32 1)

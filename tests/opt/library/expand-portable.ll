@@ -55,10 +55,11 @@ define float @fclamp(float %x, float %low, float %high) {
 declare float @__ispc_fclamp(float, float, float)
 
 ; CHECK-LABEL: @lerp(
-; CHECK-NEXT: %[[LOST:.*]] = fmul contract float %t, %from
-; CHECK-NEXT: %[[LEFT:.*]] = fsub contract float %from, %[[LOST]]
-; CHECK-NEXT: %[[GAINED:.*]] = fmul contract float %t, %to
-; CHECK-NEXT: fadd contract float %[[GAINED]], %[[LEFT]]
+; CHECK-NEXT: %[[MINUS:.*]] = fneg float %t
+; CHECK-NEXT: %[[LOST:.*]] = fmul float %[[MINUS]], %from
+; CHECK-NEXT: %[[LEFT:.*]] = fadd float %[[LOST]], %from
+; CHECK-NEXT: %[[GAINED:.*]] = fmul float %t, %to
+; CHECK-NEXT: fadd float %[[GAINED]], %[[LEFT]]
 define float @lerp(float %from, float %to, float %t) {
   %result = call float @__ispc_lerp(float %from, float %to, float %t)
   ret float %result
@@ -89,9 +90,9 @@ declare <4 x i32> @__ispc_udot([2 x <4 x i32>], [2 x <4 x i32>])
 
 ; CHECK-LABEL: @fdot(
 ; CHECK-COUNT-4: extractvalue
-; CHECK-NEXT: fmul contract
-; CHECK-NEXT: fmul contract
-; CHECK-NEXT: fadd contract
+; CHECK-NEXT: fmul
+; CHECK-NEXT: fmul
+; CHECK-NEXT: fadd
 define <4 x float> @fdot([2 x <4 x float>] %a, [2 x <4 x float>] %b) {
   %result = call <4 x float> @__ispc_fdot([2 x <4 x float>] %a, [2 x <4 x float>] %b)
   ret <4 x float> %result
@@ -100,9 +101,9 @@ declare <4 x float> @__ispc_fdot([2 x <4 x float>], [2 x <4 x float>])
 
 ; CHECK-LABEL: @length(
 ; CHECK-COUNT-2: extractelement
-; CHECK-NEXT: fmul contract
-; CHECK-NEXT: fmul contract
-; CHECK-NEXT: %[[SUM:.*]] = fadd contract
+; CHECK-NEXT: fmul
+; CHECK-NEXT: fmul
+; CHECK-NEXT: %[[SUM:.*]] = fadd
 ; CHECK-NEXT: @llvm.sqrt.f32(float %[[SUM]])
 define float @length(<2 x float> %a) {
   %result = call float @__ispc_length(<2 x float> %a)

@@ -87,7 +87,7 @@ done:
 }
 
 ; CHECK-LABEL: @one_address(
-; CHECK: [[SAFE:%.*]] = select i1 %{{.*}}, ptr %p, ptr %lanes
+; CHECK: [[SAFE:%.*]] = select i1 %{{.*}}, ptr %p, ptr {{.*}}@weft.zeros
 ; CHECK: load i32, ptr [[SAFE]]
 ; CHECK: [[LAST:%.*]] = extractelement <4 x i32> %w, i32 3
 ; CHECK: store i32 [[LAST]], ptr %p

@@ -1,5 +1,5 @@
 ; RUN: %weft-opt --target=avx2-i32x8 --passes=lower-memory %s | FileCheck %s
-; RUN: %weft-opt --target=avx2-i32x8 --passes=lower-memory --addressing-32 %s | FileCheck %s --check-prefix=PROMISED
+; RUN: %weft-opt --target=avx2-i32x8 --passes=wrap-offsets,lower-memory --addressing-32 %s | FileCheck %s --check-prefix=PROMISED
 ; RUN: %weft-opt --target=avx2-i32x8 --passes=lower-memory --disable-gathers %s | FileCheck %s --check-prefix=SCALAR
 ; RUN: %weft-opt --target=sse2-i32x8 --passes=lower-memory --sanitize-address %s | FileCheck %s --check-prefix=SANITIZED
 
@@ -12,7 +12,7 @@ declare void @__ispc_scatter(<8 x ptr>, <8 x ptr>, <8 x i1>)
 ; CHECK: getelementptr [4 x i8], ptr %p, <8 x i32> %k
 ; CHECK: @llvm.masked.gather.v8i32
 ; SCALAR-LABEL: @signed_index(
-; SCALAR-COUNT-8: select i1 %{{.*}}, ptr %lanes
+; SCALAR-COUNT-8: select i1 %{{.*}}, ptr {{.*}}@weft.zeros
 ; SCALAR-COUNT-8: load i32
 define <8 x i32> @signed_index(ptr %p, <8 x i32> %k, <8 x i1> %m) {
   %wide = sext <8 x i32> %k to <8 x i64>
@@ -35,7 +35,7 @@ define <8 x i32> @unsigned_index(ptr %p, <8 x i32> %k, <8 x i1> %m) {
 ; CHECK-LABEL: @struct_index(
 ; CHECK: mul <8 x i64> %{{.*}}, splat (i64 3)
 ; PROMISED-LABEL: @struct_index(
-; PROMISED: mul <8 x i32> %k, splat (i32 12)
+; PROMISED: mul <8 x i32> %{{.*}}, splat (i32 12)
 define <8 x i32> @struct_index(ptr %p, <8 x i32> %k, <8 x i1> %m) {
   %wide = sext <8 x i32> %k to <8 x i64>
   %at = getelementptr [12 x i8], ptr %p, <8 x i64> %wide
