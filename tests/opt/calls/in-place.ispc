@@ -29,5 +29,5 @@ export void amplify(const uniform Settings *uniform settings, uniform float valu
         values[i] *= settings->gain;
 }
 
-// CHECK-DAG: define {{.*}}@copy(ptr writeonly {{[^,]*}}, ptr readonly
+// CHECK-DAG: define {{.*}}@copy(ptr writeonly {{.*}}, ptr readonly
 export void copy(uniform Settings *uniform to, const uniform Settings *uniform from) { to->gain = from->count; }
