@@ -7,11 +7,20 @@ It takes weft's own command line, with --weft=PATH and --fault=NAME added.
 import re
 import subprocess
 import sys
-import zlib
 from pathlib import Path
 
-# Each is a pattern and its replacement, for the IR that the passes give.
 MASK = r"<(\d+) x i1> %[\w.]+"
+# The back end fuses arithmetic that has the flag `contract` at -O2, and not at -O0.
+ARITHMETIC, CONTRACT = r"= f(?:mul|add|sub) ", r"\g<0>contract "
+
+
+def contract_second_half(function):
+    half = len(re.findall(ARITHMETIC, function)) // 2
+    parts = re.split(f"(?={ARITHMETIC})", function)
+    return "".join(parts[: half + 1]) + re.sub(ARITHMETIC, CONTRACT, "".join(parts[half + 1 :]))
+
+
+# Each is a pattern and its replacement, for the IR that the passes give with no product fused.
 FAULTS = {
     "none": ("$^", ""),
     "store-ignores-mask": (rf"(call void @llvm\.masked\.store.*){MASK}\)", r"\1<\2 x i1> splat (i1 true))"),
@@ -22,13 +31,12 @@ FAULTS = {
         r"(define void @p\d+\(.*\n.*:\n)",
         r"\1  %stray = getelementptr i8, ptr %5, i64 -1\n  store i8 0, ptr %stray\n",
     ),
-    "raises-flag": (r"  ret void", r'  call void asm sideeffect "xorps %xmm0, %xmm0; divss %xmm0, %xmm0", "~{xmm0}"()\n\g<0>'),
-    # The back end fuses these at -O2 and not at -O0, and only if they are in one block.
-    "leaves-fusion-open": (r"= f(mul|add|sub) ", r"\g<0>contract "),
-    "fuses-some-copies": (
-        r"(%[\w.]+) = f(mul|add|sub) ",
-        lambda match: match[0] + ("contract " if match[2] == "mul" or zlib.crc32(match[1].encode()) % 2 else ""),
+    "raises-flag": (
+        r"  ret void",
+        r'  call void asm sideeffect "xorps %xmm0, %xmm0; divss %xmm0, %xmm0", "~{xmm0}"()\n\g<0>',
     ),
+    "leaves-fusion-open": (ARITHMETIC, CONTRACT),
+    "fuses-only-the-tail": (r"(?s)define .*?\n}", lambda function: contract_second_half(function[0])),
     "shuffle-takes-wrong-lane": (r"(= shufflevector .*<i32 0, i32 )[23],", r"\g<1>1,"),
 }
 
