@@ -16,6 +16,9 @@ using Features = llvm::StringMap<bool>;
 constexpr StringLiteral kSse4Shapes = "i32x4,i32x8,i16x8,i8x16";
 constexpr StringLiteral kAvx512Shapes = "x16,x4,x8,x32,x64";
 
+/// The parts of AVX-512 that the passes take for granted wherever there is any.
+constexpr StringLiteral kAvx512Core = "avx512vl,avx512bw,avx512dq,avx512cd";
+
 constexpr InstructionSet kInstructionSets[] = {
     {Isa::Sse2, "sse2", "sse2", "x86-64", "sse2", "i32x4,i32x8"},
     {Isa::Sse41, "sse4.1", "sse4", "penryn", "sse4.1", kSse4Shapes},
@@ -23,7 +26,7 @@ constexpr InstructionSet kInstructionSets[] = {
     {Isa::Avx, "avx1", "avx", "sandybridge", "avx", "i32x8,i32x4,i32x16,i64x4"},
     {Isa::Avx2, "avx2", "avx2", "haswell", "avx2,fma,f16c,bmi2", "i32x8,i32x4,i32x16,i64x4,i16x16,i8x32"},
     {Isa::Avx2Vnni, "avx2vnni", "avx2vnni", "alderlake", "avx2,avxvnni", "i32x8,i32x4,i32x16"},
-    {Isa::Avx512Skx, "avx512skx", "avx512skx", "skylake-avx512", "avx512vl,avx512bw,avx512dq,avx512cd", kAvx512Shapes},
+    {Isa::Avx512Skx, "avx512skx", "avx512skx", "skylake-avx512", kAvx512Core, kAvx512Shapes},
     {Isa::Avx512Icl, "avx512icl", "avx512icl", "icelake-client", "avx512vnni,avx512vbmi2,avx512bitalg", kAvx512Shapes},
     {Isa::Avx512Spr, "avx512spr", "avx512spr", "sapphirerapids", "avx512fp16,amx-int8,amx-bf16", kAvx512Shapes},
     {Isa::Avx512Gnr, "avx512gnr", "avx512gnr", "graniterapids", "avx512fp16,amx-fp16", kAvx512Shapes},
@@ -112,6 +115,17 @@ void setFeature(Features &features, StringRef feature, bool isOn) {
     llvm::X86::updateImpliedFeatures(feature, isOn, features);
 }
 
+/// Xeon Phi has only the foundation of AVX-512, and so counts as a processor with AVX2.
+Features withoutPartialAvx512(Features features) {
+    if (features.lookup("avx512f") && !hasAll(features, kAvx512Core))
+        setFeature(features, "avx512f", false);
+    return features;
+}
+
+Features hostFeatures() {
+    return withoutPartialAvx512(llvm::sys::getHostCPUFeatures());
+}
+
 Features featuresOf(StringRef cpu) {
     // LLVM leaves SSE2 out of its answer.
     llvm::SmallVector<StringRef> names = {"sse2"};
@@ -119,7 +133,7 @@ Features featuresOf(StringRef cpu) {
     Features features;
     for (StringRef name : names)
         setFeature(features, name, true);
-    return features;
+    return withoutPartialAvx512(std::move(features));
 }
 
 llvm::Error checkCpu(StringRef cpu) {
@@ -148,6 +162,25 @@ llvm::Error changeFeatures(Features &features, StringRef changes) {
             return failure("the CPU feature '" + feature + "' is part of x86-64 and cannot be turned off");
         setFeature(features, feature, isOn);
     }
+    return llvm::Error::success();
+}
+
+/// Refuses changes to the features that leave a part of AVX-512's core, or take it from a target that is built on it.
+llvm::Error checkAvx512(const Target &target) {
+    std::vector<std::string> missing;
+    for (StringRef feature : llvm::split(kAvx512Core, ','))
+        if (!target.has(feature))
+            missing.push_back(("+" + feature).str());
+    if (missing.empty())
+        return llvm::Error::success();
+    if (target.isa >= Isa::Avx512Skx)
+        return failure("--cpu-features turns off '" + StringRef(missing.front()).drop_front() +
+                       "', which the target '" + target.name +
+                       "' needs; choose a target without AVX-512, such as 'avx2'");
+    if (target.has("avx512f"))
+        return failure("--cpu-features gives the target '" + target.name +
+                       "' only a part of AVX-512; choose a target such as 'avx512skx-x16', or add '" +
+                       llvm::join(missing, ",") + "'");
     return llvm::Error::success();
 }
 
@@ -189,7 +222,7 @@ Target makeTarget(const InstructionSet &set, StringRef family, StringRef shape, 
 
 /// The usual target of the best instruction set that `cpu` has, or the host if there is no `cpu`.
 Target hostTarget(StringRef cpu) {
-    const Features features = cpu.empty() ? llvm::sys::getHostCPUFeatures() : featuresOf(cpu);
+    const Features features = cpu.empty() ? hostFeatures() : featuresOf(cpu);
     const InstructionSet &set = bestInstructionSet(features);
     Target target = makeTarget(set, set.name, set.shapes.split(',').first, cpu);
     for (const auto &feature : features)
@@ -210,6 +243,20 @@ llvm::Expected<Target> namedTarget(StringRef name, StringRef cpu) {
         return target;
     }
     return unknownTarget(name);
+}
+
+/// `target` with the user's changes to its features, and with those that LLVM needs.
+llvm::Expected<Target> withChanges(Target target, StringRef featureChanges) {
+    if (llvm::Error error = changeFeatures(target.features, featureChanges))
+        return error;
+    if (llvm::Error error = checkAvx512(target))
+        return error;
+    if (!target.allowsZmm)
+        target.avoidZmm();
+    // The passes choose between a gather and scalar loads. Without this, LLVM would undo each gather on AVX2.
+    if (target.has("avx2"))
+        target.features["fast-gather"] = true;
+    return target;
 }
 
 } // namespace
@@ -251,14 +298,17 @@ llvm::Expected<Target> findTarget(StringRef name, StringRef featureChanges, Stri
     llvm::Expected<Target> target = name == "host" ? hostTarget(cpu) : namedTarget(name, cpu);
     if (!target)
         return target;
-    if (llvm::Error error = changeFeatures(target->features, featureChanges))
-        return error;
-    if (!target->allowsZmm)
-        target->avoidZmm();
-    // The passes choose between a gather and scalar loads. Without this, LLVM would undo each gather on AVX2.
-    if (target->has("avx2"))
-        target->features["fast-gather"] = true;
-    return target;
+    return withChanges(std::move(*target), featureChanges);
+}
+
+llvm::Expected<Target> defaultTarget(StringRef featureChanges) {
+    const Features host = hostFeatures();
+    const InstructionSet &set = bestInstructionSet(host);
+    Target target = makeTarget(set, set.name, set.shapes.split(',').first, "");
+    for (const auto &feature : host)
+        if (!feature.second && target.has(feature.first()))
+            setFeature(target.features, feature.first(), false);
+    return withChanges(std::move(target), featureChanges);
 }
 
 std::vector<std::string> targetNames() {

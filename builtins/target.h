@@ -79,6 +79,10 @@ struct Target {
 /// A `cpu` replaces the processor that the name implies, and stands in for the host.
 llvm::Expected<Target> findTarget(llvm::StringRef name, llvm::StringRef featureChanges = "", llvm::StringRef cpu = "");
 
+/// The target when none is named: the usual one of the host's best instruction set. Unlike "host", it has no features
+/// beyond those that its name implies.
+llvm::Expected<Target> defaultTarget(llvm::StringRef featureChanges = "");
+
 /// The canonical name of every target.
 std::vector<std::string> targetNames();
 

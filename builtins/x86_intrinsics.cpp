@@ -68,7 +68,10 @@ constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> kRequiredFeatures[
     {"{xsave,xsave64,xrstor,xrstor64,xgetbv}", "xsave"},
     {"{tcmmimfp16ps,tcmmrlfp16ps}", "amx-complex"},
     {"{tdpbf8ps,tdpbhf8ps,tdphbf8ps,tdphf8ps}", "amx-fp8"},
-    {"{sse.*,sse2.*,flags.*,fx*,int,rdtsc*,rdpmc,rdrand.*,rdseed.*,addcarry.*,subborrow.*}", "sse2"},
+    // LLVM compiles these two for any target, which leaves it to the program or the dispatcher to ask the CPU.
+    {"rdrand.*", "rdrnd|sse2"},
+    {"rdseed.*", "rdseed|sse2"},
+    {"{sse.*,sse2.*,flags.*,fx*,int,rdtsc*,rdpmc,addcarry.*,subborrow.*}", "sse2"},
     {"{ldtilecfg,sttilecfg,tilerelease,tilezero,tileloadd64,tileloaddt164,tilestored64}", "sse2"},
     {"{tdpb[su][su]d,tdpbf16ps,tdpfp16ps}", "sse2"},
 };

@@ -202,8 +202,9 @@ private:
             return;
         }
         const std::string changes = readFeatureChanges();
+        const bool isNamed = arguments.hasArg(option::Targets, option::Cpu);
         for (const StringRef name : llvm::split(names, ',')) {
-            if (llvm::Expected<Target> target = findTarget(name, changes, cpu))
+            if (llvm::Expected<Target> target = isNamed ? findTarget(name, changes, cpu) : defaultTarget(changes))
                 addTarget(std::move(*target));
             else
                 diagnostics.report({}, BadTarget, llvm::toString(target.takeError()));

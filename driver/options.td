@@ -57,7 +57,7 @@ def NoInternalExports : Long<"no-internal-export-functions", "Compile 'export' f
 
 def TargetGroup : Heading<"Target">;
 let Group = TargetGroup in {
-def Targets : Valued<"target", "<name>,...", "Compile for these targets; several get a dispatcher (default: host)">;
+def Targets : Valued<"target", "<name>,...", "Compile for these targets; several get a dispatcher (default: this CPU's best)">;
 def Cpu : Valued<"cpu", "<name>", "Use the instructions and tuning of this processor">;
 def CpuFeatures : Valued<"cpu-features", "<+a,-b>", "Turn LLVM's features on and off">;
 def Architecture : Valued<"arch", "{x86-64}", "The architecture">;

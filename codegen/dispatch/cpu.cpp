@@ -3,9 +3,11 @@
 #include "codegen/dispatch/object.h"
 
 #include "builtins/libc_calls.h"
+#include "builtins/x86_intrinsics.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
 #include <llvm/IR/InlineAsm.h>
 
 #include <array>
@@ -29,7 +31,7 @@ constexpr std::uint32_t bit(unsigned index) {
     return 1U << index;
 }
 
-/// The features whose instructions weft or LLVM may choose. Others, such as AES, appear only if the program names them.
+/// The features whose instructions weft or LLVM may choose. A variant needs all that its target has.
 constexpr Requirement kRequirements[] = {
     {"sse3", Leaf1Ecx, bit(0)},
     {"ssse3", Leaf1Ecx, bit(9)},
@@ -41,6 +43,7 @@ constexpr Requirement kRequirements[] = {
     {"popcnt", Leaf1Ecx, bit(23)},
     {"avx", Leaf1Ecx, bit(28)},
     {"f16c", Leaf1Ecx, bit(29)},
+    {"rdrnd", Leaf1Ecx, bit(30)},
     {"bmi", Leaf7Ebx, bit(3)},
     {"avx2", Leaf7Ebx, bit(5)},
     {"bmi2", Leaf7Ebx, bit(8)},
@@ -86,9 +89,71 @@ constexpr Requirement kRequirements[] = {
     {"avx512f", Xcr0, bit(5) | bit(6) | bit(7)},
     {"amx-tile", Xcr0, bit(17) | bit(18)},
     {"egpr", Xcr0, bit(19)},
+    {"ndd", Xcr0, bit(19)},
+    {"push2pop2", Xcr0, bit(19)},
+    {"ppx", Xcr0, bit(19)},
+    {"ccmp", Xcr0, bit(19)},
+    {"cf", Xcr0, bit(19)},
+    {"nf", Xcr0, bit(19)},
+    {"zu", Xcr0, bit(19)},
 };
 
+struct CpuidBit {
+    llvm::StringLiteral feature;
+    unsigned leaf;
+    unsigned subleaf;
+    Register place;
+    unsigned index;
+};
+
+/// The features whose instructions appear only where the program calls an intrinsic. Firmware and hypervisors turn some
+/// of them off, so a variant needs only those that it calls for.
+constexpr CpuidBit kIntrinsicFeatures[] = {
+    {"pclmul", 1, 0, Ecx, 1},
+    {"aes", 1, 0, Ecx, 25},
+    {"xsave", 1, 0, Ecx, 27},
+    {"rdrnd", 1, 0, Ecx, 30},
+    {"fsgsbase", 7, 0, Ebx, 0},
+    {"rtm", 7, 0, Ebx, 11},
+    {"rdseed", 7, 0, Ebx, 18},
+    {"clflushopt", 7, 0, Ebx, 23},
+    {"clwb", 7, 0, Ebx, 24},
+    {"sha", 7, 0, Ebx, 29},
+    {"pku", 7, 0, Ecx, 4},
+    {"waitpkg", 7, 0, Ecx, 5},
+    {"vaes", 7, 0, Ecx, 9},
+    {"vpclmulqdq", 7, 0, Ecx, 10},
+    {"rdpid", 7, 0, Ecx, 22},
+    {"movdiri", 7, 0, Ecx, 27},
+    {"movdir64b", 7, 0, Ecx, 28},
+    {"avx512vp2intersect", 7, 0, Edx, 8},
+    {"serialize", 7, 0, Edx, 14},
+    {"sha512", 7, 1, Eax, 0},
+    {"sm3", 7, 1, Eax, 1},
+    {"sm4", 7, 1, Eax, 2},
+    {"raoint", 7, 1, Eax, 3},
+    {"cmpccxadd", 7, 1, Eax, 7},
+    {"movrs", 7, 1, Eax, 31},
+    {"amx-complex", 7, 1, Edx, 8},
+    {"xsaveopt", 0xd, 1, Eax, 0},
+    {"xsavec", 0xd, 1, Eax, 1},
+    {"ptwrite", 0x14, 0, Ebx, 4},
+    {"amx-fp8", 0x1e, 1, Eax, 4},
+    {"mwaitx", 0x80000001, 0, Ecx, 29},
+    {"clzero", 0x80000008, 0, Ebx, 0},
+};
+
+/// The features that the x86 intrinsics in `module` call for.
+llvm::StringSet<> featuresOfIntrinsics(const llvm::Module &module) {
+    llvm::StringSet<> features;
+    for (const llvm::Function &function : module)
+        if (llvm::StringRef name = function.getName(); name.consume_front("llvm.x86."))
+            features.insert_range(featuresForX86Intrinsic(name));
+    return features;
+}
+
 constexpr std::uint32_t kOsUsesXsave = bit(27);
+constexpr unsigned kFirstExtendedLeaf = 0x80000000;
 constexpr unsigned kExtendedLeaf = 0x80000001;
 constexpr unsigned kAvx10Leaf = 0x24;
 
@@ -155,13 +220,20 @@ private:
     }
 
     /// A CPU answers for a leaf that it lacks with the contents of another, so that answer is replaced with zeroes.
-    Value *cpuidIfPresent(Value *lastLeaf, unsigned leaf) {
-        Value *answer = cpuid(leaf);
+    Value *cpuidIfPresent(Value *lastLeaf, unsigned leaf, unsigned subleaf = 0) {
+        Value *answer = cpuid(leaf, subleaf);
         return zeroUnless(builder.CreateICmpUGE(lastLeaf, builder.getInt32(leaf)), answer);
     }
 
     Value *hasBits(Value *word, std::uint32_t bits) {
         return builder.CreateICmpEQ(builder.CreateAnd(word, bits), builder.getInt32(bits));
+    }
+
+    Value *hasBit(const CpuidBit &wanted) {
+        // The first leaf of the basic range, and of the extended one, gives the last.
+        Value *lastLeaf = builder.CreateExtractValue(cpuid(wanted.leaf & kFirstExtendedLeaf), Eax);
+        Value *answer = cpuidIfPresent(lastLeaf, wanted.leaf, wanted.subleaf);
+        return hasBits(builder.CreateExtractValue(answer, wanted.place), bit(wanted.index));
     }
 
     std::array<Value *, WordCount> readWords(Value *lastLeaf) {
@@ -196,6 +268,10 @@ private:
             for (const auto [word, bits] : llvm::zip_equal(words, needed))
                 if (bits != 0)
                     runs = builder.CreateAnd(runs, hasBits(word, bits));
+            const llvm::StringSet<> called = featuresOfIntrinsics(variant.module);
+            for (const CpuidBit &wanted : kIntrinsicFeatures)
+                if (called.contains(wanted.feature))
+                    runs = builder.CreateAnd(runs, hasBit(wanted));
             if (variant.target.has("avx10.2")) {
                 Value *version = builder.CreateExtractValue(cpuidIfPresent(lastLeaf, kAvx10Leaf), Ebx);
                 runs = builder.CreateAnd(runs,

@@ -57,6 +57,27 @@ TEST(Target, FeaturesBringWhatTheyImply) {
     EXPECT_EQ(target("generic-i32x8", "", "tgl").isa, Isa::Avx512Icl);
 }
 
+TEST(Target, TheCoreOfAvx512IsWholeOrAbsent) {
+    EXPECT_EQ(refusal("avx2", "+avx512bf16"),
+              "--cpu-features gives the target 'avx2-i32x8' only a part of AVX-512; choose a target such as "
+              "'avx512skx-x16', or add '+avx512vl,+avx512dq,+avx512cd'");
+    EXPECT_TRUE(target("avx2", "+avx512bf16,+avx512vl,+avx512dq,+avx512cd").has("avx512bw"));
+    EXPECT_EQ(refusal("avx512icl-x16", "-avx512bw"),
+              "--cpu-features turns off 'avx512bw', which the target 'avx512icl-x16' needs; choose a target without "
+              "AVX-512, such as 'avx2'");
+    EXPECT_FALSE(target("avx2", "-avx512f", "znver4").has("avx512vl"));
+    EXPECT_FALSE(target("host", "", "knl").has("avx512f"));
+}
+
+TEST(Target, TheDefaultHasNoMoreThanItsNameSays) {
+    const Target unnamed = llvm::cantFail(defaultTarget());
+    EXPECT_EQ(unnamed.name, target("host").name);
+    const Target named = target(unnamed.name);
+    EXPECT_EQ(unnamed.cpu, named.cpu);
+    for (const auto &feature : unnamed.features)
+        EXPECT_TRUE(!feature.second || named.has(feature.first())) << feature.first().str();
+}
+
 TEST(Target, Refusals) {
     EXPECT_EQ(refusal("avx2-i23x8"), "unknown target 'avx2-i23x8'; did you mean 'avx2-i32x8'?");
     EXPECT_EQ(refusal("pdp11"), "unknown target 'pdp11'; --help lists the targets");
