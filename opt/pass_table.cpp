@@ -141,7 +141,6 @@ constexpr PassRow kPasses[] = {
     {"report-gathers", Optimised, reportGathers},
     {"merge-gathers", Optimised, mergeGathers},
     {"lower-memory", Always, lowerMemory},
-    {"fill-byte-gaps", Optimised, fillByteGaps},
     {"expand-half", Always, expandHalf},
     {"lower-masks", Always, lowerMasks},
     {"quiet-shifts", Always, quietShifts},
@@ -153,6 +152,9 @@ constexpr PassRow kPasses[] = {
     {"asan", Sanitized},
 
     // Hide from the back end what it would compile wrongly. No pass that simplifies may follow.
+    {"fence-divisions", Always, fenceDivisions},
+    {"fence-spreads", Always, fenceSpreads},
+    {"fence-byte-shuffles", Always, fenceByteShuffles},
     {"fence-word-products", Always, fenceWordProducts},
     {"fence-ternary-logic", Always, fenceTernaryLogic},
     {"fence-masked-stores", Always, fenceMaskedStores},
@@ -189,7 +191,6 @@ constexpr PassOrder kOrder[] = {
     {"flatten-branches", "forward-masked-stores", "the stores of an if and its else merge only within a block"},
     {"combine", "widen-masks", "InstCombine would narrow the masks again"},
     {"cut-long-blocks", "widen-masks", "a mask that crosses a cut should be wide"},
-    {"combine", "fill-byte-gaps", "InstCombine would take the zeros out again"},
     {"pass-masks", "widen-masks", "a mask that arrives wide should stay so"},
     {"lower-masks", "keep-blends", "it looks for selects"},
     {"lower-memory", "fence-masked-stores", "it looks for LLVM's masked stores"},

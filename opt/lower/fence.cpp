@@ -1,5 +1,6 @@
 #include "opt/lower/fence.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/VectorUtils.h>
 
 namespace weft {
@@ -7,32 +8,48 @@ namespace {
 
 using namespace llvm;
 
-constexpr unsigned kSmallestRegisterBits = 128;
+unsigned laneCount(const Value *vector) {
+    return cast<FixedVectorType>(vector->getType())->getNumElements();
+}
 
 /// The first `lanes` lanes of `vector`, and poison for those that it lacks.
 Value *resize(IRBuilder<> &builder, Value *vector, unsigned lanes) {
-    const unsigned present = cast<FixedVectorType>(vector->getType())->getNumElements();
+    const unsigned present = laneCount(vector);
     const unsigned kept = std::min(present, lanes);
     return present == lanes ? vector : builder.CreateShuffleVector(vector, createSequentialMask(0, kept, lanes - kept));
 }
 
 Value *fence(IRBuilder<> &builder, Value *vector) {
-    return resize(builder, padAndFence(builder, vector), cast<FixedVectorType>(vector->getType())->getNumElements());
+    return resize(builder, padAndFence(builder, vector), laneCount(vector));
 }
 
 } // namespace
 
-Value *padAndFence(IRBuilder<> &builder, Value *vector) {
+Value *padAndFence(IRBuilder<> &builder, Value *vector, unsigned leastBits) {
     const auto *type = cast<FixedVectorType>(vector->getType());
     const unsigned laneBits = builder.GetInsertBlock()->getDataLayout().getTypeSizeInBits(type->getElementType());
-    const unsigned lanes = std::max(bit_ceil(type->getNumElements()), kSmallestRegisterBits / laneBits);
+    const unsigned lanes = std::max(bit_ceil(type->getNumElements()), leastBits / laneBits);
     Value *padded = resize(builder, vector, lanes);
+    if (isa<Constant>(padded))
+        return padded;
 
     // LLVM's fence takes only floating-point types.
     Value *bits = builder.CreateBitOrPointerCast(padded, FixedVectorType::get(builder.getIntNTy(laneBits), lanes));
     Type *floats = FixedVectorType::get(builder.getFloatTy(), lanes * laneBits / 32);
     Value *fenced = builder.CreateArithmeticFence(builder.CreateBitCast(bits, floats), floats);
     return builder.CreateBitOrPointerCast(builder.CreateBitCast(fenced, bits->getType()), padded->getType());
+}
+
+void fenceSources(ShuffleVectorInst &shuffle, unsigned leastBits) {
+    IRBuilder<> builder(&shuffle);
+    Value *first = padAndFence(builder, shuffle.getOperand(0), leastBits);
+    Value *second = padAndFence(builder, shuffle.getOperand(1), leastBits);
+    const int lanes = static_cast<int>(laneCount(shuffle.getOperand(0)));
+    const int padding = static_cast<int>(laneCount(first)) - lanes;
+    const auto picks =
+        map_to_vector(shuffle.getShuffleMask(), [&](int pick) { return pick < lanes ? pick : pick + padding; });
+    shuffle.replaceAllUsesWith(builder.CreateShuffleVector(first, second, picks));
+    shuffle.eraseFromParent();
 }
 
 void fenceOperand(Use &operand) {

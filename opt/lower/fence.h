@@ -7,8 +7,11 @@
 namespace weft {
 
 /// A fenced copy of a vector of numbers or pointers, with lanes of poison added until their count is a power of two
-/// and they fill a register.
-llvm::Value *padAndFence(llvm::IRBuilder<> &builder, llvm::Value *vector);
+/// and they fill `leastBits`. A constant is only padded.
+llvm::Value *padAndFence(llvm::IRBuilder<> &builder, llvm::Value *vector, unsigned leastBits = 128);
+
+/// Replaces `shuffle` with one of its sources' padded and fenced copies.
+void fenceSources(llvm::ShuffleVectorInst &shuffle, unsigned leastBits = 128);
 
 /// Puts a fence on one operand of an instruction.
 void fenceOperand(llvm::Use &operand);

@@ -57,7 +57,7 @@ bool fenceMaskedStores(Function &function, FunctionAnalysisManager &, const Pass
     bool changed = false;
     for (Instruction &instruction : instructions(function)) {
         Use *stored = maskedValueOf(instruction);
-        if (stored && mayBeTruncated(*stored) && !isa<Constant>(stored->get())) {
+        if (stored && mayBeTruncated(*stored)) {
             fenceOperand(*stored);
             changed = true;
         }

@@ -9,7 +9,6 @@
 #include "opt/lower/fence.h"
 #include "opt/lower/passes.h"
 
-#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/InstIterator.h>
 
 namespace weft {
@@ -19,16 +18,12 @@ using namespace llvm;
 
 constexpr unsigned kMostSafeBits = 512;
 
-unsigned laneCount(const Value *vector) {
-    return cast<FixedVectorType>(vector->getType())->getNumElements();
-}
-
 bool readsOddVector(const Instruction &instruction) {
     if (!isa<ExtractElementInst, ShuffleVectorInst>(instruction))
         return false;
-    const Value *source = instruction.getOperand(0);
-    return !isPowerOf2_32(laneCount(source)) &&
-           instruction.getDataLayout().getTypeSizeInBits(source->getType()) > kMostSafeBits;
+    auto *source = cast<FixedVectorType>(instruction.getOperand(0)->getType());
+    return !isPowerOf2_32(source->getNumElements()) &&
+           instruction.getDataLayout().getTypeSizeInBits(source) > kMostSafeBits;
 }
 
 } // namespace
@@ -38,33 +33,13 @@ bool fenceOddVectors(Function &function, FunctionAnalysisManager &, const PassCo
         return false;
     const SmallVector<Instruction *> readers(
         make_pointer_range(make_filter_range(instructions(function), readsOddVector)));
-
-    // The readers of a block share one padded copy, so that their stores can still be merged.
-    DenseMap<std::pair<BasicBlock *, Value *>, Value *> copies;
-    SmallVector<std::pair<Instruction *, Value *>> replacements;
     for (Instruction *reader : readers) {
-        IRBuilder<> builder(reader);
-        const auto padded = [&](unsigned operand) {
-            Value *&copy = copies[{reader->getParent(), reader->getOperand(operand)}];
-            if (!copy)
-                copy = padAndFence(builder, reader->getOperand(operand));
-            return copy;
-        };
-        Value *first = padded(0);
-        const auto *shuffle = dyn_cast<ShuffleVectorInst>(reader);
-        if (!shuffle) {
-            reader->setOperand(0, first);
-            continue;
+        if (auto *shuffle = dyn_cast<ShuffleVectorInst>(reader)) {
+            fenceSources(*shuffle);
+        } else {
+            IRBuilder<> builder(reader);
+            reader->setOperand(0, padAndFence(builder, reader->getOperand(0)));
         }
-        const int lanes = static_cast<int>(laneCount(shuffle->getOperand(0)));
-        const int padding = static_cast<int>(laneCount(first)) - lanes;
-        const auto picks =
-            map_to_vector(shuffle->getShuffleMask(), [&](int pick) { return pick < lanes ? pick : pick + padding; });
-        replacements.emplace_back(reader, builder.CreateShuffleVector(first, padded(1), picks));
-    }
-    for (const auto &[shuffle, replacement] : replacements) {
-        shuffle->replaceAllUsesWith(replacement);
-        shuffle->eraseFromParent();
     }
     return !readers.empty();
 }

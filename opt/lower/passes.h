@@ -13,13 +13,15 @@ class MachineFunction;
 namespace weft {
 
 // Passes on IR, which are rows of the pass table.
-bool fillByteGaps(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool quietShifts(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
+bool fenceByteShuffles(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool keepBlends(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool fenceMaskedStores(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool fenceOddVectors(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool fenceWordProducts(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool fenceTernaryLogic(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
+bool fenceDivisions(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
+bool fenceSpreads(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 
 // Passes on machine instructions, which opt/machine.cpp puts among the back end's own.
 bool correctTernaryLogic(llvm::MachineFunction &function);
