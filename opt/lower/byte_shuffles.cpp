@@ -1,10 +1,10 @@
-// fence-byte-shuffles: on AVX-512, hides the source of a shuffle of bytes that reads only half a register.
+// fence-byte-shuffles: on AVX-512, hides the source of a shuffle of the bytes of one register.
 //
 //     shufflevector <64 x i8> v, <0, 0, 0, 1, 1, 1, ...>   =>   shufflevector (fence v), <0, 0, 0, 1, 1, 1, ...>
 //
-// LLVM 22 narrows the source to the half that is read. It then splits the shuffle into one across the register's
-// 16-byte blocks and one within them, folds the undefined half into the first, and arrives back where it began, so that
-// it never finishes (as in llvm/llvm-project#224266).
+// LLVM 22 splits such a shuffle into one across the register's 16-byte blocks and one within them
+// (`lowerShuffleAsLanePermuteAndPermute`). If the source is the result of arithmetic, splitting the first again can
+// lead back to where it began, so that the back end never finishes (llvm/llvm-project#224266).
 #include "opt/lower/fence.h"
 #include "opt/lower/passes.h"
 
@@ -31,13 +31,13 @@ bool movesBytesAcrossBlocks(ArrayRef<int> picks, int sourceBytes) {
     });
 }
 
-bool readsHalfARegister(ArrayRef<int> picks, int sourceBytes) {
-    // Which source, and which 32 bytes of it.
-    SmallSet<std::pair<int, int>, 8> halves;
+bool readsOneRegister(ArrayRef<int> picks, int sourceBytes) {
+    // Which source, and which register of it.
+    SmallSet<std::pair<int, int>, 2> registers;
     for (const int pick : picks)
         if (pick >= 0)
-            halves.insert({pick / sourceBytes, pick % sourceBytes / (kRegisterBytes / 2)});
-    return any_of(halves, [&](std::pair<int, int> half) { return !halves.contains({half.first, half.second ^ 1}); });
+            registers.insert({pick / sourceBytes, pick % sourceBytes / kRegisterBytes});
+    return registers.size() == 1;
 }
 
 bool mayHang(const ShuffleVectorInst &shuffle) {
@@ -48,7 +48,7 @@ bool mayHang(const ShuffleVectorInst &shuffle) {
     for (ArrayRef<int> mask = shuffle.getShuffleMask(); mask.size() >= kRegisterBytes;
          mask = mask.drop_front(kRegisterBytes)) {
         const ArrayRef<int> picks = mask.take_front(kRegisterBytes);
-        if (movesBytesAcrossBlocks(picks, sourceBytes) && readsHalfARegister(picks, sourceBytes))
+        if (movesBytesAcrossBlocks(picks, sourceBytes) && readsOneRegister(picks, sourceBytes))
             return true;
     }
     return false;

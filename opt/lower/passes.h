@@ -26,6 +26,7 @@ bool fenceSpreads(llvm::Function &function, llvm::FunctionAnalysisManager &analy
 // Passes on machine instructions, which opt/machine.cpp puts among the back end's own.
 bool correctTernaryLogic(llvm::MachineFunction &function);
 bool keepMaskedLoads(llvm::MachineFunction &function);
+bool keepProbesAtEntry(llvm::MachineFunction &function);
 bool keepLiveMasks(llvm::MachineFunction &function);
 
 } // namespace weft

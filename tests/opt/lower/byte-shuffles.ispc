@@ -1,4 +1,4 @@
-// Each of these spreads half a register of bytes over a whole one, on which LLVM's back end alone never finishes.
+// Each of these shuffles the bytes of one register in a way on which LLVM's back end alone never finishes.
 // RUN: %weft %s --target=avx512icl-x64 --woff --emit-asm -o - | FileCheck %s
 // RUN: %weft %s --target=avx512skx-x64 --woff -o %t.o
 // RUN: %weft %s --target=avx512skx-x16 --woff -o %t.o
@@ -22,4 +22,11 @@ export void every_third(uniform int8 out[], const uniform int16 values[]) {
 export void repeated(uniform int8 out[], const uniform int8 a[], const uniform int8 b[]) {
     const int8 sum = a[programIndex] + b[programIndex];
     out[programIndex] = shuffle(sum, programIndex / 3);
+}
+
+// CHECK-LABEL: resampled:
+// CHECK:       vmovdqu8 {{.*}}(%rdi) {%k
+export void resampled(uniform int8 out[], const uniform int8 values[]) {
+    foreach (i = 0 ... 17)
+        out[i] = values[i * 3 / 4] + 1;
 }
