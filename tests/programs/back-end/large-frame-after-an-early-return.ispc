@@ -3,11 +3,11 @@ extern "C" uniform int opaque(uniform int value);
 
 #define LENGTH 20000
 
-static noinline uniform int weigh(uniform int v[], uniform int64 spare) {
+static noinline void weigh(uniform int v[], uniform int64 spare) {
     const uniform int a = v[0], b = v[1], c = v[2], d = v[3], e = v[4], f = v[5], g = v[6];
     v[spare] = 0; // The loads cannot move past this.
-    if (spare == 0)
-        return 0;
+    if (a == b)
+        return;
     uniform int large[LENGTH];
     large[a] = 1;
     large[b] = 2;
@@ -17,14 +17,15 @@ static noinline uniform int weigh(uniform int v[], uniform int64 spare) {
     large[f] = 6;
     large[g] = 7;
     uniform int sum = 0;
-    for (uniform int i = 0; i < opaque(7); ++i)
+    for (uniform int i = 0; i < spare; ++i)
         sum = 10 * sum + large[i];
-    return sum + v[spare];
+    v[spare] = sum;
 }
 
 export uniform int check() {
     uniform int v[8];
     for (uniform int i = 0; i < opaque(7); ++i)
         v[i] = 6 - i;
-    return weigh(v, opaque(7)) != 7654321;
+    weigh(v, opaque(7));
+    return v[7] != 7654321;
 }
