@@ -295,14 +295,15 @@ template <Double T> inline T __erf_near_series(T x) {
     return p;
 }
 
-// On [0, 3]: erfc(1 + x) = exp(P(x)), to a small absolute error.
+// On [0, 3]: erfc(1 + x) = P(x)^4, to a small absolute error.
 template <Single T> inline T __erf_far_series(T x) {
     const T square = x * x;
-    T p = 0x1.852b38p-13;
-    p = p * square + (-0x1.deb6d4p-10 * x + 0x1.441aaep-7);
-    p = p * square + (-0x1.53f93cp-5 * x + -0x1.afad34p-1);
-    p = p * x + -0x1.51c9aap+1;
-    p = p * x + -0x1.d97fcp+0;
+    T p = -0x1.4974p-13;
+    p = p * x + 0x1.df4744p-10;
+    p = p * square + (-0x1.95c146p-8 * x + -0x1.a4a7b6p-9);
+    p = p * square + (0x1.9e9666p-5 * x + 0x1.1dcfeap-8);
+    p = p * x + -0x1.a975aep-2;
+    p = p * x + 0x1.427128p-1;
     return p;
 }
 

@@ -159,11 +159,11 @@ SERIES = [
     ),
     Series(
         "erf_far",
-        "erfc(1 + x) = exp(P(x)), to a small absolute error",
-        lambda x: mp.log(mp.erfc(1 + x)),
-        lambda x: mp.erfc(1 + x),
+        "erfc(1 + x) = P(x)^4, to a small absolute error",
+        lambda x: mp.root(mp.erfc(1 + x), 4),
+        lambda x: 4 * mp.erfc(1 + x) ** 0.75,
         (0, 3),
-        {SINGLE: 7},
+        {SINGLE: 8},
     ),
     Series(
         "erfc",

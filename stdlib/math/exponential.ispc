@@ -96,20 +96,23 @@ template <Reals T> inline T __erfc(T x) {
     return x < 0 ? 2 - tail : tail;
 }
 
+// erfc falls too fast for a short polynomial to follow, but its fourth root does not.
+template <Reals T> inline T __erf_above_one(T a) {
+    if (__is_same(T, float)) {
+        const T root = __erf_far_series(min(a, (T)4) - 1), square = root * root;
+        return 1 - square * square;
+    } else {
+        return 1 - __erfc_of_size(min(a, (T)6));
+    }
+}
+
 template <Reals T> inline T __erf(T x) {
     const T a = abs(x);
-    T result = a + a * __erf_near_series(a * a);
-    if (__any(a > 1)) {
-        T tail;
-        if (__is_same(T, float)) {
-            const T exponent = __erf_far_series(min(a, (T)4) - 1);
-            const T shifted = __shifted_doublings(exponent);
-            const T r = exponent - (shifted - __shifter(x)) * 0x1.62e43p-1;
-            tail = __times_normal_power(1 + r * __exp_series(r), shifted);
-        } else {
-            tail = __erfc_of_size(min(a, (T)6));
-        }
-        result = a > 1 ? 1 - tail : result;
+    T result = a + a * __erf_near_series(x * x);
+    if (__is_same(T, float) && __is_varying(T)) {
+        result = a > 1 ? __erf_above_one(a) : result;
+    } else if (__any(a > 1)) {
+        result = a > 1 ? __erf_above_one(a) : result;
     }
     return __flip_sign(result, signbits(x));
 }

@@ -66,10 +66,15 @@ template <Reals T> inline T<2> __split(T x, uniform T low) {
 
 template <Reals T> inline T frexp(T x, __like(int32, T) *uniform exponent) {
     const __uint_of(T) field = intbits(__greatest(x)), unit = intbits(__least_normal(x)), half = intbits((T)0.5);
-    T fraction = __from_bits((intbits(x) & ~field) | half);
-    __like(int32, T) power = (__like(int32, T))((intbits(x) & field) >> __digits(x)) - (__bias(x) - 1);
-    // Only exponents of all zeros and all ones become 1 and 0.
-    const __like(bool, T) isRare = ((intbits(x) + unit) & (field - unit)) == 0;
+    const __uint_of(T) scale = intbits(x) & field, excess = scale - half;
+    T fraction = __from_bits(intbits(x) - excess);
+    __like(int32, T) power;
+    if (__is_same(T, float))
+        power = (__int_of(T))excess >> 23;
+    else
+        power = (__like(int32, T))(scale >> 52) - 1022;
+    // One more than an exponent of all ones is negative, and one more than all zeros is `unit`.
+    const __like(bool, T) isRare = (__int_of(T))(scale + unit) <= (__int_of(T))unit;
     if (@llvm.expect(__any(isRare), false)) {
         const __uint_of(T) raised = intbits(x * 0x1p64);
         const __like(bool, T) isSpecial = x + x == x || x != x;

@@ -106,6 +106,11 @@ template <Reals T> inline uniform T __right_angle_low(T) {
     return (uniform T)(__is_same(T, float) ? -0x1.777a5cp-25d : 0x1.1a62633145c07p-54d);
 }
 
+// pi if the sign bit of x is set, and otherwise 0.
+template <Reals T> inline T __half_turn_if_negative(T x) {
+    return select((__int_of(T))intbits(x) < 0, (T)(2 * __right_angle(x)), (T)0);
+}
+
 // Above 1/2, asin(a) = pi/2 - 2 asin(sqrt((1 - a) / 2)).
 template <Reals T> inline T __asin(T x) {
     const T a = abs(x), z = min(a * a, 0.5 - 0.5 * a);
@@ -114,28 +119,32 @@ template <Reals T> inline T __asin(T x) {
     return __flip_sign(select(a > 0.5, (__right_angle(x) - 2 * arc) + __right_angle_low(x), arc), signbits(x));
 }
 
+// acos(-a) = pi - acos(a).
 template <Reals T> inline T __acos(T x) {
     const T a = abs(x);
-    const T arc = sqrt(1 - a) * __acos_series(a);
-    return select(x < 0, 2 * __right_angle(x) - arc, arc);
+    return __flip_sign(sqrt(1 - a), signbits(x)) * __acos_series(a) + __half_turn_if_negative(x);
 }
 
-// The angle of a slope of at most 1, or of its reciprocal.
-template <Reals T> inline T __angle_of_slope(T slope, __like(bool, T) isSteep) {
+// offset + atan(slope), for a slope of at most 1 either way. If both are -0, so is the result.
+template <Reals T> inline T __add_arctangent(T offset, T slope) {
     const T z = slope * slope;
-    const T angle = slope + (slope * z) * __atan_series(z);
-    return select(isSteep, __right_angle(slope) - angle, angle);
+    return slope * (1 + z * __atan_series(z)) + offset;
 }
 
+// Above 1, atan(x) = pi/2 + atan(-1 / x).
 template <Reals T> inline T __atan(T x) {
-    const T a = abs(x);
-    return __flip_sign(__angle_of_slope(min(1 / a, a), a > 1), signbits(x));
+    const __like(bool, T) isSteep = abs(x) > 1;
+    const T offset = __flip_sign(select(isSteep, (T)__right_angle(x), (T)0), signbits(x));
+    return __add_arctangent(offset, select(isSteep, -1 / x, x));
 }
 
 template <Reals T> inline T __atan2(T y, T x) {
     const T rise = abs(y), run = abs(x);
     // A NaN in either argument reaches the quotient. Two zeros and two infinities must not be divided.
     const T slope = select(rise == run, select(run > 0, (T)1, run), min(run, rise) / max(rise, run));
-    const T angle = __angle_of_slope(slope, rise > run);
-    return __flip_sign(select((__int_of(T))intbits(x) < 0, 2 * __right_angle(x) - angle, angle), signbits(y));
+    // The angle is measured from the nearest axis: backwards from the y axis or from the negative x axis, and
+    // forwards from the y axis when x is negative.
+    const T axis = select(rise > run, (T)__right_angle(x), __half_turn_if_negative(x));
+    const __uint_of(T) backwards = signbits(__from_bits(intbits(x) ^ (__uint_of(T))(__int_of(T))sign_extend(rise > run)));
+    return __flip_sign(__add_arctangent(axis, __flip_sign(slope, backwards)), signbits(y));
 }

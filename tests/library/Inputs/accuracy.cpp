@@ -1,4 +1,5 @@
-// Measures the maths library against libm's long double, and fails if a function passes its bound.
+// Measures the maths library against libm's long double, and fails if a function passes its bound, or if
+// a lane's result depends on the other lanes.
 //
 //     accuracy SAMPLES [--everyday] [FUNCTION...]
 //
@@ -163,6 +164,25 @@ template <typename T> bool meetsSubnormal(T x, long double exact) {
     return isTiny(x) || isTiny(exact);
 }
 
+/// Whether each result keeps its bits when every other lane holds an argument that takes a slow path.
+template <typename T>
+bool ignoresNeighbours(Kernel<T> *kernel, const Arguments<T> &arguments, const std::vector<T> &results) {
+    using Limits = std::numeric_limits<T>;
+    for (const T rare : {-Limits::denorm_min(), Limits::max(), Limits::quiet_NaN()}) {
+        std::vector<T> xs = arguments.xs, ys = arguments.ys, again(xs.size());
+        for (std::size_t sample = 1; sample < xs.size(); sample += 2)
+            xs[sample] = ys[sample] = rare;
+        kernel(xs.data(), ys.data(), again.data(), static_cast<int>(xs.size()));
+        for (std::size_t sample = 0; sample < xs.size(); sample += 2) {
+            const T before = results[sample], after = again[sample];
+            if (std::isnan(before) ? !std::isnan(after)
+                                   : after != before || std::signbit(after) != std::signbit(before))
+                return false;
+        }
+    }
+    return true;
+}
+
 template <typename T> bool measure(const Function &function, Kernel<T> *const (&kernels)[2], int count, bool everyday) {
     const Arguments<T> arguments(function.domain, count, everyday);
     const std::vector<T> &xs = arguments.xs, &ys = arguments.ys;
@@ -182,9 +202,11 @@ template <typename T> bool measure(const Function &function, Kernel<T> *const (&
         }
     }
     const bool passes = greatest <= (function.judgement == Rounded ? 0.5 : 3.5);
-    std::printf("%-14s %-6s %8.2f at %a, %a%s\n", function.name, sizeof(T) == 4 ? "float" : "double", greatest,
-                static_cast<double>(xs[worst]), static_cast<double>(ys[worst]), passes ? "" : "  TOO GREAT");
-    return passes;
+    const bool isIndependent = ignoresNeighbours(kernels[0], arguments, varying);
+    std::printf("%-14s %-6s %8.2f at %a, %a%s%s\n", function.name, sizeof(T) == 4 ? "float" : "double", greatest,
+                static_cast<double>(xs[worst]), static_cast<double>(ys[worst]), passes ? "" : "  TOO GREAT",
+                isIndependent ? "" : "  DEPENDS ON OTHER LANES");
+    return passes && isIndependent;
 }
 
 } // namespace
