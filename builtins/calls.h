@@ -16,6 +16,8 @@ constexpr llvm::StringLiteral kMaskParameter = "weft.mask";
 /// Marks a pointer parameter whose memory no other thread touches during the call. For a reference or a pointer to a
 /// struct, its value is the size of that.
 constexpr llvm::StringLiteral kUnsharedParameter = "weft.unshared";
+/// Marks the test of a mask whose lanes the program expects to agree, as with `cif`.
+constexpr llvm::StringLiteral kCoherent = "weft.coherent";
 /// Marks the wrapper that lets other ISPC files call an `export` function under a mask. It is seldom used.
 constexpr llvm::StringLiteral kMaskedTwin = "weft.twin";
 

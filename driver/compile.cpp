@@ -186,8 +186,7 @@ private:
     /// From width-generic IR to the output.
     void finish(Variant &variant) {
         if (invocation.outputKind != OutputKind::UnoptimisedIr)
-            optimise(*variant.module, *variant.machine, {variant.target, variant.settings, variant.diagnostics},
-                     invocation.inspection);
+            optimise(*variant.module, {variant.target, variant.settings, variant.diagnostics}, invocation.inspection);
         if (variant.diagnostics.hasErrors() || invocation.output.empty())
             return;
         emit(*variant.module, *variant.machine, variant.output);

@@ -39,6 +39,7 @@ constexpr MachinePassRow kMachinePasses[] = {
     {"keep-masked-loads", "peephole-opt", keepMaskedLoads},
     {"keep-probes-at-entry", "prologepilog", keepProbesAtEntry},
     {"keep-live-masks", "x86-compress-evex", keepLiveMasks},
+    {"align-loops", "stack-frame-layout", alignLoops},
 };
 
 /// A row in the form that LLVM's pass manager takes.

@@ -12,6 +12,7 @@
 #include "opt/matrix_tiles/passes.h"
 #include "opt/memory/passes.h"
 #include "opt/tiles/passes.h"
+#include "opt/uniform/passes.h"
 
 #include <llvm/IR/DebugInfo.h>
 
@@ -68,6 +69,9 @@ constexpr PassRow kPasses[] = {
     {"scalarise-uniforms", Optimised, scalariseUniforms},
     {"fold-masks", Optimised, foldMasks},
     {"simplifycfg", Optimised},
+    {"split-divergent-loops", ForSpeed, splitDivergentLoops},
+    {"fold-masks", ForSpeed, foldMasks},
+    {"simplifycfg", ForSpeed},
     {"loop(loop-rotate)", Optimised},
     {"mark-array-loops", Unrolling, markArrayLoops},
     {"loop(loop-unroll-full)", Unrolling},
@@ -110,12 +114,15 @@ constexpr PassRow kPasses[] = {
     {"expand-for-target", Always, expandForTarget},
 
     // LLVM's optimisation.
+    {"split-constant-masks", Optimised, splitConstantMasks},
     {"lower-masks", Optimised, lowerMasks},
     {"combine", Optimised, combineInstructions},
     {"simplifycfg", Optimised},
     {"reassociate", Optimised},
     {"loop-mssa(loop-rotate,licm,simple-loop-unswitch)", Optimised},
-    {"loop(indvars,loop-deletion)", Optimised},
+    {"loop(indvars)", Optimised},
+    {"recognise-idioms", ForSpeed, recogniseIdioms},
+    {"loop(loop-deletion)", Optimised},
     {"expand-division", Optimised, expandDivision},
     {"gvn", Optimised},
     {"memcpyopt", Optimised},
@@ -125,7 +132,15 @@ constexpr PassRow kPasses[] = {
     {"fold-masks", Optimised, foldMasks},
     {"combine", Optimised, combineInstructions},
     {"simplifycfg", Optimised},
+    {"outline-rare-blocks", ForSpeed, outlineRareBlocks},
+    {"uniform(dfa-jump-threading,correlated-propagation,vector-combine,combine,simplifycfg,loop(loop-rotate))",
+     ForSpeed},
+    {"vectorise-loops", ForSpeed, vectoriseLoops},
+    {"uniform(loop-load-elim,combine,simplifycfg,slp-vectorizer,vector-combine,combine,loop-mssa(licm))", ForSpeed},
     {"jam-loops", Unrolling, jamLoops},
+    {"choose-unrolling", Unrolling, chooseUnrolling},
+    {"loop-unroll<O2;partial;runtime;no-peeling>", Unrolling},
+    {"uniform(jump-threading,combine)", Unrolling},
     {"adce", Optimised},
     {"infer-alignment", Optimised},
     {"tailcallelim", Optimised},

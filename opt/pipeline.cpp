@@ -4,6 +4,7 @@
 #include "builtins/calls.h"
 #include "opt/masks/access_alias.h"
 #include "opt/pass_table.h"
+#include "opt/uniform/passes.h"
 
 #include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IR/DiagnosticInfo.h>
@@ -67,6 +68,38 @@ template <typename Unit> void registerPasses(llvm::PassBuilder &builder, const P
     });
 }
 
+/// `uniform(...)`: passes that are worth their time only in a function with a uniform loop.
+struct UniformPasses : llvm::PassInfoMixin<UniformPasses> {
+    llvm::PreservedAnalyses run(llvm::Function &function, llvm::FunctionAnalysisManager &analyses) {
+        return hasUniformLoop(function, analyses) ? passes.run(function, analyses) : llvm::PreservedAnalyses::all();
+    }
+
+    llvm::FunctionPassManager passes;
+};
+
+/// `elements` in the syntax that they were parsed from.
+std::string spell(llvm::ArrayRef<llvm::PassBuilder::PipelineElement> elements) {
+    return llvm::join(llvm::map_range(elements,
+                                      [](const llvm::PassBuilder::PipelineElement &element) {
+                                          return element.InnerPipeline.empty()
+                                                     ? element.Name.str()
+                                                     : (element.Name + "(" + spell(element.InnerPipeline) + ")").str();
+                                      }),
+                      ",");
+}
+
+void registerUniformPasses(llvm::PassBuilder &builder) {
+    builder.registerPipelineParsingCallback([&builder](llvm::StringRef name, llvm::FunctionPassManager &passes,
+                                                       llvm::ArrayRef<llvm::PassBuilder::PipelineElement> inner) {
+        UniformPasses group;
+        if (name != "uniform" ||
+            (!inner.empty() && llvm::errorToBool(builder.parsePassPipeline(group.passes, spell(inner)))))
+            return false;
+        passes.addPass(std::move(group));
+        return true;
+    });
+}
+
 /// Tells LLVM how wide a vector register to use, in place of the processor's own preference.
 void setVectorWidth(llvm::Module &module, const Target &target) {
     const std::string bits = std::to_string(target.vectorBits());
@@ -116,6 +149,7 @@ public:
         builder.crossRegisterProxies(loopAnalyses, functionAnalyses, callGraphAnalyses, moduleAnalyses);
         registerPasses<llvm::Function>(builder, context);
         registerPasses<llvm::Module>(builder, context);
+        registerUniformPasses(builder);
     }
 
     llvm::Error run(llvm::ArrayRef<llvm::StringRef> rows) {
@@ -194,11 +228,14 @@ llvm::Error runPasses(llvm::ArrayRef<llvm::StringRef> passes, llvm::Module &modu
     return Runner(module, machine, context, inspection).run(passes);
 }
 
-void optimise(llvm::Module &module, llvm::TargetMachine &machine, const PassContext &context,
-              const Inspection &inspection) {
+void optimise(llvm::Module &module, const PassContext &context, const Inspection &inspection) {
     const llvm::TimeTraceScope scope("Optimise");
     setVectorWidth(module, context.target);
-    llvm::cantFail(runPasses(passesFor(context.settings), module, machine, context, inspection));
+    // LLVM's vectorisers must leave the choice of gather and scatter instructions to weft.
+    Target withoutGathers = context.target;
+    withoutGathers.features["prefer-no-gather"] = withoutGathers.features["prefer-no-scatter"] = true;
+    llvm::cantFail(runPasses(passesFor(context.settings), module, *createMachine(withoutGathers, context.settings),
+                             context, inspection));
     if (context.diagnostics.hasErrors())
         return;
     for (const llvm::Function &function : module)

@@ -22,8 +22,7 @@ std::unique_ptr<llvm::TargetMachine> createMachine(const Target &target, const S
 /// Optimises `module` and lowers every builtin. It stops early if a pass reports an error.
 ///
 /// From here on, LLVM's errors about `module` go to the context's diagnostics, and its warnings are dropped.
-void optimise(llvm::Module &module, llvm::TargetMachine &machine, const PassContext &context,
-              const Inspection &inspection = {});
+void optimise(llvm::Module &module, const PassContext &context, const Inspection &inspection = {});
 
 /// Runs passes of weft's and of LLVM's, given in the syntax of LLVM's `opt -passes`. Fails if one is unknown.
 llvm::Error runPasses(llvm::ArrayRef<llvm::StringRef> passes, llvm::Module &module, llvm::TargetMachine &machine,

@@ -107,7 +107,7 @@ int main(int argc, char **argv) {
 
     const Inspection inspection{options.printEach ? &llvm::errs() : nullptr, /*verifyEach=*/true};
     if (options.passes.empty())
-        optimise(*module, *machine, context, inspection);
+        optimise(*module, context, inspection);
     else
         orExit(runPasses(splitPasses(options.passes), *module, *machine, context, inspection));
     if (diagnostics.hasErrors())

@@ -1,5 +1,6 @@
 // Choices: `if`, `switch`, `?:`, `&&` and `||`.
 
+#include "builtins/calls.h"
 #include "codegen/body/function_emitter.h"
 
 namespace weft {
@@ -155,7 +156,10 @@ void FunctionEmitter::emitArm(llvm::Value *lanes, const Stmt &arm, bool isCohere
     if (isCoherent || !isCheap(arm)) {
         llvm::BasicBlock *start = newBlock("arm");
         end = newBlock("arm.end");
-        builder.CreateCondBr(anyOn(lanes), start, end);
+        llvm::Value *bits = laneBits(lanes);
+        if (isCoherent)
+            llvm::cast<llvm::CallInst>(bits)->addFnAttr(llvm::Attribute::get(module.context, kCoherent));
+        builder.CreateCondBr(builder.CreateIsNotNull(bits, "any"), start, end);
         enter(start);
     }
     // Nothing follows the next `if` of a chain, so nothing asks which lanes remain after it.

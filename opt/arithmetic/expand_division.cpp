@@ -10,6 +10,8 @@
 // None of these can trap, so a divisor's blend with 1 for the lanes that are off moves to the result.
 #include "opt/arithmetic/passes.h"
 #include "opt/library/expansion.h"
+#include "opt/loops/lane_loop.h"
+#include "opt/masks/known_mask.h"
 #include "opt/masks/mask_ir.h"
 #include "opt/memory/ranges.h"
 #include "opt/memory/remark.h"
@@ -243,6 +245,21 @@ private:
     const bool isSigned;
 };
 
+/// In the tail of a `foreach`, only the lanes that are on need divide. Returns null for any other division.
+Value *divideTailByLanes(BinaryOperator &division) {
+    const std::optional<Blend> guard = matchBlend(division.getOperand(1));
+    if (!guard || !match(guard->off, m_One()) || !prefixLength(guard->mask))
+        return nullptr;
+    IRBuilder<> builder(&division);
+    Value *dividend = division.getOperand(0);
+    Value *results = emitLaneLoop(builder, guard->mask, division.getType(), [&](Value *lane) {
+        Value *left = builder.CreateExtractElement(dividend, lane);
+        return builder.CreateBinOp(division.getOpcode(), left, builder.CreateExtractElement(guard->on, lane));
+    });
+    const bool isRemainder = division.getOpcode() == Instruction::SRem || division.getOpcode() == Instruction::URem;
+    return isRemainder ? results : builder.CreateSelect(guard->mask, results, dividend);
+}
+
 } // namespace
 
 bool expandDivision(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
@@ -256,6 +273,13 @@ bool expandDivision(Function &function, FunctionAnalysisManager &analyses, const
     SmallVector<Instruction *> replaced;
     for (BinaryOperator *division : divisions) {
         if (Value *result = Division(*division, analyses.getResult<LoopAnalysis>(function), ranges, context).expand()) {
+            division->replaceAllUsesWith(result);
+            replaced.push_back(division);
+        }
+    }
+    // These split blocks, so they come after the last use of the loop analysis.
+    for (BinaryOperator *division : divisions) {
+        if (Value *result = division->use_empty() ? nullptr : divideTailByLanes(*division)) {
             division->replaceAllUsesWith(result);
             replaced.push_back(division);
         }

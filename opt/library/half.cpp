@@ -5,6 +5,7 @@
 // A float has more than twice the digits, so rounding twice gives the correctly rounded result. It must follow the last
 // InstCombine, which would turn such arithmetic back into half.
 #include "opt/library/passes.h"
+#include "opt/lower/fence.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/VectorUtils.h>
@@ -136,6 +137,20 @@ private:
     Type *words;
 };
 
+/// The back end loads a half with `pinsrw`, which waits for whatever the register last held, often a loop's
+/// accumulator.
+void loadIntoClearRegister(IRBuilderBase &builder, LoadInst &load) {
+    Value *bits =
+        builder.CreateAlignedLoad(builder.getInt16Ty(), load.getPointerOperand(), load.getAlign(), load.isVolatile());
+    Value *words = builder.CreateInsertElement(Constant::getNullValue(FixedVectorType::get(builder.getInt32Ty(), 4)),
+                                               builder.CreateZExt(bits, builder.getInt32Ty()), std::uint64_t{0});
+    Value *halves = builder.CreateBitCast(words, FixedVectorType::get(load.getType(), 8));
+    auto *first = cast<Instruction>(builder.CreateExtractElement(halves, std::uint64_t{0}));
+    fenceOperand(first->getOperandUse(0));
+    load.replaceAllUsesWith(first);
+    load.eraseFromParent();
+}
+
 } // namespace
 
 bool expandHalf(Function &function, FunctionAnalysisManager &, const PassContext &context) {
@@ -148,6 +163,11 @@ bool expandHalf(Function &function, FunctionAnalysisManager &, const PassContext
             (!isHalf(&instruction) && !isHalf(instruction.getOperand(0))))
             continue;
         builder.SetInsertPoint(&instruction);
+        if (auto *load = dyn_cast<LoadInst>(&instruction); load && load->getType()->isHalfTy() && !convertsDoubles) {
+            loadIntoClearRegister(builder, *load);
+            changed = true;
+            continue;
+        }
         Converter converter(builder, instruction.getType());
         if (isa<FPTruncInst>(instruction)) {
             // With `contract`, instruction selection would merge it with a conversion from double.

@@ -6,6 +6,7 @@
 #include "opt/library/expansion.h"
 #include "opt/library/passes.h"
 
+#include <llvm/Transforms/Scalar/Scalarizer.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 namespace weft {
@@ -48,7 +49,7 @@ CallInst *callDirectly(IRBuilderBase &builder, CallInst &call, Function &impleme
 
 } // namespace
 
-bool expandMaths(Module &module, ModuleAnalysisManager &, const PassContext &context) {
+bool expandMaths(Module &module, ModuleAnalysisManager &analyses, const PassContext &context) {
     SmallVector<CallInst *> calls;
     const auto expand = [&](IRBuilderBase &builder, CallInst &call, Builtin builtin, const PassContext &) -> Value * {
         if (!isMaths(builtin))
@@ -62,6 +63,15 @@ bool expandMaths(Module &module, ModuleAnalysisManager &, const PassContext &con
     };
     for (Function &function : module)
         replaceBuiltinCalls(function, context, expand);
+
+    // The short vectors of a uniform implementation would keep the loops that call it from being vectorised.
+    FunctionAnalysisManager &ofFunctions = analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager();
+    SmallPtrSet<Function *, 4> scalarised;
+    for (CallInst *call : calls)
+        if (Function *callee = call->getCalledFunction(); context.settings.optLevel >= 2 &&
+                                                          !call->getArgOperand(0)->getType()->isVectorTy() &&
+                                                          scalarised.insert(callee).second)
+            ofFunctions.invalidate(*callee, ScalarizerPass().run(*callee, ofFunctions));
 
     // Last first, because inlining moves the rest of the block.
     for (CallInst *call : reverse(calls)) {

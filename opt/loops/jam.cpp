@@ -40,8 +40,8 @@ struct Candidate {
 
 std::optional<Candidate> consider(Loop &loop, const LoopAnalyses &analyses, const PassContext &context) {
     const size_t size = sizeOf(loop);
-    if (getBooleanLoopAttribute(&loop, kRemainderLoop) || hasUnrollTransformation(&loop) != TM_Unspecified ||
-        size > kMostInstructions)
+    if (getBooleanLoopAttribute(&loop, kRemainderLoop) || getBooleanLoopAttribute(&loop, "llvm.loop.isvectorized") ||
+        hasUnrollTransformation(&loop) != TM_Unspecified || size > kMostInstructions)
         return std::nullopt;
     std::optional<JamPlan> plan = planJam(loop, analyses);
     const unsigned copies = plan ? chooseCopies(*plan, analyses, context) : 1;

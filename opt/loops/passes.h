@@ -10,6 +10,12 @@ namespace weft {
 /// Gives the whole gangs of a `foreach` a loop without a mask.
 bool splitForeach(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 
+/// Does the same for a loop whose lanes finish together.
+bool splitDivergentLoops(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
+
+/// Says how far each loop of unknown count is to be unrolled.
+bool chooseUnrolling(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
+
 /// Asks for the unrolling of loops that keep a small local array in memory.
 bool markArrayLoops(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 

@@ -41,24 +41,6 @@ Loop *loopOf(const Gang &gang, const LoopInfo &loops) {
     return loop && counter && counter->getParent() == loop->getHeader() && loop->isRotatedForm() ? loop : nullptr;
 }
 
-/// Lets the copy of `loop` go on from where `loop` ends, if `hasTail`.
-void leadIntoCopy(Loop &loop, Value *hasTail, ValueToValueMapTy &copies, LoopInfo &loops, DominatorTree &dominators) {
-    BasicBlock *latch = loop.getLoopLatch();
-    auto *backEdge = cast<BranchInst>(latch->getTerminator());
-    BasicBlock *exit = backEdge->getSuccessor(backEdge->getSuccessor(0) == loop.getHeader() ? 1 : 0);
-    BasicBlock *rest = SplitEdge(latch, exit, &dominators, &loops, nullptr, "foreach.rest");
-    auto *tail = cast<BasicBlock>(copies[loop.getLoopPreheader()]);
-    BasicBlock *head = tail->getSinglePredecessor();
-    ReplaceInstWithInst(rest->getTerminator(), BranchInst::Create(tail, exit, hasTail));
-    dominators.insertEdge(rest, tail);
-    for (PHINode &phi : loop.getHeader()->phis()) {
-        PHINode *resumed = PHINode::Create(phi.getType(), 2, phi.getName(), tail->begin());
-        resumed->addIncoming(phi.getIncomingValueForBlock(loop.getLoopPreheader()), head);
-        resumed->addIncoming(phi.getIncomingValueForBlock(latch), rest);
-        cast<PHINode>(copies[&phi])->setIncomingValueForBlock(tail, resumed);
-    }
-}
-
 /// Makes `backEdge` go round again only if `condition` holds.
 void repeatWhile(BranchInst &backEdge, const BasicBlock *header, Value *condition) {
     if (backEdge.getSuccessor(0) != header)
@@ -76,7 +58,8 @@ void split(const Gang &whole, Loop &loop, LoopInfo &loops, DominatorTree &domina
     Value *hasTail = builder.CreateICmpSLT(whole.wholeEnd(), whole.end());
     ValueToValueMapTy copies;
     versionLoop(loop, hasWhole, copies, loops, dominators);
-    leadIntoCopy(loop, hasTail, copies, loops, dominators);
+    BasicBlock *exit = backEdge->getSuccessor(backEdge->getSuccessor(0) == loop.getHeader() ? 1 : 0);
+    resumeInCopy(loop, {backEdge->getParent(), exit}, hasTail, copies, loops, dominators);
 
     builder.SetInsertPoint(backEdge);
     repeatWhile(*backEdge, loop.getHeader(),

@@ -8,11 +8,24 @@ namespace weft {
 
 using namespace llvm;
 
+namespace {
+
+/// The budget for compile time and code size: the most instructions that are copied, of an innermost loop and of a
+/// nest.
+constexpr unsigned kMostInInnermost = 600;
+constexpr unsigned kMostInNest = 200;
+
+} // namespace
+
 unsigned sizeOf(const Loop &loop) {
     unsigned size = 0;
     for (const BasicBlock *block : loop.blocks())
         size += block->size();
     return size;
+}
+
+bool canVersion(const Loop &loop) {
+    return sizeOf(loop) <= (loop.isInnermost() ? kMostInInnermost : kMostInNest);
 }
 
 void keepLoopSmall(Instruction &backEdge) {
@@ -60,6 +73,22 @@ BranchInst *versionLoop(Loop &loop, Value *test, ValueToValueMapTy &copies, Loop
         updates.emplace_back(DominatorTree::Insert, from, to);
     dominators.applyUpdates(updates);
     return branch;
+}
+
+void resumeInCopy(Loop &loop, Loop::Edge exit, Value *goesOn, ValueToValueMapTy &copies, LoopInfo &loops,
+                  DominatorTree &dominators) {
+    const auto [from, to] = exit;
+    BasicBlock *rest = SplitEdge(from, to, &dominators, &loops, nullptr, "rest");
+    auto *entry = cast<BasicBlock>(copies[loop.getLoopPreheader()]);
+    BasicBlock *head = entry->getSinglePredecessor();
+    ReplaceInstWithInst(rest->getTerminator(), BranchInst::Create(entry, to, goesOn));
+    dominators.insertEdge(rest, entry);
+    for (PHINode &phi : loop.getHeader()->phis()) {
+        PHINode *resumed = PHINode::Create(phi.getType(), 2, phi.getName(), entry->begin());
+        resumed->addIncoming(phi.getIncomingValueForBlock(loop.getLoopPreheader()), head);
+        resumed->addIncoming(from == loop.getLoopLatch() ? phi.getIncomingValueForBlock(from) : &phi, rest);
+        cast<PHINode>(copies[&phi])->setIncomingValueForBlock(entry, resumed);
+    }
 }
 
 } // namespace weft

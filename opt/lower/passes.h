@@ -27,6 +27,7 @@ bool fenceSpreads(llvm::Function &function, llvm::FunctionAnalysisManager &analy
 bool correctTernaryLogic(llvm::MachineFunction &function);
 bool keepMaskedLoads(llvm::MachineFunction &function);
 bool keepProbesAtEntry(llvm::MachineFunction &function);
+bool alignLoops(llvm::MachineFunction &function);
 bool keepLiveMasks(llvm::MachineFunction &function);
 
 } // namespace weft

@@ -126,4 +126,11 @@ bool isLopsided(const Instruction &branch) {
            std::max(weights[0], weights[1]) >= kOdds * std::min(weights[0], weights[1]);
 }
 
+bool isRareBlock(const BasicBlock &block) {
+    const BasicBlock *above = block.getSinglePredecessor();
+    SmallVector<std::uint32_t, 2> weights;
+    return above && isLopsided(*above->getTerminator()) && extractBranchWeights(*above->getTerminator(), weights) &&
+           above->getTerminator()->getSuccessor(weights[0] < weights[1] ? 0 : 1) == &block;
+}
+
 } // namespace weft

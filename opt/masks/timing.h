@@ -29,4 +29,7 @@ unsigned vectorRegistersFor(llvm::Type *type, const Target &target);
 /// Whether the branch's weights say that it nearly always goes one way.
 bool isLopsided(const llvm::Instruction &branch);
 
+/// Whether the only way into `block` is the rare side of such a branch.
+bool isRareBlock(const llvm::BasicBlock &block);
+
 } // namespace weft

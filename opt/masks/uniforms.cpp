@@ -66,6 +66,39 @@ bool hasScalarForm(const Instruction &instruction) {
     return isLaneWise(instruction);
 }
 
+/// Whether the lanes of an integer `vector` are as cheap to compute one by one as to take out of a register.
+bool isCheapByLanes(const Value *vector, unsigned depth) {
+    if (getSplatValue(vector) || isa<Constant>(vector))
+        return true;
+    const auto *operation = dyn_cast<BinaryOperator>(vector);
+    return isa<LoadInst>(vector) ||
+           (depth > 0 && operation && operation->getType()->isIntOrIntVectorTy() && !operation->isIntDivRem() &&
+            all_of(operation->operand_values(),
+                   [&](const Value *operand) { return isCheapByLanes(operand, depth - 1); }));
+}
+
+/// Computes as scalars an operation of which only single lanes are read, as in an unrolled `foreach_active`.
+bool computeLanesAsScalars(BinaryOperator &operation) {
+    constexpr unsigned kMostOperations = 2;
+    const auto takesLane = [](const User *user) { return isa<ExtractElementInst>(user) && laneTaken(*user); };
+    if (!operation.getType()->isVectorTy() || operation.use_empty() || !all_of(operation.users(), takesLane) ||
+        !isCheapByLanes(&operation, kMostOperations))
+        return false;
+    for (User *user : make_early_inc_range(operation.users())) {
+        auto *lane = cast<ExtractElementInst>(user);
+        IRBuilder<> builder(lane);
+        const auto laneOf = [&](Value *vector) {
+            Value *scalar = getSplatValue(vector);
+            return scalar ? scalar : builder.CreateExtractElement(vector, lane->getIndexOperand());
+        };
+        Value *left = laneOf(operation.getOperand(0));
+        lane->replaceAllUsesWith(builder.CreateBinOp(operation.getOpcode(), left, laneOf(operation.getOperand(1))));
+        lane->eraseFromParent();
+    }
+    operation.eraseFromParent();
+    return true;
+}
+
 class Scalariser {
 public:
     /// Takes every instruction with a scalar form to be uniform, then strikes out those with an operand that is not.
@@ -156,11 +189,15 @@ private:
 } // namespace
 
 bool scalariseUniforms(Function &function, FunctionAnalysisManager &, const PassContext &) {
+    bool changed = false;
+    for (BasicBlock *block : post_order(&function))
+        for (Instruction &instruction : make_early_inc_range(reverse(*block)))
+            if (auto *operation = dyn_cast<BinaryOperator>(&instruction))
+                changed |= computeLanesAsScalars(*operation);
     SmallVector<LoadInst *> loads;
     for (Instruction &instruction : instructions(function))
         if (auto *load = dyn_cast<LoadInst>(&instruction))
             loads.push_back(load);
-    bool changed = false;
     for (LoadInst *load : loads)
         changed |= readLanesAsScalars(*load);
     return Scalariser(function).rewrite() || changed;

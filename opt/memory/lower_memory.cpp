@@ -5,6 +5,7 @@
 //   masked store      one plain store if all lanes are on, otherwise as a scatter
 //   gather, scatter   a scalar access for each lane, with those that are off sent to spare memory; or, for
 //                     many lanes, a loop over the bits of the mask
+#include "opt/loops/lane_loop.h"
 #include "opt/memory/abilities.h"
 #include "opt/memory/access.h"
 #include "opt/memory/indexing.h"
@@ -99,8 +100,7 @@ private:
                 builder.CreateAnd(builder.CreateIsNotNull(bits), isWithinPage(builder, first, vectorBytes()));
             return unless(isSafe, first, [&] {
                 Value *copy = slot(Slot::Values, vectorBytes());
-                forEachActiveLane(bits,
-                                  [&](Value *lane) { copyElement(elementAt(copy, lane), elementAt(first, lane)); });
+                forEachActiveLane([&](Value *lane) { copyElement(elementAt(copy, lane), elementAt(first, lane)); });
                 return copy;
             });
         });
@@ -126,7 +126,7 @@ private:
             accessEachLane({first, index, elementBytes()}, stored);
         } else {
             Value *copy = spill(Slot::Values, stored);
-            forEachActiveLane(bits, [&](Value *lane) { copyElement(elementAt(first, lane), elementAt(copy, lane)); });
+            forEachActiveLane([&](Value *lane) { copyElement(elementAt(first, lane), elementAt(copy, lane)); });
         }
         builder.SetInsertPoint(after);
     }
@@ -164,7 +164,7 @@ private:
         Value *values = spill(Slot::Values, stored ? stored : zero());
         Value *indices = spill(Slot::Indices, indexing.index);
         Type *indexType = indexing.index->getType()->getScalarType();
-        forEachActiveLane(maskBits(builder, mask), [&](Value *lane) {
+        forEachActiveLane([&](Value *lane) {
             Value *index = builder.CreateAlignedLoad(indexType, builder.CreateGEP(indexType, indices, lane), Align(1));
             Value *address = emitLaneAddress(builder, indexing, index);
             if (stored)
@@ -182,24 +182,11 @@ private:
                                    Align(1));
     }
 
-    /// Emits a loop over the set bits of `bits`, lowest first, and leaves the builder after it.
-    void forEachActiveLane(Value *bits, function_ref<void(Value *)> emitBody) {
-        Instruction *after = &*builder.GetInsertPoint();
-        bits = builder.CreateZExt(bits, builder.getInt64Ty());
-        Value *isAnyOn = builder.CreateIsNotNull(bits);
-        BasicBlock *head = builder.GetInsertBlock();
-        Instruction *bodyEnd = SplitBlockAndInsertIfThen(isAnyOn, after, /*Unreachable=*/false);
-        BasicBlock *body = bodyEnd->getParent();
-
-        builder.SetInsertPoint(bodyEnd);
-        PHINode *left = builder.CreatePHI(bits->getType(), 2);
-        emitBody(builder.CreateBinaryIntrinsic(Intrinsic::cttz, left, builder.getTrue()));
-        Value *rest = builder.CreateAnd(left, builder.CreateSub(left, builder.getInt64(1)));
-        left->addIncoming(bits, head);
-        left->addIncoming(rest, body);
-        builder.CreateCondBr(builder.CreateIsNotNull(rest), body, after->getParent());
-        bodyEnd->eraseFromParent();
-        builder.SetInsertPoint(after);
+    void forEachActiveLane(function_ref<void(Value *)> emitBody) {
+        emitLaneLoop(builder, mask, nullptr, [&](Value *lane) {
+            emitBody(lane);
+            return nullptr;
+        });
     }
 
     const Settings &settings;

@@ -20,6 +20,7 @@ bool shapeAccesses(llvm::Function &function, llvm::FunctionAnalysisManager &anal
 bool slideWindows(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool lookUpTables(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool pairGathers(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
+bool splitConstantMasks(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool reportGathers(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool mergeGathers(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);
 bool lowerMemory(llvm::Function &function, llvm::FunctionAnalysisManager &analyses, const PassContext &context);

@@ -59,7 +59,7 @@ void compile(llvm::StringRef text, Depth depth, Diagnostics &diagnostics) {
     if (depth == Depth::Codegen)
         return;
 
-    optimise(module, *machine, {target, settings, diagnostics});
+    optimise(module, {target, settings, diagnostics});
     if (diagnostics.hasErrors())
         return;
     require(!llvm::verifyModule(module, &llvm::errs()), "the optimiser must give valid IR");

@@ -27,6 +27,6 @@ export void repeated(uniform int8 out[], const uniform int8 a[], const uniform i
 // CHECK-LABEL: resampled:
 // CHECK:       vmovdqu8 {{.*}}(%rdi) {%k
 export void resampled(uniform int8 out[], const uniform int8 values[]) {
-    foreach (i = 0 ... 17)
+    foreach (i = 0 ... 23)
         out[i] = values[i * 3 / 4] + 1;
 }
