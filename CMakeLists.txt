@@ -6,6 +6,7 @@ option(BUILD_TESTING "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/Toolchain.cmake)
 
+add_subdirectory(target)
 add_subdirectory(builtins)
 add_subdirectory(diagnostics)
 add_subdirectory(stdlib)

@@ -1,1 +1,1 @@
-weft_library(weft_builtins HEADERS ir USES LLVMCore LLVMTargetParser)
+weft_library(weft_builtins HEADERS ir USES weft_target)

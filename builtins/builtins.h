@@ -11,7 +11,7 @@ namespace weft {
 constexpr llvm::StringLiteral kBuiltinPrefix = "__ispc_";
 
 enum class Builtin : std::uint16_t {
-#define WEFT_BUILTIN(Name, spelling, effects) Name,
+#define WEFT_BUILTIN(Name, spelling, effects, family) Name,
 #include "builtins/builtins.def"
 };
 
@@ -33,10 +33,17 @@ enum class Effects : std::uint8_t {
     Unknown,
 };
 
+/// The builtins of a family are lowered in the same phase of the optimiser.
+enum class Family : std::uint8_t { Foreach, Portable, Maths, Matrix, Tile, Instruction, Memory, Mask };
+
+/// The bits of the last operand of `__ispc_dot`. Without `kDotWords` its factors are bytes.
+enum DotForm : std::uint8_t { kDotWords = 1, kDotLeftSigned = 2, kDotRightSigned = 4, kDotSaturates = 8 };
+
 struct BuiltinInfo {
     /// The name without `__ispc_`.
     llvm::StringLiteral spelling;
     Effects effects;
+    Family family;
 };
 
 const BuiltinInfo &infoOf(Builtin builtin);

@@ -23,7 +23,7 @@ constexpr llvm::StringLiteral kMaskedTwin = "weft.twin";
 
 /// Marks the `alloca` of a varying variable that no other thread writes while its function does, wherever its address
 /// goes.
-constexpr llvm::StringLiteral kGangsOwn = "weft.own";
+constexpr llvm::StringLiteral kThreadPrivate = "weft.thread-private";
 
 /// Gives the declaration of a builtin the attributes that say what it may do.
 void describeBuiltin(llvm::Function &declaration, Builtin builtin);

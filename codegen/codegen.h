@@ -1,10 +1,10 @@
 // From a typed tree to width-generic IR that calls the `__ispc_*` builtins.
 #pragma once
 
-#include "builtins/settings.h"
-#include "builtins/target.h"
 #include "diagnostics/diagnostics.h"
 #include "frontend/tree/program.h"
+#include "target/settings.h"
+#include "target/target.h"
 
 #include <llvm/IR/Module.h>
 

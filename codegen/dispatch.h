@@ -1,10 +1,10 @@
 // The dispatch object of a build for several targets: it owns the plain names of the functions and the globals.
 #pragma once
 
-#include "builtins/settings.h"
-#include "builtins/target.h"
 #include "diagnostics/diagnostics.h"
 #include "frontend/tree/program.h"
+#include "target/settings.h"
+#include "target/target.h"
 
 #include <llvm/IR/Module.h>
 

@@ -1,9 +1,9 @@
 // The C and C++ header that declares a program's exported functions and the types that they reach.
 #pragma once
 
-#include "builtins/target.h"
 #include "diagnostics/diagnostics.h"
 #include "frontend/tree/program.h"
+#include "target/target.h"
 
 namespace weft {
 

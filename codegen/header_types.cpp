@@ -114,7 +114,7 @@ public:
         std::map<StringRef, const Function *> exported;
         // The types that are wanted with no declaration of a function. The application declares `extern "C"` ones.
         auto wanted = llvm::map_to_vector(program.exportedTypes, [&](const Type *type) {
-            return type->rate == Rate::Unbound ? types.withRate(type, Rate::Uniform) : type;
+            return type->variability == Variability::Unbound ? types.withVariability(type, Variability::Uniform) : type;
         });
         for (const Function *function : program.functions)
             if (function->linkage == Function::Export)
@@ -345,7 +345,7 @@ private:
         for (const Type *&parameter : parameters) {
             if (isPortable && parameter->kind == Type::Pointer && pointsToVarying(parameter)) {
                 const Type *pointee = types.withConst(types.voidType(), parameter->element->isConst);
-                parameter = types.pointerTo(pointee, Rate::Uniform);
+                parameter = types.pointerTo(pointee, Variability::Uniform);
             }
         }
         const auto names = llvm::map_to_vector(function.parameters,

@@ -3,7 +3,7 @@
 #include "codegen/instrument.h"
 
 #include "builtins/calls.h"
-#include "builtins/libc_calls.h"
+#include "target/libc_calls.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>

@@ -7,8 +7,8 @@
 #include "codegen/header.h"
 #include "codegen/instrument.h"
 #include "driver/dependencies.h"
+#include "opt/lower/stack_probes.h"
 #include "opt/pipeline.h"
-#include "opt/stack_probes.h"
 
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
@@ -204,7 +204,7 @@ private:
 
     void emit(llvm::Module &module, llvm::TargetMachine &machine, llvm::SmallString<0> &output) const {
         if (invocation.outputKind != OutputKind::UnoptimisedIr)
-            probeStacks(module);
+            lower::probeStacks(module);
         llvm::raw_svector_ostream out(output);
         if (writesIr())
             module.print(out, nullptr);

@@ -210,6 +210,16 @@ private:
                 diagnostics.report({}, BadTarget, llvm::toString(target.takeError()));
         }
         llvm::sort(invocation.targets, [](const Target &a, const Target &b) { return a.isa < b.isa; });
+        if (const Arg *name = arguments.getLastArg(option::Tune))
+            tuneFor(name->getValue());
+    }
+
+    void tuneFor(StringRef name) {
+        llvm::Expected<const CpuModel *> model = findCpuModel(name);
+        if (!model)
+            return diagnostics.report({}, BadTarget, llvm::toString(model.takeError()));
+        for (Target &target : invocation.targets)
+            target.model = *model;
     }
 
     void addTarget(Target target) {

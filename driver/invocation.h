@@ -1,13 +1,13 @@
 // What one command line asks for.
 #pragma once
 
-#include "builtins/settings.h"
-#include "builtins/target.h"
 #include "codegen/header.h"
 #include "diagnostics/diagnostics.h"
 #include "driver/options.h"
 #include "frontend/frontend.h"
 #include "opt/pipeline.h"
+#include "target/settings.h"
+#include "target/target.h"
 
 namespace weft {
 

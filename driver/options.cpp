@@ -1,8 +1,8 @@
 // The table of options in options.td, and the texts that are made from it.
 #include "driver/options.h"
 
-#include "builtins/target.h"
 #include "driver/version.h"
+#include "target/target.h"
 
 #include <llvm/Config/llvm-config.h>
 

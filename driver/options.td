@@ -59,6 +59,7 @@ def TargetGroup : Heading<"Target">;
 let Group = TargetGroup in {
 def Targets : Valued<"target", "<name>,...", "Compile for these targets; several get a dispatcher (default: this CPU's best)">;
 def Cpu : Valued<"cpu", "<name>", "Use the instructions and tuning of this processor">;
+def Tune : Valued<"tune", "<name>", "Tune for this processor or family, with no change to the instructions that may be used">;
 def CpuFeatures : Valued<"cpu-features", "<+a,-b>", "Turn LLVM's features on and off">;
 def Architecture : Valued<"arch", "{x86-64}", "The architecture">;
 def TargetOs : Valued<"target-os", "{linux}", "The operating system">;

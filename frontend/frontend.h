@@ -1,10 +1,10 @@
 // From a source file to a typed tree.
 #pragma once
 
-#include "builtins/settings.h"
-#include "builtins/target.h"
 #include "diagnostics/diagnostics.h"
 #include "frontend/tree/program.h"
+#include "target/settings.h"
+#include "target/target.h"
 
 #include <llvm/Support/MemoryBufferRef.h>
 

@@ -1,10 +1,11 @@
-// Runs the rows of the pass table under LLVM's pass managers.
+// Runs the rows of the phases under LLVM's pass managers.
 #include "opt/pipeline.h"
 
 #include "builtins/calls.h"
-#include "opt/masks/access_alias.h"
-#include "opt/pass_table.h"
-#include "opt/uniform/passes.h"
+#include "opt/analysis/access_alias.h"
+#include "opt/analysis/registry.h"
+#include "opt/phases.h"
+#include "opt/transform/uniform/passes.h"
 
 #include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IR/DiagnosticInfo.h>
@@ -41,15 +42,16 @@ private:
 
 /// One of weft's passes in the form that LLVM's pass managers take.
 template <typename Unit> struct WeftPass : llvm::PassInfoMixin<WeftPass<Unit>> {
-    using Function = bool (*)(Unit &, llvm::AnalysisManager<Unit> &, const PassContext &);
+    using Function = bool(Unit &, llvm::AnalysisManager<Unit> &, const PassContext &);
 
-    WeftPass(Function function, const PassContext &context) : function(function), context(&context) {}
+    WeftPass(std::function<Function> function, const PassContext &context)
+        : function(std::move(function)), context(&context) {}
 
     llvm::PreservedAnalyses run(Unit &unit, llvm::AnalysisManager<Unit> &analyses) {
         return function(unit, analyses, *context) ? llvm::PreservedAnalyses::none() : llvm::PreservedAnalyses::all();
     }
 
-    Function function;
+    std::function<Function> function;
     const PassContext *context;
 };
 
@@ -57,10 +59,17 @@ template <typename Unit> struct WeftPass : llvm::PassInfoMixin<WeftPass<Unit>> {
 template <typename Unit> void registerPasses(llvm::PassBuilder &builder, const PassContext &context) {
     builder.registerPipelineParsingCallback([&context](llvm::StringRef name, llvm::PassManager<Unit> &passes,
                                                        llvm::ArrayRef<llvm::PassBuilder::PipelineElement>) {
-        for (const PassRow &row : passTable()) {
-            const auto *function = std::get_if<typename WeftPass<Unit>::Function>(&row.run);
-            if (function && row.name == name) {
+        for (const NamedPass &pass : namedPasses()) {
+            const auto *function = std::get_if<typename WeftPass<Unit>::Function *>(&pass.run);
+            if (function && pass.name == name) {
                 passes.addPass(WeftPass<Unit>(*function, context));
+                return true;
+            }
+        }
+        if constexpr (std::is_same_v<Unit, llvm::Function>) {
+            if (auto print =
+                    name.consume_front("print<") && name.consume_back(">") ? analysis::findPrinter(name) : nullptr) {
+                passes.addPass(WeftPass<Unit>(std::move(print), context));
                 return true;
             }
         }
@@ -71,7 +80,8 @@ template <typename Unit> void registerPasses(llvm::PassBuilder &builder, const P
 /// `uniform(...)`: passes that are worth their time only in a function with a uniform loop.
 struct UniformPasses : llvm::PassInfoMixin<UniformPasses> {
     llvm::PreservedAnalyses run(llvm::Function &function, llvm::FunctionAnalysisManager &analyses) {
-        return hasUniformLoop(function, analyses) ? passes.run(function, analyses) : llvm::PreservedAnalyses::all();
+        return transform::uniform::hasUniformLoop(function, analyses) ? passes.run(function, analyses)
+                                                                      : llvm::PreservedAnalyses::all();
     }
 
     llvm::FunctionPassManager passes;
@@ -136,12 +146,14 @@ class Runner {
 public:
     Runner(llvm::Module &module, llvm::TargetMachine &machine, const PassContext &context, const Inspection &inspection)
         : module(module), context(context), inspection(inspection), builder(&machine) {
-        functionAnalyses.registerPass([] { return AccessAlias(); });
+        module.getContext().setDiagnosticHandler(std::make_unique<LlvmMessages>(context.diagnostics));
+        functionAnalyses.registerPass([] { return analysis::AccessAlias(); });
         functionAnalyses.registerPass([&] {
             llvm::AAManager aliases = builder.buildDefaultAAPipeline();
-            aliases.registerFunctionAnalysis<AccessAlias>();
+            aliases.registerFunctionAnalysis<analysis::AccessAlias>();
             return aliases;
         });
+        analysis::registerAnalyses(functionAnalyses);
         builder.registerLoopAnalyses(loopAnalyses);
         builder.registerFunctionAnalyses(functionAnalyses);
         builder.registerCGSCCAnalyses(callGraphAnalyses);
@@ -152,8 +164,7 @@ public:
         registerUniformPasses(builder);
     }
 
-    llvm::Error run(llvm::ArrayRef<llvm::StringRef> rows) {
-        inspect("codegen");
+    llvm::Error run(llvm::ArrayRef<llvm::StringRef> rows, const llvm::Twine &prefix = "") {
         while (!rows.empty() && !context.diagnostics.hasErrors()) {
             const bool isInspected = inspection.printAfterEach || inspection.verifyEach;
             size_t done = runOnFunctions(isInspected ? rows.take_front() : rows);
@@ -162,10 +173,19 @@ public:
                     return error;
                 done = 1;
             }
-            inspect(rows[done - 1]);
+            inspect((prefix + rows[done - 1]).str());
             rows = rows.drop_front(done);
         }
         return llvm::Error::success();
+    }
+
+    void inspect(llvm::StringRef row) const {
+        if (inspection.printAfterEach)
+            *inspection.printAfterEach << "; *** After " << row << " ***\n" << module;
+        std::string faults;
+        llvm::raw_string_ostream out(faults);
+        if (inspection.verifyEach && llvm::verifyModule(module, &out))
+            context.diagnostics.report(SourceLocation(), InvalidIr, row, faults);
     }
 
 private:
@@ -176,7 +196,7 @@ private:
         size_t count = 0;
         for (; count < rows.size(); ++count) {
             FunctionRow row;
-            if (llvm::errorToBool(builder.parsePassPipeline(row.passes, rows[count])))
+            if (llvm::errorToBool(builder.parsePassPipeline(row.passes, rows[count].split(' ').first)))
                 break;
             row.row = rows[count];
             row.number = count;
@@ -195,19 +215,10 @@ private:
     llvm::Error runOnModule(llvm::StringRef row) {
         const llvm::TimeTraceScope scope(row);
         llvm::ModulePassManager manager;
-        if (llvm::Error error = builder.parsePassPipeline(manager, row))
+        if (llvm::Error error = builder.parsePassPipeline(manager, row.split(' ').first))
             return error;
         manager.run(module, moduleAnalyses);
         return llvm::Error::success();
-    }
-
-    void inspect(llvm::StringRef row) const {
-        if (inspection.printAfterEach)
-            *inspection.printAfterEach << "; *** After " << row << " ***\n" << module;
-        std::string faults;
-        llvm::raw_string_ostream out(faults);
-        if (inspection.verifyEach && llvm::verifyModule(module, &out))
-            context.diagnostics.report(SourceLocation(), InvalidIr, row, faults);
     }
 
     llvm::Module &module;
@@ -224,8 +235,10 @@ private:
 
 llvm::Error runPasses(llvm::ArrayRef<llvm::StringRef> passes, llvm::Module &module, llvm::TargetMachine &machine,
                       const PassContext &context, const Inspection &inspection) {
-    module.getContext().setDiagnosticHandler(std::make_unique<LlvmMessages>(context.diagnostics));
-    return Runner(module, machine, context, inspection).run(passes);
+
+    Runner runner(module, machine, context, inspection);
+    runner.inspect("codegen");
+    return runner.run(passes);
 }
 
 void optimise(llvm::Module &module, const PassContext &context, const Inspection &inspection) {
@@ -234,14 +247,21 @@ void optimise(llvm::Module &module, const PassContext &context, const Inspection
     // LLVM's vectorisers must leave the choice of gather and scatter instructions to weft.
     Target withoutGathers = context.target;
     withoutGathers.features["prefer-no-gather"] = withoutGathers.features["prefer-no-scatter"] = true;
-    llvm::cantFail(runPasses(passesFor(context.settings), module, *createMachine(withoutGathers, context.settings),
-                             context, inspection));
-    if (context.diagnostics.hasErrors())
-        return;
-    for (const llvm::Function &function : module)
-        if (builtinOf(&function) && !function.use_empty())
-            context.diagnostics.report(SourceLocation(), InvalidIr, "lowering",
-                                       (function.getName() + " is still called").str());
+    const std::unique_ptr<llvm::TargetMachine> machine = createMachine(withoutGathers, context.settings);
+    Runner runner(module, *machine, context, inspection);
+    runner.inspect("codegen");
+    llvm::SmallVector<Family> lowered;
+    for (const Phase &phase : phases()) {
+        llvm::cantFail(runner.run(rowsFor(phase, context.settings), phase.name + "/"));
+        if (context.diagnostics.hasErrors())
+            return;
+        llvm::append_range(lowered, phase.lowers);
+        for (const llvm::Function &function : module)
+            if (const std::optional<Builtin> builtin = builtinOf(&function);
+                builtin && llvm::is_contained(lowered, infoOf(*builtin).family) && !function.use_empty())
+                context.diagnostics.report(SourceLocation(), InvalidIr, phase.name,
+                                           (function.getName() + " is still called").str());
+    }
 }
 
 } // namespace weft

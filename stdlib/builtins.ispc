@@ -53,17 +53,7 @@ template <varying Reals T> T __ispc_scale(T x, T n);
 template <varying Reals T> T __ispc_exponent(T x);
 template <varying Reals T> T __ispc_significand(T x);
 
-int32 __ispc_dot_u8i8(int32 sum, uint32 a, uint32 b);
-int32 __ispc_dot_u8i8_sat(int32 sum, uint32 a, uint32 b);
-uint32 __ispc_dot_u8u8(uint32 sum, uint32 a, uint32 b);
-uint32 __ispc_dot_u8u8_sat(uint32 sum, uint32 a, uint32 b);
-int32 __ispc_dot_i8i8(int32 sum, uint32 a, uint32 b);
-int32 __ispc_dot_i8i8_sat(int32 sum, uint32 a, uint32 b);
-int32 __ispc_dot_u16i16(int32 sum, uint32 a, uint32 b);
-int32 __ispc_dot_u16i16_sat(int32 sum, uint32 a, uint32 b);
-uint32 __ispc_dot_u16u16(uint32 sum, uint32 a, uint32 b);
-uint32 __ispc_dot_u16u16_sat(uint32 sum, uint32 a, uint32 b);
-int32 __ispc_dot_i16i16(int32 sum, uint32 a, uint32 b);
-int32 __ispc_dot_i16i16_sat(int32 sum, uint32 a, uint32 b);
+// `form` is a sum of 1 for words in place of bytes, 2 if `a` is signed, 4 if `b` is, and 8 for a sum that saturates.
+int32 __ispc_dot(int32 sum, uint32 a, uint32 b, uniform int32 form);
 
 uniform bool __ispc_random_bits(uniform uint64 *uniform bits);

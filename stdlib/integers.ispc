@@ -54,15 +54,15 @@ template <Integers T> inline T saturating_div(T a, T b) {
         return a / b;
 }
 
-inline int32 dot4add_u8i8packed(uint32 a, uint32 b, int32 sum) { return __ispc_dot_u8i8(sum, a, b); }
-inline int32 dot4add_u8i8packed_sat(uint32 a, uint32 b, int32 sum) { return __ispc_dot_u8i8_sat(sum, a, b); }
-inline uint32 dot4add_u8u8packed(uint32 a, uint32 b, uint32 sum) { return __ispc_dot_u8u8(sum, a, b); }
-inline uint32 dot4add_u8u8packed_sat(uint32 a, uint32 b, uint32 sum) { return __ispc_dot_u8u8_sat(sum, a, b); }
-inline int32 dot4add_i8i8packed(uint32 a, uint32 b, int32 sum) { return __ispc_dot_i8i8(sum, a, b); }
-inline int32 dot4add_i8i8packed_sat(uint32 a, uint32 b, int32 sum) { return __ispc_dot_i8i8_sat(sum, a, b); }
-inline int32 dot2add_u16i16packed(uint32 a, uint32 b, int32 sum) { return __ispc_dot_u16i16(sum, a, b); }
-inline int32 dot2add_u16i16packed_sat(uint32 a, uint32 b, int32 sum) { return __ispc_dot_u16i16_sat(sum, a, b); }
-inline uint32 dot2add_u16u16packed(uint32 a, uint32 b, uint32 sum) { return __ispc_dot_u16u16(sum, a, b); }
-inline uint32 dot2add_u16u16packed_sat(uint32 a, uint32 b, uint32 sum) { return __ispc_dot_u16u16_sat(sum, a, b); }
-inline int32 dot2add_i16i16packed(uint32 a, uint32 b, int32 sum) { return __ispc_dot_i16i16(sum, a, b); }
-inline int32 dot2add_i16i16packed_sat(uint32 a, uint32 b, int32 sum) { return __ispc_dot_i16i16_sat(sum, a, b); }
+inline int32 dot4add_u8i8packed(uint32 a, uint32 b, int32 sum) { return __ispc_dot(sum, a, b, 4); }
+inline int32 dot4add_u8i8packed_sat(uint32 a, uint32 b, int32 sum) { return __ispc_dot(sum, a, b, 12); }
+inline uint32 dot4add_u8u8packed(uint32 a, uint32 b, uint32 sum) { return __ispc_dot(sum, a, b, 0); }
+inline uint32 dot4add_u8u8packed_sat(uint32 a, uint32 b, uint32 sum) { return __ispc_dot(sum, a, b, 8); }
+inline int32 dot4add_i8i8packed(uint32 a, uint32 b, int32 sum) { return __ispc_dot(sum, a, b, 6); }
+inline int32 dot4add_i8i8packed_sat(uint32 a, uint32 b, int32 sum) { return __ispc_dot(sum, a, b, 14); }
+inline int32 dot2add_u16i16packed(uint32 a, uint32 b, int32 sum) { return __ispc_dot(sum, a, b, 5); }
+inline int32 dot2add_u16i16packed_sat(uint32 a, uint32 b, int32 sum) { return __ispc_dot(sum, a, b, 13); }
+inline uint32 dot2add_u16u16packed(uint32 a, uint32 b, uint32 sum) { return __ispc_dot(sum, a, b, 1); }
+inline uint32 dot2add_u16u16packed_sat(uint32 a, uint32 b, uint32 sum) { return __ispc_dot(sum, a, b, 9); }
+inline int32 dot2add_i16i16packed(uint32 a, uint32 b, int32 sum) { return __ispc_dot(sum, a, b, 7); }
+inline int32 dot2add_i16i16packed_sat(uint32 a, uint32 b, int32 sum) { return __ispc_dot(sum, a, b, 15); }

@@ -4,7 +4,7 @@ inline uniform bool any(varying bool x) { return __ispc_any(__active && x); }
 inline uniform bool none(varying bool x) { return !__ispc_any(__active && x); }
 inline uniform bool all(varying bool x) { return !__ispc_any(__active && !x); }
 
-// `any` for code that is generic over the rate.
+// `any` for code that is generic over the variability.
 template <Booleans T> inline uniform bool __any(T x) {
     if (__is_varying(T))
         return __ispc_any(__active && x);

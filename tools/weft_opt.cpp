@@ -18,6 +18,7 @@ struct Options {
     cl::opt<std::string> input{cl::Positional, cl::desc("<file.ll>"), cl::init("-"), listed};
     cl::opt<std::string> target{"target", cl::desc("The target"), cl::init("avx2-i32x8"), listed};
     cl::opt<std::string> features{"cpu-features", cl::desc("Changes to the target's features"), listed};
+    cl::opt<std::string> tune{"tune", cl::desc("The row of the CPU model"), cl::init("generic"), listed};
     cl::opt<std::string> passes{"passes", cl::desc("Passes, as for LLVM's opt (default: the pipeline)"), listed};
     cl::opt<unsigned> level{"O", cl::Prefix, cl::desc("The optimisation level"), cl::init(2), listed};
     cl::opt<AmxMode> amx{"amx", cl::desc("How tiles are lowered"), listed,
@@ -86,7 +87,8 @@ int main(int argc, char **argv) {
     cl::ParseCommandLineOptions(argc, argv, "Runs weft's passes on LLVM IR\n");
     const llvm::ExitOnError orExit("weft-opt: ");
 
-    const Target target = orExit(findTarget(options.target, options.features));
+    Target target = orExit(findTarget(options.target, options.features));
+    target.model = orExit(findCpuModel(options.tune));
     const Settings settings = options.settings();
     Diagnostics diagnostics({}, llvm::errs());
     const PassContext context{target, settings, diagnostics};

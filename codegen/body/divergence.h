@@ -24,7 +24,7 @@ class Divergence {
 public:
     Jumps jumpsOutOf(const Stmt &stmt);
 
-    /// Whether lanes may run different turns of the loop, or different parts of the switch.
+    /// Whether lanes may run different iterations of the loop, or different parts of the switch.
     bool diverges(const Loop &loop);
     bool diverges(const Switch &stmt);
 

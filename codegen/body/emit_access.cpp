@@ -26,7 +26,7 @@ llvm::Value *FunctionEmitter::load(const Address &address, const Type *valueType
         return loadShortVector(address, valueType);
     if (!livesInMemory(valueType))
         return loadSimple(address);
-    if (!address.isVarying() && address.type->rate == valueType->rate)
+    if (!address.isVarying() && address.type->variability == valueType->variability)
         return address.pointer;
     const Address gathered = allocate(valueType, "gathered");
     copy(gathered, address);
@@ -64,8 +64,8 @@ llvm::Align FunctionEmitter::accessAlignment(const Address &address) {
         return natural;
     if (const auto *slot = llvm::dyn_cast<llvm::AllocaInst>(address.pointer))
         return std::min(slot->getAlign(), natural);
-    return llvm::Align(
-        types.alignmentOf(types.withRate(type->kind == Type::Vector ? type->element : type, Rate::Uniform)));
+    return llvm::Align(types.alignmentOf(
+        types.withVariability(type->kind == Type::Vector ? type->element : type, Variability::Uniform)));
 }
 
 llvm::Value *FunctionEmitter::loadSimple(const Address &address) {
@@ -123,7 +123,7 @@ void FunctionEmitter::storeShortVector(const Address &address, llvm::Value *valu
     builder.CreateAlignedStore(value, address.pointer, accessAlignment(address));
 }
 
-/// The two types may differ in rate, and either address may be varying.
+/// The two types may differ in variability, and either address may be varying.
 void FunctionEmitter::copy(const Address &destination, const Address &source) {
     const Type *type = destination.type;
     if (type->isSimple()) {
@@ -135,7 +135,7 @@ void FunctionEmitter::copy(const Address &destination, const Address &source) {
         return;
     }
     const bool hasSameLayout = !destination.isVarying() && !source.isVarying() && !destination.soaLane &&
-                               !source.soaLane && type->rate == source.type->rate;
+                               !source.soaLane && type->variability == source.type->variability;
     const bool isMasked = keepsInactiveLanes(destination) && representation.hasVaryingPart(type);
     if ((hasSameLayout && !isMasked) || type->kind == Type::Matrix) {
         const auto alignment = [&](const Address &address) {
@@ -162,7 +162,7 @@ void FunctionEmitter::copy(const Address &destination, const Address &source) {
 
 void FunctionEmitter::initialise(const Address &object, const Expr &value) {
     const bool hasLayoutOfValue =
-        (livesInMemory(value.type) || value.type->isSoa()) && object.type->rate == value.type->rate;
+        (livesInMemory(value.type) || value.type->isSoa()) && object.type->variability == value.type->variability;
     if (const auto *list = llvm::dyn_cast<InitList>(&value); list && hasLayoutOfValue)
         initialiseFromList(object, *list);
     else if (const auto *call = llvm::dyn_cast<Call>(&value); call && hasLayoutOfValue && !object.isPacked)

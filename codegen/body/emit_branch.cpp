@@ -197,7 +197,7 @@ void FunctionEmitter::emitSwitch(const Switch &choice) {
 /// The statements from one label to the next run under the lanes that match it, with those that fall into it.
 void FunctionEmitter::emitDivergentSwitch(const Switch &choice, llvm::Value *selector) {
     llvm::Value *none = llvm::Constant::getNullValue(representation.maskType());
-    const Type *selectorType = types.withRate(choice.selector->type, Rate::Varying);
+    const Type *selectorType = types.withVariability(choice.selector->type, Variability::Varying);
     llvm::DenseMap<const Stmt *, llvm::Value *> matching;
     llvm::Value *matched = none;
     for (const Case *label : choice.cases)

@@ -68,7 +68,8 @@ llvm::Value *FunctionEmitter::convertLanes(llvm::Value *value, const Type *from,
 
 llvm::Value *FunctionEmitter::convertNumber(llvm::Value *value, bool isSigned, const Type *to) {
     if (isBFloat16(to))
-        return narrowToBFloat16(builder, convertNumber(value, isSigned, types.number(Scalar::Float, Rate::Uniform)));
+        return narrowToBFloat16(builder,
+                                convertNumber(value, isSigned, types.number(Scalar::Float, Variability::Uniform)));
     llvm::Type *type = value->getType()->getWithNewType(representation.laneType(to));
     if (type == value->getType())
         return value;

@@ -74,7 +74,9 @@ void FunctionEmitter::emitForeachAxis(const Foreach &loop, llvm::MutableArrayRef
                                       llvm::Value *lanes, llvm::Value *isWhole) {
     Axis &axis = axes[depth];
     const auto lanesInside = [&](llvm::Value *room) {
-        llvm::Value *inside = builder.CreateICmpULT(axis.offsets, splat(room));
+        llvm::Value *inside = axis.span == module.target.width
+                                  ? callBuiltin(builder, Builtin::FirstLanes, representation.maskType(), room)
+                                  : builder.CreateICmpULT(axis.offsets, splat(room));
         return lanes ? builder.CreateAnd(lanes, inside) : inside;
     };
     if (depth + 1 < axes.size()) {
@@ -108,7 +110,7 @@ void FunctionEmitter::emitGang(const Foreach &loop, llvm::ArrayRef<Axis> axes, l
             llvm::Value *index = splat(axis.position);
             define(*dimension.index, axis.span == 1 ? index : builder.CreateNSWAdd(index, axis.offsets));
         }
-        emitTurn(lanes, *loop.body);
+        emitIteration(lanes, *loop.body);
     });
     setPosition(loop.location);
 }
@@ -119,7 +121,7 @@ void FunctionEmitter::emitForeachActive(const ForeachActive &loop) {
         inScope(loop.location, [&] {
             define(*loop.lane, lane);
             llvm::Value *number = splat(builder.CreateTrunc(lane, builder.getInt32Ty()));
-            emitTurn(builder.CreateICmpEQ(representation.laneNumbers(builder.getInt32Ty()), number), *loop.body);
+            emitIteration(builder.CreateICmpEQ(representation.laneNumbers(builder.getInt32Ty()), number), *loop.body);
         });
         setPosition(loop.location);
     });
@@ -130,7 +132,7 @@ void FunctionEmitter::emitForeachUnique(const ForeachUnique &loop) {
     forEachDistinct(splat(emitValue(*loop.values)), [&](llvm::Value *value, llvm::Value *lanes) {
         inScope(loop.location, [&] {
             define(*loop.value, value);
-            emitTurn(lanes, *loop.body);
+            emitIteration(lanes, *loop.body);
         });
         setPosition(loop.location);
     });

@@ -1,7 +1,7 @@
 // `new`, `delete` and `alloca`.
 
-#include "builtins/libc_calls.h"
 #include "codegen/body/function_emitter.h"
+#include "target/libc_calls.h"
 
 namespace weft {
 

@@ -34,11 +34,11 @@ void FunctionEmitter::annotateLoop(llvm::BranchInst &backEdge, Unrolling unrolli
 
 llvm::BranchInst *FunctionEmitter::emitCountedLoop(llvm::Value *begin, llvm::Value *end, unsigned step, bool reachesEnd,
                                                    llvm::function_ref<void(llvm::Value *)> body) {
-    llvm::BasicBlock *turn = newBlock("count");
+    llvm::BasicBlock *iteration = newBlock("count");
     llvm::BasicBlock *after = newBlock("count.end");
     llvm::BasicBlock *before = builder.GetInsertBlock();
-    builder.CreateCondBr(builder.CreateICmpSLT(begin, end), turn, after);
-    enter(turn);
+    builder.CreateCondBr(builder.CreateICmpSLT(begin, end), iteration, after);
+    enter(iteration);
     llvm::PHINode *counter = builder.CreatePHI(begin->getType(), 2, "counter");
     counter->addIncoming(begin, before);
     body(counter);
@@ -49,7 +49,7 @@ llvm::BranchInst *FunctionEmitter::emitCountedLoop(llvm::Value *begin, llvm::Val
     llvm::Value *goesOn =
         reachesEnd ? builder.CreateICmpSLT(next, end) : builder.CreateICmpUGT(builder.CreateSub(end, counter), stride);
     counter->addIncoming(next, builder.GetInsertBlock());
-    llvm::BranchInst *backEdge = builder.CreateCondBr(goesOn, turn, after);
+    llvm::BranchInst *backEdge = builder.CreateCondBr(goesOn, iteration, after);
     enter(after);
     return backEdge;
 }
@@ -92,13 +92,15 @@ void FunctionEmitter::emitUniformLoop(const Loop &loop) {
     rejoin(before, lanesMayLeave);
 }
 
-void FunctionEmitter::emitTurn(llvm::Value *lanes, const Stmt &body, std::optional<JumpTarget::Destination> onBreak) {
+void FunctionEmitter::emitIteration(llvm::Value *lanes, const Stmt &body,
+                                    std::optional<JumpTarget::Destination> onBreak) {
     jumpTargets.push_back({.onBreak = onBreak, .onContinue = {{.region = static_cast<unsigned>(regions.size())}}});
-    emitRegion(lanes, divergence.jumpsOutOf(body).divergent != 0, newBlock("turn.end"), [&] { emitStatement(body); });
+    emitRegion(lanes, divergence.jumpsOutOf(body).divergent != 0, newBlock("iteration.end"),
+               [&] { emitStatement(body); });
     jumpTargets.pop_back();
 }
 
-/// The loop is a region, which lanes leave by failing the test, by `break` or by `return`; each turn is another.
+/// The loop is a region, which lanes leave by failing the test, by `break` or by `return`; each iteration is another.
 void FunctionEmitter::emitDivergentLoop(const Loop &loop) {
     llvm::Value *before = mask;
     const unsigned depth = regions.size();
@@ -128,7 +130,7 @@ void FunctionEmitter::emitDivergentLoop(const Loop &loop) {
         if (loop.testsFirst)
             test();
         llvm::Value *running = mask;
-        emitTurn(running, *loop.body, {{.region = depth}});
+        emitIteration(running, *loop.body, {{.region = depth}});
 
         setPosition(loop.location);
         setMask(jumpsOut ? nullptr : running);

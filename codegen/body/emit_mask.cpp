@@ -96,14 +96,14 @@ void FunctionEmitter::requireActiveLane() {
 void FunctionEmitter::serveLanes(llvm::function_ref<llvm::Value *(llvm::Value *lane, llvm::Value *waiting)> serve) {
     llvm::Value *all = laneBits(mask);
     llvm::BasicBlock *before = builder.GetInsertBlock();
-    llvm::BasicBlock *turn = newBlock("lane");
-    enter(turn);
+    llvm::BasicBlock *iteration = newBlock("lane");
+    enter(iteration);
     llvm::PHINode *waiting = builder.CreatePHI(all->getType(), 2, "waiting");
     waiting->addIncoming(all, before);
     llvm::Value *rest = serve(firstLane(waiting), waiting);
     waiting->addIncoming(rest, builder.GetInsertBlock());
     llvm::BasicBlock *after = newBlock("lane.end");
-    builder.CreateCondBr(builder.CreateIsNotNull(rest), turn, after);
+    builder.CreateCondBr(builder.CreateIsNotNull(rest), iteration, after);
     enter(after);
 }
 

@@ -88,7 +88,7 @@ llvm::Value *FunctionEmitter::offsetBy(llvm::Value *pointer, llvm::Value *index,
 Address FunctionEmitter::settle(Address address) {
     if (!address.type->isSoa() || !address.type->isSimple())
         return address;
-    address.type = types.withRate(address.type, Rate::Uniform);
+    address.type = types.withVariability(address.type, Variability::Uniform);
     if (address.soaLane)
         address.pointer = offsetBy(address.pointer, address.soaLane, types.sizeOf(address.type));
     address.soaLane = nullptr;

@@ -1,7 +1,7 @@
 // `print` and `assert`, through the C library.
 
-#include "builtins/libc_calls.h"
 #include "codegen/body/function_emitter.h"
+#include "target/libc_calls.h"
 
 #include <clang/Basic/SourceManager.h>
 
@@ -28,7 +28,8 @@ llvm::Value *FunctionEmitter::printable(llvm::Value *value, const Type *type) {
         return value;
     if (type->isBool())
         return builder.CreateSelect(value, module.stringConstant("true"), module.stringConstant("false"));
-    return convertLanes(value, type, types.number(isFloating(type) ? Scalar::Double : Scalar::Int64, Rate::Uniform));
+    return convertLanes(value, type,
+                        types.number(isFloating(type) ? Scalar::Double : Scalar::Int64, Variability::Uniform));
 }
 
 /// Prints "1,2,((3)),((4))", with the lanes that are off in brackets, or for bools as a line.

@@ -96,7 +96,7 @@ void FunctionEmitter::emitDeclaration(const Variable &variable) {
     if (variable.initializer)
         initialise(object, *variable.initializer);
     else if (type->isSimple() && !type->isSoa() && settings.optLevel > 0)
-        // In a loop, the variable does not keep what the turn before left in it.
+        // In a loop, the variable does not keep what the iteration before left in it.
         storeSimple(object, llvm::UndefValue::get(representation.valueType(type)));
 }
 

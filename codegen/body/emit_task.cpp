@@ -1,7 +1,7 @@
 // `launch`, `sync` and the entry points of tasks, on ISPC's tasking interface.
 
-#include "builtins/libc_calls.h"
 #include "codegen/body/function_emitter.h"
+#include "target/libc_calls.h"
 
 namespace weft {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 struct ArgumentBlock {
     ArgumentBlock(const Type *task, TypeTable &types) : parts(task->parameters.begin(), task->parameters.end()) {
         if (takesMask(task))
-            parts.push_back(types.number(Scalar::Bool, Rate::Varying));
+            parts.push_back(types.number(Scalar::Bool, Variability::Varying));
         for (const Type *part : parts) {
             offsets.push_back(llvm::alignTo(size, types.alignmentOf(part)));
             size = offsets.back() + types.sizeOf(part);

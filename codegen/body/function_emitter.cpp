@@ -63,7 +63,7 @@ Address FunctionEmitter::allocate(const Type *type, const llvm::Twine &name, llv
                  name);
     slot->setAlignment(std::max(llvm::Align(types.alignmentOf(type)), alignment));
     if (type->isVarying())
-        slot->setMetadata(kGangsOwn, llvm::MDNode::get(module.context, {}));
+        slot->setMetadata(kThreadPrivate, llvm::MDNode::get(module.context, {}));
     return {.pointer = slot, .type = type, .isLocal = true, .declaredUnder = mask};
 }
 
@@ -129,7 +129,7 @@ void FunctionEmitter::emitBody(const Function &source) {
     if (source.type->isTask)
         for (llvm::Argument &variable : llvm::make_range(argument, argument + kTaskVariableCount))
             taskVariables.push_back(&variable);
-    const Type *maskType = types.number(Scalar::Bool, Rate::Varying);
+    const Type *maskType = types.number(Scalar::Bool, Variability::Varying);
     if (scope && settings.debugInfo)
         visibleMask = allocate(maskType, "__mask").pointer;
     setPosition(source.location);

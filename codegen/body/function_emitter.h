@@ -20,7 +20,7 @@ struct Address {
     /// A pointer, or a vector of them if each lane has an object of its own.
     llvm::Value *pointer = nullptr;
     const Type *type = nullptr;
-    /// For part of one element of an `soa` block, that element's position in the block, as an i64 of either rate.
+    /// For part of one element of an `soa` block, that element's position in the block, as an i64 uniform or varying.
     llvm::Value *soaLane = nullptr;
     /// Only this call can see the object, so a store may write back what the lanes that are off held.
     bool isLocal = false;
@@ -207,8 +207,8 @@ private:
     // emit_loop.cpp
     void emitUniformLoop(const Loop &loop);
     void emitDivergentLoop(const Loop &loop);
-    /// Runs one turn of a loop in which lanes may `continue` separately.
-    void emitTurn(llvm::Value *lanes, const Stmt &body, std::optional<JumpTarget::Destination> onBreak = {});
+    /// Runs one iteration of a loop in which lanes may `continue` separately.
+    void emitIteration(llvm::Value *lanes, const Stmt &body, std::optional<JumpTarget::Destination> onBreak = {});
     /// Counts from `begin` while below `end`, which it need not reach exactly, in the type of both.
     llvm::BranchInst *emitCountedLoop(llvm::Value *begin, llvm::Value *end, unsigned step, bool reachesEnd,
                                       llvm::function_ref<void(llvm::Value *)> body);

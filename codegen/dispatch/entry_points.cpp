@@ -2,9 +2,9 @@
 //
 //     f:        jump to *f.slot                     f.slot starts as f.choose
 //     f.choose: f.slot = the best f_<suffix> that may run; jump there
-#include "builtins/libc_calls.h"
 #include "codegen/dispatch/object.h"
 #include "codegen/module/symbols.h"
+#include "target/libc_calls.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Constants.h>

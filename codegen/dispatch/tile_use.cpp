@@ -3,14 +3,14 @@
 #include "codegen/dispatch/object.h"
 
 #include "builtins/calls.h"
-#include "builtins/libc_calls.h"
 #include "codegen/module/symbols.h"
+#include "target/libc_calls.h"
 
 namespace weft {
 namespace {
 
 constexpr Builtin kTileInstructions[] = {
-#define WEFT_BUILTIN(Name, spelling, effects) Builtin::Name,
+#define WEFT_BUILTIN(Name, spelling, effects, family) Builtin::Name,
 #include "builtins/amx.def"
 #undef WEFT_BUILTIN
 };

@@ -69,7 +69,7 @@ void ModuleEmitter::allowForOtherThreads() {
         addUsers(*launch, sharing);
     for (llvm::Function *function : sharing)
         for (llvm::Instruction &instruction : llvm::instructions(*function))
-            instruction.setMetadata(kGangsOwn, nullptr);
+            instruction.setMetadata(kThreadPrivate, nullptr);
 }
 
 } // namespace weft

@@ -117,7 +117,7 @@ llvm::DIType *DebugInfo::describeEnum(const EnumDecl &decl) {
     const Position at = resolve(decl.location);
     return builder.createEnumerationType(unit, decl.name, at.file, at.line, 32, 0,
                                          builder.getOrCreateArray(enumerators),
-                                         describe(types.number(Scalar::UInt32, Rate::Uniform)));
+                                         describe(types.number(Scalar::UInt32, Variability::Uniform)));
 }
 
 llvm::DIType *DebugInfo::describeStruct(const Type *type) {
@@ -175,7 +175,7 @@ llvm::DIType *DebugInfo::describe(const Type *type) {
         result = describeLane(type);
     } else {
         result = builder.createVectorType(
-            8 * types.sizeOf(type), 0, describe(types.withRate(type, Rate::Uniform)),
+            8 * types.sizeOf(type), 0, describe(types.withVariability(type, Variability::Uniform)),
             builder.getOrCreateArray(builder.getOrCreateSubrange(0, type->isSoa() ? type->soaWidth : target.width)));
     }
     described[type].reset(result);

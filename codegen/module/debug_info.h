@@ -1,10 +1,10 @@
 // Source positions for every instruction and, under -g, DWARF's descriptions of types and variables.
 #pragma once
 
-#include "builtins/settings.h"
-#include "builtins/target.h"
 #include "diagnostics/diagnostics.h"
 #include "frontend/tree/program.h"
+#include "target/settings.h"
+#include "target/target.h"
 
 #include <llvm/ADT/StringMap.h>
 #include <llvm/IR/DIBuilder.h>

@@ -198,13 +198,13 @@ void ModuleEmitter::initialise(const Variable &variable) {
 /// Lets a debugger print `programIndex` and `programCount`, which the program only has as constants.
 void ModuleEmitter::describeGangConstants() {
     llvm::Type *int32 = llvm::Type::getInt32Ty(context);
-    const auto describe = [&](llvm::StringRef name, Rate rate, llvm::Constant *value) {
+    const auto describe = [&](llvm::StringRef name, Variability variability, llvm::Constant *value) {
         llvm::GlobalVariable *global = privateConstant(value, llvm::Align(4));
-        debugInfo.describeGlobal(name, types.number(Scalar::Int32, rate), {}, nullptr, *global);
+        debugInfo.describeGlobal(name, types.number(Scalar::Int32, variability), {}, nullptr, *global);
         keptForDebugger.push_back(global);
     };
-    describe("programIndex", Rate::Varying, representation.laneNumbers(int32));
-    describe("programCount", Rate::Uniform, llvm::ConstantInt::get(int32, target.width));
+    describe("programIndex", Variability::Varying, representation.laneNumbers(int32));
+    describe("programCount", Variability::Uniform, llvm::ConstantInt::get(int32, target.width));
     llvm::appendToCompilerUsed(module, keptForDebugger);
 }
 

@@ -40,7 +40,7 @@ private:
                 if (!classifyParts(type->element, offset + index * stride, classes))
                     return false;
         } else {
-            if (offset % types.alignmentOf(types.withRate(type, Rate::Uniform)) != 0)
+            if (offset % types.alignmentOf(types.withVariability(type, Variability::Uniform)) != 0)
                 return false;
             const bool isFloat = representation.laneType(type)->isFloatingPointTy();
             for (std::uint64_t part = offset / 8; part * 8 < offset + types.sizeOf(type); ++part)

@@ -73,7 +73,7 @@ std::uint64_t Representation::partCount(const Type *type) const {
 Part Representation::partOf(const Type *type, std::uint64_t index) const {
     if (type->kind == Type::Struct)
         return {types.fieldType(type, index), types.offsetOf(type, index)};
-    const Type *element = type->isSimple() ? types.withRate(type, Rate::Uniform) : type->element;
+    const Type *element = type->isSimple() ? types.withVariability(type, Variability::Uniform) : type->element;
     return {element, index * types.sizeOf(element)};
 }
 

@@ -1,8 +1,8 @@
 // How values of the language's types are held in IR.
 #pragma once
 
-#include "builtins/target.h"
 #include "frontend/tree/types.h"
+#include "target/target.h"
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DerivedTypes.h>

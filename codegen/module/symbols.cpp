@@ -1,6 +1,6 @@
 #include "codegen/module/symbols.h"
 
-#include "builtins/target.h"
+#include "target/target.h"
 
 namespace weft {
 namespace {
@@ -11,7 +11,7 @@ llvm::StringRef scalarCode(Scalar scalar) {
     return kCodes[static_cast<unsigned>(scalar)];
 }
 
-void writeRate(llvm::raw_ostream &out, const Type *type) {
+void writeVariability(llvm::raw_ostream &out, const Type *type) {
     if (type->isSoa())
         out << "soa" << type->soaWidth;
     else
@@ -34,15 +34,15 @@ void writeType(llvm::raw_ostream &out, const Type *type) {
         out << (type->isConst ? "Cunv" : "unv");
         break;
     case Type::Number:
-        writeRate(out << (type->isConst ? "C" : ""), type);
+        writeVariability(out << (type->isConst ? "C" : ""), type);
         out << scalarCode(type->scalar);
         break;
     case Type::Enum:
-        writeRate(out << (type->isConst ? "C" : ""), type);
+        writeVariability(out << (type->isConst ? "C" : ""), type);
         out << "enum_5B_" << type->enumDecl->name << "_5D_";
         break;
     case Type::Pointer:
-        writeRate(out, type);
+        writeVariability(out, type);
         writeType(out << "_3C_", type->element);
         out << "_3E_";
         break;
@@ -58,7 +58,7 @@ void writeType(llvm::raw_ostream &out, const Type *type) {
         out << "_3C_" << type->count << "_3E_";
         break;
     case Type::Struct:
-        writeRate(out << "s_5B_" << (type->isConst ? "_c_" : ""), type);
+        writeVariability(out << "s_5B_" << (type->isConst ? "_c_" : ""), type);
         out << type->structDecl->name << "_5D_";
         break;
     case Type::Function:

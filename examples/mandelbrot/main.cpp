@@ -17,13 +17,13 @@ using Draw = void (*)(const ispc::View &view, int32_t *pixels);
 int escapeTime(float cx, float cy, int limit) {
     float x = cx;
     float y = cy;
-    int turn = 0;
-    for (; turn < limit && x * x + y * y <= 4; ++turn) {
+    int iteration = 0;
+    for (; iteration < limit && x * x + y * y <= 4; ++iteration) {
         const float next = cx + (x * x - y * y);
         y = cy + 2 * x * y;
         x = next;
     }
-    return turn;
+    return iteration;
 }
 
 void drawInCpp(const ispc::View &view, int32_t *pixels) {
@@ -52,8 +52,8 @@ Drawing measure(Draw draw, const ispc::View &view) {
 bool save(const char *path, const ispc::View &view, const Drawing &drawing) {
     std::ofstream file(path, std::ios::binary);
     file << "P5 " << view.width << " " << view.height << " " << view.limit << "\n";
-    for (const int32_t turns : drawing.pixels)
-        file.put(static_cast<char>(view.limit - turns));
+    for (const int32_t iterations : drawing.pixels)
+        file.put(static_cast<char>(view.limit - iterations));
     return static_cast<bool>(file.flush());
 }
 

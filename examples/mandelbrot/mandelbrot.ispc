@@ -7,13 +7,13 @@ struct View {
 
 static inline int escape_time(float cx, float cy, uniform int limit) {
     float x = cx, y = cy;
-    int turn = 0;
-    for (; turn < limit && x * x + y * y <= 4; ++turn) {
+    int iteration = 0;
+    for (; iteration < limit && x * x + y * y <= 4; ++iteration) {
         float next = cx + (x * x - y * y);
         y = cy + 2 * x * y;
         x = next;
     }
-    return turn;
+    return iteration;
 }
 
 static void draw_row(const uniform View &view, uniform int row, uniform int pixels[]) {

@@ -108,7 +108,7 @@ const Expr *callThrough(Checker &checker, const Expr *pointer, ArrayRef<Argument
         return checker.invalid();
     const Type *result = type->element;
     if (pointer->type->isVarying() && result->kind != Type::Void) {
-        result = checker.types.withRate(result, Rate::Varying);
+        result = checker.types.withVariability(result, Variability::Varying);
         if (!result->isVarying())
             return checker.fail(location, VaryingCallResult, result);
         if (!checker.requirePerLane(result, location))
@@ -195,7 +195,7 @@ const Expr *Checker::checkLaunch(const syntax::Launch &written) {
     auto passed = passArguments(*this, type, callTarget.callee, callTarget.arguments, location);
     if (!passed)
         return invalid();
-    launch->task = convert(task, types.pointerTo(type, Rate::Uniform));
+    launch->task = convert(task, types.pointerTo(type, Variability::Uniform));
     launch->arguments = std::move(*passed);
     return launch;
 }
@@ -208,7 +208,7 @@ const Expr *Checker::addressOfFunction(Callee &callee, SourceLocation location) 
     const Function *function = useFromIspc(*this, callee, location);
     if (!function)
         return invalid();
-    auto *address = make<FunctionAddress>(location, types.pointerTo(callee.type, Rate::Uniform));
+    auto *address = make<FunctionAddress>(location, types.pointerTo(callee.type, Variability::Uniform));
     address->function = function;
     return address;
 }
@@ -224,7 +224,7 @@ const Expr *Checker::functionName(Candidates candidates) {
     }
     if (only)
         return addressOfFunction(*only, candidates.location);
-    const Expr *name = make<InvalidExpr>(candidates.location, types.pointerTo(types.error(), Rate::Uniform));
+    const Expr *name = make<InvalidExpr>(candidates.location, types.pointerTo(types.error(), Variability::Uniform));
     overloadedNames[name] = std::make_unique<Candidates>(std::move(candidates));
     return name;
 }

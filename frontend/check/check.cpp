@@ -11,13 +11,14 @@ Checker::Checker(syntax::Library &library, const Target &target, const Settings 
     : library(library), target(target), settings(settings), diagnostics(diagnostics),
       program(std::make_unique<Program>(target)), types(program->types),
       invalidExpr(make<InvalidExpr>({}, types.error())) {
-    libraryScope.names["size_t"].alias = types.withRate(sizeType(), Rate::Unbound);
-    libraryScope.names["ptrdiff_t"].alias = types.number(Scalar::Int64, Rate::Unbound);
-    libraryScope.names["intptr_t"].alias = types.number(Scalar::Int64, Rate::Unbound);
-    libraryScope.names["uintptr_t"].alias = types.number(Scalar::UInt64, Rate::Unbound);
+    libraryScope.names["size_t"].alias = types.withVariability(sizeType(), Variability::Unbound);
+    libraryScope.names["ptrdiff_t"].alias = types.number(Scalar::Int64, Variability::Unbound);
+    libraryScope.names["intptr_t"].alias = types.number(Scalar::Int64, Variability::Unbound);
+    libraryScope.names["uintptr_t"].alias = types.number(Scalar::UInt64, Variability::Unbound);
 
     auto lanes = llvm::to_vector(llvm::seq<std::uint64_t>(target.width));
-    libraryScope.names["programIndex"].constant = constant(types.number(Scalar::Int32, Rate::Varying), lanes, {});
+    libraryScope.names["programIndex"].constant =
+        constant(types.number(Scalar::Int32, Variability::Varying), lanes, {});
     libraryScope.names["programCount"].constant = constant(uniformOf(Scalar::Int32), target.width, {});
 }
 

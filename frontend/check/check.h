@@ -1,12 +1,12 @@
 // From a syntax tree to a typed tree.
 #pragma once
 
-#include "builtins/settings.h"
-#include "builtins/target.h"
 #include "diagnostics/diagnostics.h"
 #include "frontend/syntax/library.h"
 #include "frontend/syntax/tree.h"
 #include "frontend/tree/program.h"
+#include "target/settings.h"
+#include "target/target.h"
 
 namespace weft {
 

@@ -92,12 +92,12 @@ public:
     Scope *newScope(Scope *parent);
 
     // type_names.cpp
-    /// The type that the specifiers name, whose rate may be unbound.
+    /// The type that the specifiers name, whose variability may be unbound.
     const Type *specifiedType(const syntax::Specifiers &specifiers);
     const Type *derivedType(const Type *type, const syntax::Specifiers &specifiers,
                             ArrayRef<syntax::Derivation> derivations);
     const Type *resolveType(const syntax::TypeName &name);
-    const Type *bindRate(const Type *type, Rate rate = Rate::Varying);
+    const Type *bindVariability(const Type *type, Variability variability = Variability::Varying);
     /// Reports unless objects of `type` can exist.
     bool requireObjectType(const Type *type, SourceLocation location);
     /// Reports unless a type of this complexity is within the limits.
@@ -199,9 +199,9 @@ public:
     const Expr *convert(const Expr *expr, const Type *to);
     /// Converts as a cast does.
     const Expr *convertExplicitly(const Expr *expr, const Type *to, SourceLocation location);
-    /// Converts to a scalar, keeping the rate.
-    const Expr *convertKeepingRate(const Expr *expr, Scalar scalar);
-    const Expr *condition(const Expr *expr) { return convertKeepingRate(expr, Scalar::Bool); }
+    /// Converts to a scalar, keeping the variability.
+    const Expr *convertKeepingVariability(const Expr *expr, Scalar scalar);
+    const Expr *condition(const Expr *expr) { return convertKeepingVariability(expr, Scalar::Bool); }
     /// There are no integer promotions, so this warns that `int sum = byte + byte` does not do what it does in C.
     void checkNarrowArithmetic(const Expr *expr, const Type *to);
     /// Reports unless each lane can have its own object of `type`, which rules out matrices and references.
@@ -256,7 +256,7 @@ public:
     /// A built-in operator on two values.
     const Expr *applyBinary(BinaryOp op, const Expr *left, const Expr *right, SourceLocation location);
     const Expr *pointerAdd(const Expr *pointer, const Expr *index, bool subtracts, SourceLocation location);
-    /// An integer of the same rate.
+    /// An integer of the same variability.
     const Expr *asIndex(const Expr *index);
     /// A call of the program's `operator<spelling>`, or null if none applies. Unless the operator also has a built-in
     /// meaning for structs, operands that fit none of its overloads are an error.
@@ -294,7 +294,7 @@ public:
         return expr;
     }
 
-    const Type *uniformOf(Scalar scalar) { return types.number(scalar, Rate::Uniform); }
+    const Type *uniformOf(Scalar scalar) { return types.number(scalar, Variability::Uniform); }
     const Type *unqualified(const Type *type) { return types.withConst(type, false); }
     bool isAtFileScope() const { return scope == &fileScope || scope == &libraryScope; }
     Scope &outermostScope() { return scope->isLibrary ? libraryScope : fileScope; }

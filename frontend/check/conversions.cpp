@@ -66,11 +66,11 @@ Conversion classifyPointees(TypeTable &types, const Type *from, const Type *to) 
     return isSame ? Conversion::AddsConst : Conversion::Arbitrary;
 }
 
-/// The conversion between two types, apart from their rates.
+/// The conversion between two types, apart from their variabilities.
 Conversion classifyTypes(TypeTable &types, const Type *from, const Type *to) {
     if (from->kind == Type::Pointer && to->kind == Type::Pointer)
         return classifyPointees(types, from->element, to->element);
-    if (to->kind != Type::Array && types.withRate(from, to->rate) == to)
+    if (to->kind != Type::Array && types.withVariability(from, to->variability) == to)
         return Conversion::Identity;
     if (from->kind == Type::Number && to->kind == Type::Number)
         return isWidening(from->scalar, to->scalar) ? Conversion::Widening : Conversion::Arbitrary;
@@ -93,9 +93,10 @@ bool isCastable(const Type *from, const Type *to) {
 }
 
 /// A cast would compile, but is seldom the cure.
-bool differsInPointeeRate(TypeTable &types, const Type *from, const Type *to) {
+bool differsInPointeeVariability(TypeTable &types, const Type *from, const Type *to) {
     return from->kind == Type::Pointer && to->kind == Type::Pointer && !from->element->isSoa() &&
-           !to->element->isSoa() && isSameIgnoringConst(types.withRate(from->element, to->element->rate), to->element);
+           !to->element->isSoa() &&
+           isSameIgnoringConst(types.withVariability(from->element, to->element->variability), to->element);
 }
 
 const Expr *refuseConversion(Checker &checker, const Type *from, const Type *to, SourceLocation location) {
@@ -105,7 +106,7 @@ const Expr *refuseConversion(Checker &checker, const Type *from, const Type *to,
     else if (from->isVarying() && to->isUniform())
         reason = from->isBool() ? ": each lane has its own value, so use 'any', 'all' or 'none'"
                                 : ": each lane has its own value, so use a reduction or 'extract'";
-    else if (differsInPointeeRate(checker.types, from, to))
+    else if (differsInPointeeVariability(checker.types, from, to))
         reason = to->element->isUniform() ? ": what a pointer points to is uniform, unless it is declared 'varying'"
                                           : ": one points to uniform data, and the other to varying data";
     else if (isCastable(from, to))
@@ -162,11 +163,11 @@ const Type *Checker::valueType(const Expr *expr) {
     const auto *place = dyn_cast<Place>(expr);
     if (!place)
         return expr->type;
-    Rate addressRate = place->hasVaryingAddress ? Rate::Varying : Rate::Uniform;
+    Variability addressVariability = place->hasVaryingAddress ? Variability::Varying : Variability::Uniform;
     if (place->type->kind == Type::Array)
-        return types.pointerTo(place->type->element, addressRate);
+        return types.pointerTo(place->type->element, addressVariability);
     const Type *type = unqualified(place->type);
-    return place->hasVaryingAddress || type->isSoa() ? types.withRate(type, addressRate) : type;
+    return place->hasVaryingAddress || type->isSoa() ? types.withVariability(type, addressVariability) : type;
 }
 
 const Expr *Checker::value(const Expr *expr) {
@@ -252,7 +253,7 @@ const Expr *Checker::convertExplicitly(const Expr *expr, const Type *to, SourceL
     if (isError(expr) || isError(to))
         return invalid();
     if (overloadedName(expr) && to->kind != Type::Void)
-        return convert(expr, bindRate(to, Rate::Uniform));
+        return convert(expr, bindVariability(to, Variability::Uniform));
     if (to->kind == Type::Reference) {
         const auto *place = dyn_cast<Place>(expr);
         return throughReference(place && !place->hasVaryingAddress ? addressOf(place, to) : convert(expr, to));
@@ -267,7 +268,7 @@ const Expr *Checker::convertExplicitly(const Expr *expr, const Type *to, SourceL
     if (isError(expr))
         return expr;
     const Type *from = expr->type;
-    to = unqualified(bindRate(to, from->rate));
+    to = unqualified(bindVariability(to, from->variability));
     if (to->kind != Type::Void && classify(expr, to) == Conversion::Impossible && !isCastable(from, to))
         return refuseConversion(*this, from, to, location);
     if (from->kind == Type::Pointer && isIntegral(to) && !to->isBool() && bytesOf(to->scalar) < 8)
@@ -275,9 +276,9 @@ const Expr *Checker::convertExplicitly(const Expr *expr, const Type *to, SourceL
     return makeConvert(expr, to);
 }
 
-const Expr *Checker::convertKeepingRate(const Expr *expr, Scalar scalar) {
+const Expr *Checker::convertKeepingVariability(const Expr *expr, Scalar scalar) {
     expr = value(expr);
-    return convert(expr, types.number(scalar, expr->type->rate));
+    return convert(expr, types.number(scalar, expr->type->variability));
 }
 
 } // namespace weft::checking

@@ -165,7 +165,7 @@ void checkStorage(Checker &checker, Variable &variable) {
 
 Variable *declareVariable(Checker &checker, const syntax::Specifiers &specifiers, const syntax::Declarator &declarator,
                           const Type *type) {
-    type = checker.bindRate(type);
+    type = checker.bindVariability(type);
     unsigned alignment = requestedAlignment(checker, specifiers, Declared::Variable, type);
     Variable *variable = variableFor(checker, specifiers, declarator, type);
     variable->alignment = std::max(variable->alignment, alignment);
@@ -190,7 +190,7 @@ void checkPlainDeclaration(Checker &checker, const syntax::Declaration &declarat
     if (declaration.declarators.empty())
         checker.checkAttributes(specifiers.attributes, Declared::Type, base);
     if (declaration.declarators.empty() && specifiers.isExport && (base->structDecl || base->enumDecl))
-        checker.program->exportedTypes.push_back(checker.bindRate(base, Rate::Uniform));
+        checker.program->exportedTypes.push_back(checker.bindVariability(base, Variability::Uniform));
 
     for (const syntax::Declarator &declarator : declaration.declarators) {
         const Type *type = checker.derivedType(base, specifiers, declarator.derivations);

@@ -75,13 +75,14 @@ private:
             return true;
         if (specifiers.qualifiers.isConst)
             type = checker.unqualified(type);
-        // A rate in front of T is taken to be there to change it, so T itself gets the other one.
-        if (Rate written = specifiers.qualifiers.rate; written != Rate::Unbound)
-            type = types.withRate(type, written == Rate::Uniform ? Rate::Varying : Rate::Uniform);
+        // A variability in front of T is taken to be there to change it, so T itself gets the other one.
+        if (Variability written = specifiers.qualifiers.variability; written != Variability::Unbound)
+            type = types.withVariability(type,
+                                         written == Variability::Uniform ? Variability::Varying : Variability::Uniform);
         if (const syntax::TypeName *set = parameters[*index].type) {
             type = checker.unqualified(type);
-            if (Rate only = set->specifiers.qualifiers.rate; only != Rate::Unbound)
-                type = types.withRate(type, only);
+            if (Variability only = set->specifiers.qualifiers.variability; only != Variability::Unbound)
+                type = types.withVariability(type, only);
         }
         return matchType(*index, type);
     }
@@ -103,8 +104,8 @@ private:
             known = type;
         if (index < givenCount || known == type || (known->isVarying() && type->isUniform()))
             return true;
-        const Type *varying = types.withRate(known, Rate::Varying);
-        if (!settled[index] && varying != types.withRate(type, Rate::Varying))
+        const Type *varying = types.withVariability(known, Variability::Varying);
+        if (!settled[index] && varying != types.withVariability(type, Variability::Varying))
             return false;
         if (type->isVarying())
             known = varying;

@@ -31,7 +31,7 @@ const Expr *negativeLiteral(Checker &checker, const syntax::Unary &unary) {
 const Expr *checkSizeof(Checker &checker, const syntax::Sizeof &size) {
     const Type *type = nullptr;
     if (size.type) {
-        type = checker.bindRate(checker.resolveType(*size.type));
+        type = checker.bindVariability(checker.resolveType(*size.type));
     } else {
         std::optional<llvm::SaveAndRestore<bool>> unevaluated;
         if (checker.body)
@@ -42,7 +42,7 @@ const Expr *checkSizeof(Checker &checker, const syntax::Sizeof &size) {
         type = isWhole ? operand->type : checker.valueType(operand);
         // An array at a varying address has elements of the size that reading them gives.
         if (isWhole && place && place->hasVaryingAddress)
-            type = checker.types.withRate(type, Rate::Varying);
+            type = checker.types.withVariability(type, Variability::Varying);
     }
     if (type->kind == Type::Reference)
         type = type->element;
@@ -57,23 +57,25 @@ const Expr *checkAlloca(Checker &checker, const syntax::Alloca &written) {
     if (!checker.body)
         return checker.fail(written.location, OutsideFunction, "alloca");
     auto *allocation =
-        checker.make<Alloca>(written.location, checker.types.pointerTo(checker.types.voidType(), Rate::Uniform));
+        checker.make<Alloca>(written.location, checker.types.pointerTo(checker.types.voidType(), Variability::Uniform));
     allocation->bytes = checker.convert(checker.checkExpr(*written.bytes), checker.uniformOf(Scalar::UInt64));
     return allocation;
 }
 
 const Expr *checkNew(Checker &checker, const syntax::New &written) {
-    Rate rate = written.rate == Rate::Uniform ? Rate::Uniform : Rate::Varying;
-    const Type *type = checker.bindRate(checker.resolveType(*written.type), Rate::Uniform);
+    Variability variability = written.variability == Variability::Uniform ? Variability::Uniform : Variability::Varying;
+    const Type *type = checker.bindVariability(checker.resolveType(*written.type), Variability::Uniform);
     if (!checker.requireObjectType(type, written.location))
         return checker.invalid();
-    auto *allocation = checker.make<New>(written.location, checker.types.pointerTo(type, rate));
+    auto *allocation = checker.make<New>(written.location, checker.types.pointerTo(type, variability));
     if (written.count)
         allocation->count =
-            checker.convert(checker.checkExpr(*written.count), checker.types.number(Scalar::Int64, rate));
+            checker.convert(checker.checkExpr(*written.count), checker.types.number(Scalar::Int64, variability));
     if (written.initializers) {
-        const Type *assigned = rate == Rate::Varying || type->isSoa() ? checker.types.withRate(type, rate) : type;
-        if (rate == Rate::Varying && !checker.requirePerLane(assigned, written.location))
+        const Type *assigned = variability == Variability::Varying || type->isSoa()
+                                   ? checker.types.withVariability(type, variability)
+                                   : type;
+        if (variability == Variability::Varying && !checker.requirePerLane(assigned, written.location))
             return checker.invalid();
         allocation->initializer = checker.checkInitializer(*written.initializers, assigned);
     }
@@ -92,9 +94,10 @@ bool holds(Checker &checker, const syntax::Predicate &predicate) {
     auto typeAt = [&](std::size_t index) { return checker.unqualified(checker.resolveType(*predicate.types[index])); };
     switch (predicate.which) {
     case syntax::Predicate::IsSame:
-        return checker.types.withRate(typeAt(0), Rate::Uniform) == checker.types.withRate(typeAt(1), Rate::Uniform);
+        return checker.types.withVariability(typeAt(0), Variability::Uniform) ==
+               checker.types.withVariability(typeAt(1), Variability::Uniform);
     case syntax::Predicate::IsVarying:
-        return checker.bindRate(typeAt(0))->isVarying();
+        return checker.bindVariability(typeAt(0))->isVarying();
     case syntax::Predicate::IsSigned:
         return isArithmeticOrVector(typeAt(0)) && isSignedInteger(typeAt(0)->scalar);
     case syntax::Predicate::IsFloating:
@@ -123,7 +126,7 @@ const Expr *Checker::checkExpr(const syntax::Expr &expr) {
     case Boolean:
         return constant(uniformOf(Scalar::Bool), cast<syntax::Boolean>(expr).value, expr.location);
     case Null:
-        return constant(types.pointerTo(types.voidType(), Rate::Uniform), 0, expr.location);
+        return constant(types.pointerTo(types.voidType(), Variability::Uniform), 0, expr.location);
     case Name:
         return checkName(cast<syntax::Name>(expr));
     case Unary:

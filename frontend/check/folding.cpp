@@ -100,7 +100,7 @@ const Expr *Checker::makeBinary(BinaryOp op, const Expr *left, const Expr *right
 const Expr *Checker::makeLogical(bool isAnd, const Expr *left, const Expr *right, SourceLocation location) {
     if (isError(left) || isError(right))
         return invalid();
-    const Type *type = types.number(Scalar::Bool, combinedRate(left->type, right->type));
+    const Type *type = types.number(Scalar::Bool, combinedVariability(left->type, right->type));
     right = makeConvert(right, type);
     if (std::optional<std::uint64_t> known = commonValue(left))
         return (*known != 0) == isAnd ? right : constant(type, *known, location);

@@ -79,7 +79,7 @@ private:
         std::vector<const Expr *> lanes;
         llvm::SmallVector<std::uint64_t> known;
         while (!cursor.isDone()) {
-            lanes.push_back(element(cursor, types.withRate(type, Rate::Uniform)));
+            lanes.push_back(element(cursor, types.withVariability(type, Variability::Uniform)));
             if (const auto *constant = dyn_cast<Constant>(lanes.back()))
                 known.push_back(constant->lanes.front());
         }
@@ -91,7 +91,7 @@ private:
     const Expr *aggregate(Cursor &cursor, const Type *type, SourceLocation location) {
         bool isStruct = type->kind == Type::Struct;
         // In an `soa` block, a number is a row of uniform ones.
-        const Type *elementType = type->isSimple() ? types.withRate(type, Rate::Uniform) : type->element;
+        const Type *elementType = type->isSimple() ? types.withVariability(type, Variability::Uniform) : type->element;
         std::uint64_t count = isStruct           ? type->structDecl->fields.size()
                               : type->isSimple() ? type->soaWidth
                                                  : type->count;

@@ -1,5 +1,5 @@
 // Calls of LLVM's intrinsics, such as `@llvm.sqrt(x)`.
-#include "builtins/intrinsics.h"
+#include "target/intrinsics.h"
 #include "frontend/check/checker.h"
 
 namespace weft::checking {
@@ -30,12 +30,12 @@ const Type *typeFor(Checker &checker, const MachineType &machine, bool prefersVe
         return checker.types.voidType();
     bool isVarying = machine.lanes == checker.target.width && !prefersVector;
     bool isVector = machine.lanes != 0 && !isVarying;
-    Rate rate = isVarying ? Rate::Varying : Rate::Uniform;
+    Variability variability = isVarying ? Variability::Varying : Variability::Uniform;
     if (machine.kind == MachineType::Pointer)
-        return isVector ? nullptr : checker.types.pointerTo(checker.types.voidType(), rate);
+        return isVector ? nullptr : checker.types.pointerTo(checker.types.voidType(), variability);
     using enum Scalar;
     for (Scalar scalar : {Bool, Int8, Int16, Int32, Int64, Float16, Float, Double}) {
-        const Type *number = checker.types.number(scalar, rate);
+        const Type *number = checker.types.number(scalar, variability);
         MachineType own = *machineTypeOf(number, machine.lanes);
         if (own.kind == machine.kind && own.bits == machine.bits)
             return isVector ? checker.types.vectorOf(number, machine.lanes) : number;
@@ -50,7 +50,7 @@ const Expr *pass(Checker &checker, StringRef name, const Expr *argument,
         if (!type)
             return checker.fail(argument->location, IntrinsicType, name, "takes");
         if (type->kind == Type::Pointer && argument->type->kind == Type::Pointer)
-            type = checker.types.withRate(argument->type, type->rate);
+            type = checker.types.withVariability(argument->type, type->variability);
         argument = checker.convert(argument, type);
     }
     if (parameter.mustBeConstant && !isError(argument) && !isa<Constant>(argument))

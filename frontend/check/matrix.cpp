@@ -190,7 +190,7 @@ private:
     unsigned elements() const { return matrix->rows * matrix->columns; }
     unsigned length() const { return elements() / checker.target.width; }
     Caret caretOf(unsigned index) const { return {written[index]->location, written[index]->range}; }
-    const Type *varyingOf(Scalar scalar) { return checker.types.number(scalar, Rate::Varying); }
+    const Type *varyingOf(Scalar scalar) { return checker.types.number(scalar, Variability::Varying); }
     const Expr *int32(unsigned value) { return checker.constant(checker.uniformOf(Scalar::Int32), value, location); }
 
     const Type *resultType() {
@@ -229,7 +229,8 @@ private:
             checker.report(caretOf(index), MatrixNotWritable, operation.name);
             return nullptr;
         }
-        operands.push_back(checker.addressOf(checker.asPlace(argument), checker.types.pointerTo(type, Rate::Uniform)));
+        operands.push_back(
+            checker.addressOf(checker.asPlace(argument), checker.types.pointerTo(type, Variability::Uniform)));
         for (const unsigned number : {static_cast<unsigned>(*elementOf(type->scalar)), static_cast<unsigned>(type->use),
                                       type->rows, type->columns})
             operands.push_back(int32(number));

@@ -35,14 +35,15 @@ const Expr *maskInTargetForm(Checker &checker, const Expr *active) {
     if (checker.target.maskBits == 1)
         return active;
     constexpr std::array kUnsigned{Scalar::UInt8, Scalar::UInt16, Scalar::UInt32, Scalar::UInt64};
-    const Type *type = checker.types.number(kUnsigned[llvm::Log2_32(checker.target.maskBits / 8)], Rate::Varying);
+    const Type *type =
+        checker.types.number(kUnsigned[llvm::Log2_32(checker.target.maskBits / 8)], Variability::Varying);
     return checker.makeUnary(UnaryOp::Negate, checker.makeConvert(active, type), active->location);
 }
 
 /// The value of a name that the gang or the task system provides, or null.
 const Expr *gangValue(Checker &checker, const syntax::Name &name) {
     if (name.text == "__mask" || name.text == "__active") {
-        auto *active = checker.make<GangValue>(name.location, checker.types.number(Scalar::Bool, Rate::Varying));
+        auto *active = checker.make<GangValue>(name.location, checker.types.number(Scalar::Bool, Variability::Varying));
         return name.text == "__mask" ? maskInTargetForm(checker, active) : active;
     }
     std::optional<GangValue::Which> which = taskVariable(name.text);

@@ -20,9 +20,9 @@ StringRef spellingOf(BinaryOp op) {
     return syntax::spelling(static_cast<syntax::BinaryOperator>(op));
 }
 
-/// A `scalar` with the rate that `a` and `b` give together, in a short vector if either is one.
+/// A `scalar` with the variability that `a` and `b` give together, in a short vector if either is one.
 const Type *shapedBy(TypeTable &types, Scalar scalar, const Type *a, const Type *b) {
-    const Type *number = types.number(scalar, combinedRate(a, b));
+    const Type *number = types.number(scalar, combinedVariability(a, b));
     const Type *vector = a->kind == Type::Vector ? a : b;
     return vector->kind == Type::Vector ? types.vectorOf(number, vector->count) : number;
 }
@@ -35,7 +35,7 @@ bool haveMatchingShapes(const Type *a, const Type *b) {
 /// The more general of two arithmetic types. An enum gives way to any number that can hold it.
 const Type *generalType(TypeTable &types, const Type *a, const Type *b) {
     if (a->kind == Type::Enum && a->enumDecl == b->enumDecl)
-        return types.withRate(a, combinedRate(a, b));
+        return types.withVariability(a, combinedVariability(a, b));
     if (a->scalar == Scalar::BFloat16 && b->scalar == Scalar::BFloat16)
         return shapedBy(types, Scalar::BFloat16, a, b);
     auto computedAs = [](const Type *type, const Type *other) {
@@ -62,7 +62,7 @@ const Type *forArithmetic(TypeTable &types, const Type *type) {
 
 /// The type that two pointers, or a pointer and zero, can both take; or null.
 const Type *commonPointerType(Checker &checker, const Expr *a, const Expr *b) {
-    Rate rate = combinedRate(a->type, b->type);
+    Variability variability = combinedVariability(a->type, b->type);
     auto isConstPointee = [](const Expr *expr) {
         return expr->type->kind == Type::Pointer && expr->type->element->isConst;
     };
@@ -73,7 +73,7 @@ const Type *commonPointerType(Checker &checker, const Expr *a, const Expr *b) {
         if (wide->type->kind != Type::Pointer)
             continue;
         const Type *pointee = checker.types.withConst(wide->type->element, isConstPointee(a) || isConstPointee(b));
-        const Type *type = checker.types.pointerTo(pointee, rate);
+        const Type *type = checker.types.pointerTo(pointee, variability);
         if (checker.classify(other, type) != Conversion::Impossible)
             return type;
     }
@@ -97,7 +97,8 @@ const Expr *applyToPointers(Checker &checker, BinaryOp op, const Expr *left, con
         return checker.makeBinary(op, left, right, location);
     if (!checker.requireObjectType(common->element, location))
         return checker.invalid();
-    auto *difference = checker.make<PointerDifference>(location, checker.types.number(Scalar::Int64, common->rate));
+    auto *difference =
+        checker.make<PointerDifference>(location, checker.types.number(Scalar::Int64, common->variability));
     difference->left = left;
     difference->right = right;
     return difference;
@@ -180,8 +181,8 @@ const Type *commonArmType(Checker &checker, const Expr *a, const Expr *b) {
         return generalType(checker.types, a->type, b->type);
     if (a->type->kind == Type::Pointer || b->type->kind == Type::Pointer)
         return commonPointerType(checker, a, b);
-    const Type *type = checker.types.withRate(a->type, combinedRate(a->type, b->type));
-    return checker.types.withRate(b->type, type->rate) == type ? type : nullptr;
+    const Type *type = checker.types.withVariability(a->type, combinedVariability(a->type, b->type));
+    return checker.types.withVariability(b->type, type->variability) == type ? type : nullptr;
 }
 
 } // namespace
@@ -204,15 +205,17 @@ const Expr *Checker::overloadedOperator(StringRef spelling, ArrayRef<Argument> o
 const Expr *Checker::asIndex(const Expr *index) {
     index = value(index);
     const Type *type = index->type;
-    return type->kind == Type::Number && isIntegral(type) && !type->isBool() ? index
-                                                                             : convertKeepingRate(index, Scalar::Int32);
+    return type->kind == Type::Number && isIntegral(type) && !type->isBool()
+               ? index
+               : convertKeepingVariability(index, Scalar::Int32);
 }
 
 const Expr *Checker::pointerAdd(const Expr *pointer, const Expr *index, bool subtracts, SourceLocation location) {
     index = asIndex(index);
     if (isError(pointer) || isError(index) || !requireObjectType(pointer->type->element, location))
         return invalid();
-    auto *sum = make<PointerAdd>(location, types.withRate(pointer->type, combinedRate(pointer->type, index->type)));
+    auto *sum = make<PointerAdd>(location,
+                                 types.withVariability(pointer->type, combinedVariability(pointer->type, index->type)));
     sum->pointer = pointer;
     sum->index = index;
     sum->subtracts = subtracts;
@@ -296,7 +299,7 @@ const Expr *Checker::checkConditional(const syntax::Conditional &written) {
     if (type->kind == Type::Void)
         return makeConditional(test, whenTrue, whenFalse, written.location);
     if (test->type->isVarying()) {
-        type = types.withRate(type, Rate::Varying);
+        type = types.withVariability(type, Variability::Varying);
         if (!requirePerLane(type, written.location))
             return invalid();
     }

@@ -17,7 +17,7 @@ WEFT_DIAGNOSTIC(NoAddress, Error, "this is a temporary value, which has no addre
 
 /// A part of an `soa` struct that is one value is an ordinary uniform one.
 const Type *asStored(TypeTable &types, const Type *type) {
-    return type->isSoa() && type->isSimple() ? types.withRate(type, Rate::Uniform) : type;
+    return type->isSoa() && type->isSimple() ? types.withVariability(type, Variability::Uniform) : type;
 }
 
 const Expr *elementOf(Checker &checker, const Place *base, const Expr *index, SourceLocation location) {
@@ -175,10 +175,11 @@ const Expr *Checker::checkAddressOf(const syntax::Unary &unary) {
         return operand;
     // `programIndex`, `__mask` and their like are not in memory, so a copy stands for them.
     if (!place && isa<syntax::Name>(unary.operand) && operand->type->kind == Type::Number)
-        return addressOf(asPlace(operand), types.pointerTo(types.withConst(operand->type, true), Rate::Uniform));
+        return addressOf(asPlace(operand), types.pointerTo(types.withConst(operand->type, true), Variability::Uniform));
     if (!place || isa<Temporary>(wholeObject(*place)))
         return fail({unary.location, unary.operand->range}, NoAddress);
-    return addressOf(place, types.pointerTo(place->type, place->hasVaryingAddress ? Rate::Varying : Rate::Uniform));
+    return addressOf(
+        place, types.pointerTo(place->type, place->hasVaryingAddress ? Variability::Varying : Variability::Uniform));
 }
 
 const Expr *Checker::addressOf(const Place *place, const Type *type) {

@@ -115,9 +115,12 @@ void defineEnumerators(Checker &checker, EnumDecl &enumeration, const Type *type
 
 const Type *Checker::tagType(const Binding &binding) {
     if (binding.structTag)
-        return types.intern({.kind = Type::Struct, .rate = Rate::Unbound, .structDecl = binding.structTag});
-    return types.intern(
-        {.kind = Type::Enum, .rate = Rate::Unbound, .scalar = Scalar::UInt32, .enumDecl = binding.enumTag});
+        return types.intern(
+            {.kind = Type::Struct, .variability = Variability::Unbound, .structDecl = binding.structTag});
+    return types.intern({.kind = Type::Enum,
+                         .variability = Variability::Unbound,
+                         .scalar = Scalar::UInt32,
+                         .enumDecl = binding.enumTag});
 }
 
 const Type *Checker::structType(const syntax::StructSpecifier &specifier) {
@@ -152,7 +155,7 @@ const Type *Checker::enumType(const syntax::EnumSpecifier &specifier) {
             binding.enumTag = &enumeration;
     }
     const Type *type = tagType({.enumTag = &enumeration});
-    defineEnumerators(*this, enumeration, types.withRate(type, Rate::Uniform), specifier.enumerators);
+    defineEnumerators(*this, enumeration, types.withVariability(type, Variability::Uniform), specifier.enumerators);
     return type;
 }
 

@@ -50,11 +50,11 @@ void checkExportable(Checker &checker, StringRef function, StringRef verb, const
 }
 
 /// `float a[]` has varying elements, although `float *uniform a` has uniform ones.
-void checkElementRate(Checker &checker, const syntax::Parameter &written, const Type *type) {
+void checkElementVariability(Checker &checker, const syntax::Parameter &written, const Type *type) {
     ArrayRef<syntax::Derivation> derivations = written.declarator.derivations;
     auto isArray = [](const syntax::Derivation &derivation) { return derivation.kind == syntax::Derivation::Array; };
     if (derivations.empty() || !llvm::all_of(derivations, isArray) ||
-        written.specifiers.qualifiers.rate != Rate::Unbound)
+        written.specifiers.qualifiers.variability != Variability::Unbound)
         return;
     if (const Type *element = innermostElement(type->element); element->isVarying())
         checker.report(written.declarator.name.location, VaryingArrayInExport, element);
@@ -98,7 +98,7 @@ void Checker::checkSignature(const syntax::Specifiers &specifiers, const syntax:
         checkExportable(*this, declarator.name.text, "take", parameter,
                         (written.empty() ? declarator : written[index]->declarator).name.location);
     for (auto [parameter, parameterType] : llvm::zip(written, type->parameters))
-        checkElementRate(*this, *parameter, parameterType);
+        checkElementVariability(*this, *parameter, parameterType);
 }
 
 } // namespace weft::checking

@@ -218,7 +218,7 @@ private:
     Scalar indexScalar(const syntax::ForeachDimension &dimension) {
         if (!dimension.type)
             return Scalar::Int32;
-        const Type *type = checker.bindRate(checker.resolveType(*dimension.type));
+        const Type *type = checker.bindVariability(checker.resolveType(*dimension.type));
         checker.checkSpecifiers(dimension.type->specifiers, Declared::Index, type);
         if (type->kind == Type::Number && type->isVarying() &&
             (type->scalar == Scalar::Int32 || type->scalar == Scalar::Int64))
@@ -249,7 +249,7 @@ private:
         llvm::SmallVector<const Type *> indexTypes;
         for (const syntax::ForeachDimension &dimension : written.dimensions) {
             const Scalar index = indexScalar(dimension);
-            indexTypes.push_back(types.withConst(types.number(index, Rate::Varying), true));
+            indexTypes.push_back(types.withConst(types.number(index, Variability::Varying), true));
             result->dimensions.push_back({.begin = foreachBound(*dimension.begin, index, dimension.index.text),
                                           .end = foreachBound(*dimension.end, index, dimension.index.text)});
         }
@@ -273,9 +273,9 @@ private:
         const Expr *values = simpleValue(*written.values, "foreach_unique");
         NestedScope scope(checker);
         auto *result = make<ForeachUnique>(written);
-        result->values = checker.makeConvert(values, types.withRate(values->type, Rate::Varying));
-        result->value =
-            checker.declareAutomatic(written.value, types.withConst(types.withRate(values->type, Rate::Uniform), true));
+        result->values = checker.makeConvert(values, types.withVariability(values->type, Variability::Varying));
+        result->value = checker.declareAutomatic(
+            written.value, types.withConst(types.withVariability(values->type, Variability::Uniform), true));
         result->body = foreachBody(Jumps::SerialForeach, written, *written.body);
         return result;
     }
@@ -284,7 +284,7 @@ private:
         auto *result = make<Switch>(written);
         const Expr *selector = checker.checkValue(*written.selector);
         bool isWideEnough = isIntegral(selector->type) && bytesOf(selector->type->scalar) >= 4;
-        result->selector = isWideEnough ? selector : checker.convertKeepingRate(selector, Scalar::Int32);
+        result->selector = isWideEnough ? selector : checker.convertKeepingVariability(selector, Scalar::Int32);
         jumps.enterSwitch(*result);
         result->body = substatement(*written.body);
         jumps.leave();
@@ -336,7 +336,7 @@ private:
         for (const syntax::Expr *each : written.arguments) {
             const Expr *argument = simpleValue(*each, "print");
             bool widens = argument->type->scalar == Scalar::BFloat16;
-            result->arguments.push_back(widens ? checker.convertKeepingRate(argument, Scalar::Float) : argument);
+            result->arguments.push_back(widens ? checker.convertKeepingVariability(argument, Scalar::Float) : argument);
         }
         if (std::size_t places = written.format.count('%');
             !written.arguments.empty() && places != written.arguments.size())

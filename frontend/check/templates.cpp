@@ -32,12 +32,13 @@ const Type *signatureOf(Checker &checker, const syntax::Declaration &declaration
 }
 
 const Type *valueParameterType(Checker &checker, const syntax::TemplateParameter &parameter) {
-    return checker.unqualified(checker.bindRate(checker.resolveType(*parameter.type), Rate::Uniform));
+    return checker.unqualified(checker.bindVariability(checker.resolveType(*parameter.type), Variability::Uniform));
 }
 
-bool isInSet(TypeTable &types, const Type *type, const TypeSet &set, Rate rate) {
-    const Type *unbound = types.withRate(types.withConst(type, false), Rate::Unbound);
-    return (rate == Rate::Unbound || rate == type->rate) && llvm::is_contained(set, unbound);
+bool isInSet(TypeTable &types, const Type *type, const TypeSet &set, Variability variability) {
+    const Type *unbound = types.withVariability(types.withConst(type, false), Variability::Unbound);
+    return (variability == Variability::Unbound || variability == type->variability) &&
+           llvm::is_contained(set, unbound);
 }
 
 /// Binds a parameter in the current scope, converting a value to the parameter's type. False if they do not suit.
@@ -45,7 +46,7 @@ bool bindParameter(Checker &checker, const syntax::TemplateParameter &parameter,
     const TypeSet *set = checker.typeSetOf(parameter);
     bool takesValue = parameter.type && !set;
     if (takesValue != argument.value.has_value() ||
-        (set && !isInSet(checker.types, argument.type, *set, parameter.type->specifiers.qualifiers.rate)))
+        (set && !isInSet(checker.types, argument.type, *set, parameter.type->specifiers.qualifiers.variability)))
         return false;
     if (!takesValue) {
         checker.scope->names[parameter.name.text].alias = argument.type;
@@ -70,17 +71,17 @@ const Type *substitute(Checker &checker, const syntax::Declaration &declaration,
     return signatureOf(checker, declaration);
 }
 
-/// The signature for made-up arguments that differ from each other, and from those of another `rate`.
-const Type *sampleSignature(Checker &checker, const syntax::Declaration &declaration, Rate rate) {
+/// The signature for made-up arguments that differ from each other, and from those of another `variability`.
+const Type *sampleSignature(Checker &checker, const syntax::Declaration &declaration, Variability variability) {
     constexpr std::array kScalars{Scalar::Int8,  Scalar::UInt8,  Scalar::Int16, Scalar::UInt16,
                                   Scalar::Int32, Scalar::UInt32, Scalar::Int64, Scalar::UInt64};
     TemplateArguments arguments;
     for (auto [index, parameter] : llvm::enumerate(declaration.templateParameters)) {
-        std::uint64_t sample = index + static_cast<unsigned>(rate);
+        std::uint64_t sample = index + static_cast<unsigned>(variability);
         if (parameter.type && !checker.typeSetOf(parameter))
             arguments.push_back({valueParameterType(checker, parameter), sample});
         else
-            arguments.push_back({checker.types.number(kScalars[sample % kScalars.size()], rate)});
+            arguments.push_back({checker.types.number(kScalars[sample % kScalars.size()], variability)});
     }
     Scope scope{.parent = checker.scope, .isLibrary = checker.scope->isLibrary};
     return substitute(checker, declaration, arguments, scope);
@@ -91,9 +92,9 @@ bool declareSameTemplate(Checker &checker, const syntax::Declaration &a, const s
     auto sameKind = [](const auto &left, const auto &right) { return !left.type == !right.type; };
     if (!llvm::equal(a.templateParameters, b.templateParameters, sameKind))
         return false;
-    return llvm::all_of(std::array{Rate::Uniform, Rate::Varying}, [&](Rate rate) {
-        const Type *signature = sampleSignature(checker, a, rate);
-        return !isError(signature) && signature == sampleSignature(checker, b, rate);
+    return llvm::all_of(std::array{Variability::Uniform, Variability::Varying}, [&](Variability variability) {
+        const Type *signature = sampleSignature(checker, a, variability);
+        return !isError(signature) && signature == sampleSignature(checker, b, variability);
     });
 }
 
@@ -160,12 +161,12 @@ void expandSets(Checker &checker, Template &pattern, Overloads &overloads, Templ
         return;
     }
     const syntax::TemplateParameter &parameter = parameters[chosen.size()];
-    Rate only = parameter.type->specifiers.qualifiers.rate;
+    Variability only = parameter.type->specifiers.qualifiers.variability;
     for (const Type *member : *checker.typeSetOf(parameter))
-        for (Rate rate : {Rate::Uniform, Rate::Varying}) {
-            if (only != Rate::Unbound && only != rate)
+        for (Variability variability : {Variability::Uniform, Variability::Varying}) {
+            if (only != Variability::Unbound && only != variability)
                 continue;
-            chosen.push_back({checker.types.withRate(member, rate)});
+            chosen.push_back({checker.types.withVariability(member, variability)});
             expandSets(checker, pattern, overloads, chosen);
             chosen.pop_back();
         }
@@ -292,11 +293,11 @@ void Checker::declareInstance(const syntax::Declaration &declaration) {
 bool Checker::checkTemplateArguments(ArrayRef<syntax::TemplateArgument> written, TemplateArguments &arguments) {
     for (const syntax::TemplateArgument &argument : written) {
         if (argument.type) {
-            arguments.push_back({bindRate(resolveType(*argument.type))});
+            arguments.push_back({bindVariability(resolveType(*argument.type))});
             if (isError(arguments.back().type))
                 return false;
         } else if (const Constant *known = integralConstant(*argument.value, "a template argument")) {
-            arguments.push_back({types.withRate(known->type, Rate::Uniform), known->lanes.front()});
+            arguments.push_back({types.withVariability(known->type, Variability::Uniform), known->lanes.front()});
         } else {
             return false;
         }

@@ -17,10 +17,10 @@ WEFT_DIAGNOSTIC(VectorOfNonNumber, Error, "a short vector holds numbers or bools
 WEFT_DIAGNOSTIC(SoaOfNonStruct, Error, "'soa' applies only to a struct that has been defined, not to '{0}'",
                 const Type *);
 WEFT_DIAGNOSTIC(SoaWidth, Error, "the width of an 'soa' type must be a power of two");
-WEFT_DIAGNOSTIC(SoaBoundMember, Error, "'soa' cannot apply to '{0}', whose member '{1}' has a rate of its own",
+WEFT_DIAGNOSTIC(SoaBoundMember, Error, "'soa' cannot apply to '{0}', whose member '{1}' has a variability of its own",
                 const Type *, StringRef);
 WEFT_DIAGNOSTIC(SoaByValue, Error, "an 'soa' value cannot be passed or returned; use a pointer");
-WEFT_DIAGNOSTIC(RateOfVoid, Error, "'void' cannot be varying; put the rate of a pointer after its '*'");
+WEFT_DIAGNOSTIC(VariabilityOfVoid, Error, "'void' cannot be varying; put the variability of a pointer after its '*'");
 WEFT_DIAGNOSTIC(VaryingMatrix, Error, "a matrix belongs to the whole gang, so it cannot be varying");
 WEFT_DIAGNOSTIC(InvalidDerivation, Error, "there is no such type as {0} '{1}'", StringRef, const Type *);
 WEFT_DIAGNOSTIC(IncompleteType, Error, "type '{0}' has no size{1}", const Type *, StringRef);
@@ -51,7 +51,7 @@ std::optional<Scalar> scalarOf(Family family, unsigned bytes) {
 const Type *computedType(Checker &checker, const syntax::BaseType &base) {
     const Type *type = checker.resolveType(*base.arguments.front().type);
     if (base.typeOperator == syntax::TypeOperator::Like)
-        return checker.types.withRate(type, checker.resolveType(*base.arguments.back().type)->rate);
+        return checker.types.withVariability(type, checker.resolveType(*base.arguments.back().type)->variability);
     if (isError(type))
         return type;
     unsigned bytes = bytesOf(type->scalar);
@@ -80,7 +80,7 @@ const Type *baseType(Checker &checker, const syntax::BaseType &base) {
     case syntax::BaseType::Void:
         return checker.types.voidType();
     case syntax::BaseType::Number:
-        return checker.types.number(base.scalar, Rate::Unbound);
+        return checker.types.number(base.scalar, Variability::Unbound);
     case syntax::BaseType::Named:
         return namedType(checker, base);
     case syntax::BaseType::Struct:
@@ -121,23 +121,23 @@ const Type *soaType(Checker &checker, const Type *type, const syntax::Expr &widt
         return refuse(checker, widthExpr.location, SoaWidth);
     if (type->kind != Type::Struct || !isComplete(type))
         return refuse(checker, location, SoaOfNonStruct, type);
-    const Type *unbound = checker.types.withRate(type, Rate::Unbound);
-    if (const Field *bound =
-            findMember(checker.types, unbound, [](const Type *member) { return member->rate != Rate::Unbound; }))
+    const Type *unbound = checker.types.withVariability(type, Variability::Unbound);
+    if (const Field *bound = findMember(checker.types, unbound,
+                                        [](const Type *member) { return member->variability != Variability::Unbound; }))
         return refuse(checker, location, SoaBoundMember, type, bound->name);
-    return checker.types.withRate(type, Rate::Soa, *width);
+    return checker.types.withVariability(type, Variability::Soa, *width);
 }
 
 const Type *qualify(Checker &checker, const Type *type, const syntax::Qualifiers &qualifiers, SourceLocation location) {
     if (qualifiers.isConst)
         type = checker.types.withConst(type, true);
-    if (qualifiers.rate == Rate::Unbound || isError(type))
+    if (qualifiers.variability == Variability::Unbound || isError(type))
         return type;
-    if (qualifiers.rate == Rate::Soa)
+    if (qualifiers.variability == Variability::Soa)
         return soaType(checker, type, *qualifiers.soaWidth, location);
-    if (type->kind == Type::Matrix && qualifiers.rate == Rate::Varying)
+    if (type->kind == Type::Matrix && qualifiers.variability == Variability::Varying)
         return refuse(checker, location, VaryingMatrix);
-    return checker.types.withRate(type, qualifiers.rate);
+    return checker.types.withVariability(type, qualifiers.variability);
 }
 
 const Type *arrayType(Checker &checker, const Type *element, const syntax::Derivation &derivation) {
@@ -155,14 +155,14 @@ const Type *parameterType(Checker &checker, const syntax::Parameter &parameter) 
     const syntax::Specifiers &specifiers = parameter.specifiers;
     const Type *type = checker.derivedType(checker.specifiedType(specifiers), specifiers, //
                                            parameter.declarator.derivations);
-    type = checker.bindRate(type);
+    type = checker.bindVariability(type);
     SourceLocation location = parameter.declarator.name.location;
     if (type->kind == Type::Array) {
         if (type->element->kind == Type::Array && !checker.requireObjectType(type->element, location))
             return checker.types.error();
-        type = checker.types.pointerTo(type->element, Rate::Uniform);
+        type = checker.types.pointerTo(type->element, Variability::Uniform);
     } else if (type->kind == Type::Function) {
-        type = checker.types.pointerTo(type, Rate::Varying);
+        type = checker.types.pointerTo(type, Variability::Varying);
     } else if (type->kind == Type::Void) {
         return refuse(checker, location, InvalidDerivation, "a function that takes", type);
     } else if (type->isSoa()) {
@@ -177,7 +177,7 @@ const Type *functionType(Checker &checker, const Type *result, const syntax::Der
         return refuse(checker, derivation.location, InvalidDerivation, "a function that returns", result);
     if (result->isSoa())
         return refuse(checker, derivation.location, SoaByValue);
-    Type function{.kind = Type::Function, .element = checker.unqualified(checker.bindRate(result))};
+    Type function{.kind = Type::Function, .element = checker.unqualified(checker.bindVariability(result))};
     for (const syntax::Parameter *parameter : derivation.parameters)
         function.parameters.push_back(parameterType(checker, *parameter));
     if (llvm::is_contained(function.parameters, checker.types.error()))
@@ -190,12 +190,12 @@ const Type *derive(Checker &checker, const Type *type, const syntax::Derivation 
     case syntax::Derivation::Pointer:
         if (type->kind == Type::Reference)
             return refuse(checker, derivation.location, InvalidDerivation, "a pointer to", type);
-        type = checker.types.pointerTo(checker.bindRate(type, Rate::Uniform), Rate::Unbound);
+        type = checker.types.pointerTo(checker.bindVariability(type, Variability::Uniform), Variability::Unbound);
         return qualify(checker, type, derivation.qualifiers, derivation.location);
     case syntax::Derivation::Reference:
         if (llvm::is_contained({Type::Void, Type::Function, Type::Reference}, type->kind))
             return refuse(checker, derivation.location, InvalidDerivation, "a reference to", type);
-        return checker.types.referenceTo(checker.bindRate(type));
+        return checker.types.referenceTo(checker.bindVariability(type));
     case syntax::Derivation::Array:
         return arrayType(checker, type, derivation);
     case syntax::Derivation::Function:
@@ -226,8 +226,8 @@ const Type *Checker::specifiedType(const syntax::Specifiers &specifiers) {
         type = vectorType(*this, type, base);
     if (specifiers.signedness != syntax::Specifiers::Unspecified && !isError(type))
         type = withSignedness(*this, type, specifiers);
-    if (base.kind == syntax::BaseType::Void && specifiers.qualifiers.rate == Rate::Varying)
-        return refuse(*this, specifiers.location, RateOfVoid);
+    if (base.kind == syntax::BaseType::Void && specifiers.qualifiers.variability == Variability::Varying)
+        return refuse(*this, specifiers.location, VariabilityOfVoid);
     return qualify(*this, type, specifiers.qualifiers, specifiers.location);
 }
 
@@ -259,8 +259,8 @@ const Type *Checker::resolveType(const syntax::TypeName &name) {
     return derivedType(specifiedType(name.specifiers), name.specifiers, name.derivations);
 }
 
-const Type *Checker::bindRate(const Type *type, Rate rate) {
-    return type->rate == Rate::Unbound ? types.withRate(type, rate) : type;
+const Type *Checker::bindVariability(const Type *type, Variability variability) {
+    return type->variability == Variability::Unbound ? types.withVariability(type, variability) : type;
 }
 
 bool Checker::requireObjectType(const Type *type, SourceLocation location) {

@@ -7,7 +7,7 @@
 namespace weft::checking {
 
 const Type *withScalar(TypeTable &types, const Type *type, Scalar scalar) {
-    const Type *number = types.withConst(types.number(scalar, type->rate), type->isConst);
+    const Type *number = types.withConst(types.number(scalar, type->variability), type->isConst);
     return type->kind == Type::Vector ? types.vectorOf(number, type->count) : number;
 }
 
@@ -29,7 +29,7 @@ bool isSameIgnoringConst(const Type *a, const Type *b) {
     if (a == b)
         return true;
     auto outline = [](const Type *type) {
-        return std::tie(type->kind, type->rate, type->soaWidth, type->scalar, type->count, type->structDecl,
+        return std::tie(type->kind, type->variability, type->soaWidth, type->scalar, type->count, type->structDecl,
                         type->enumDecl, type->isUnmasked, type->isTask, type->usesCAbi, type->rows, type->columns,
                         type->use);
     };

@@ -34,12 +34,12 @@ inline bool isPointerTo(const Type *type, Type::Kind kind) {
     return type->kind == Type::Pointer && type->element->kind == kind;
 }
 
-/// The rate of an operation on values of these types.
-inline Rate combinedRate(const Type *a, const Type *b) {
-    return a->isVarying() || b->isVarying() ? Rate::Varying : Rate::Uniform;
+/// The variability of an operation on values of these types.
+inline Variability combinedVariability(const Type *a, const Type *b) {
+    return a->isVarying() || b->isVarying() ? Variability::Varying : Variability::Uniform;
 }
 
-/// A `scalar` with the rate and constness of `type`, in a short vector if `type` is one.
+/// A `scalar` with the variability and constness of `type`, in a short vector if `type` is one.
 const Type *withScalar(TypeTable &types, const Type *type, Scalar scalar);
 
 /// Whether objects of the type can exist: it is not void, a function, an undefined struct or an array of unknown

@@ -100,9 +100,9 @@ InitList *Builder::initList(Span &span, llvm::ArrayRef<const Expr *> elements) {
     return result;
 }
 
-New *Builder::allocation(Span &span, Rate rate, const Specifiers &type) {
+New *Builder::allocation(Span &span, Variability variability, const Specifiers &type) {
     auto *result = node<New>(span);
-    result->rate = rate;
+    result->variability = variability;
     result->type = make<TypeName>({.specifiers = type});
     return result;
 }

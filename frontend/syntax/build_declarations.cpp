@@ -6,7 +6,7 @@
 namespace weft::syntax {
 namespace {
 
-WEFT_DIAGNOSTIC(TwoRates, Error, "a type can have only one of 'uniform', 'varying' and 'soa'");
+WEFT_DIAGNOSTIC(TwoVariabilities, Error, "a type can have only one of 'uniform', 'varying' and 'soa'");
 WEFT_DIAGNOSTIC(TwoStorageClasses, Error,
                 "a declaration can have only one of 'static', 'extern', 'extern \"C\"' and 'typedef'");
 WEFT_DIAGNOSTIC(SignedAndUnsigned, Error, "a type cannot be both 'signed' and 'unsigned'");
@@ -106,8 +106,8 @@ Specifiers *Builder::linkage(const Span &span, llvm::StringRef language) {
 }
 
 void Builder::merge(Qualifiers &list, const Qualifiers &next, SourceLocation where) {
-    if (!choose(list.rate, next.rate) || !choose(list.soaWidth, next.soaWidth))
-        diagnostics.report(where, TwoRates);
+    if (!choose(list.variability, next.variability) || !choose(list.soaWidth, next.soaWidth))
+        diagnostics.report(where, TwoVariabilities);
     list.isConst |= next.isConst;
 }
 

@@ -59,7 +59,7 @@ public:
                  const Expr *value);
     Expr *member(Span &span, const Span &caret, const Expr *base, const Identifier &name, bool isArrow);
     InitList *initList(Span &span, llvm::ArrayRef<const Expr *> elements);
-    New *allocation(Span &span, Rate rate, const Specifiers &type);
+    New *allocation(Span &span, Variability variability, const Specifiers &type);
     Expr *launch(Span &span, llvm::ArrayRef<const Expr *> counts, const Expr *call);
     Expr *predicate(Span &span, Predicate::Which which, llvm::ArrayRef<const TypeName *> types,
                     llvm::StringRef text = {});

@@ -43,7 +43,7 @@ using enum weft::syntax::UnaryOperator;
 %token <const Token *> STRING
 %token <Expr *> INTEGER FLOATING
 // The value of each of these is Token::detail.
-%token <unsigned> NUMBER_TYPE MODIFIER RATE TYPE_OPERATOR TYPE_PREDICATE TEXT_PREDICATE BOOLEAN
+%token <unsigned> NUMBER_TYPE MODIFIER VARIABILITY TYPE_OPERATOR TYPE_PREDICATE TEXT_PREDICATE BOOLEAN
 %token <unsigned> COMPOUND SHIFT ORDER EQUALITY IF FOREACH UNROLL
 %token VOID STRUCT ENUM MATRIX SOA CONST EXTERN UNMASKED ATTRIBUTE DECLSPEC TEMPLATE TYPENAME TYPES LIKE IS_SAME
 %token ELSE FOR WHILE DO FOREACH_ACTIVE FOREACH_UNIQUE IN SWITCH CASE DEFAULT GOTO BREAK CONTINUE RETURN PRINT
@@ -286,8 +286,8 @@ linkage: EXTERN STRING                          { $$ = b.linkage(@$, b.text(*$2)
 
 qualifier:
   CONST                                         { $$ = b.make<Qualifiers>({.isConst = true}); }
-| RATE                                          { $$ = b.make<Qualifiers>({.rate = Rate($1)}); }
-| SOA '<' arithmetic '>'                        { $$ = b.make<Qualifiers>({.rate = Rate::Soa, .soaWidth = $3}); }
+| VARIABILITY                                          { $$ = b.make<Qualifiers>({.variability = Variability($1)}); }
+| SOA '<' arithmetic '>'                        { $$ = b.make<Qualifiers>({.variability = Variability::Soa, .soaWidth = $3}); }
 ;
 
 qualifiers:
@@ -549,8 +549,8 @@ unary:
 ;
 
 allocation:
-  NEW specifiers                                { $$ = b.allocation(@$, Rate::Unbound, *$2); }
-| RATE NEW specifiers                           { $$ = b.allocation(@$, Rate($1), *$3); }
+  NEW specifiers                                { $$ = b.allocation(@$, Variability::Unbound, *$2); }
+| VARIABILITY NEW specifiers                           { $$ = b.allocation(@$, Variability($1), *$3); }
 ;
 
 launch_counts:

@@ -82,8 +82,8 @@ Token scan(llvm::StringRef &text) {
         "task"              { return token(MODIFIER, Modifier::Task); }
         "__vectorcall"      { return token(MODIFIER, Modifier::Vectorcall); }
         "__regcall"         { return token(MODIFIER, Modifier::Regcall); }
-        "uniform"           { return token(RATE, Rate::Uniform); }
-        "varying"           { return token(RATE, Rate::Varying); }
+        "uniform"           { return token(VARIABILITY, Variability::Uniform); }
+        "varying"           { return token(VARIABILITY, Variability::Varying); }
         "soa"               { return token(SOA); }
         "const"             { return token(CONST); }
         "extern"            { return token(EXTERN); }

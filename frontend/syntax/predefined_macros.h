@@ -1,8 +1,8 @@
 // The macros that every program starts with.
 #pragma once
 
-#include "builtins/settings.h"
-#include "builtins/target.h"
+#include "target/settings.h"
+#include "target/target.h"
 
 #include <string>
 

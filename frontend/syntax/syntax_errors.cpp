@@ -116,7 +116,7 @@ bool isKeywordAsName(const Expectation &expected, const TokenReader &reader) {
     // A parameter's name may be left out, so the grammar has already taken it to be.
     const bool endsParameter =
         expected.has(')') && found.kind != NUMBER_TYPE &&
-        llvm::is_contained<int>({NUMBER_TYPE, TYPE_NAME, RATE, CONST, '*', '&'}, reader.previous().kind);
+        llvm::is_contained<int>({NUMBER_TYPE, TYPE_NAME, VARIABILITY, CONST, '*', '&'}, reader.previous().kind);
     const bool wantsName = expected.has(NAME) && reader.previous().kind != '}' && !reader.isInForeachHead();
     return isKeyword(found) && !expected.has(INTEGER) && (wantsName || endsParameter);
 }
@@ -146,7 +146,7 @@ bool reportKnownMistake(const Expectation &expected, const TokenReader &reader, 
         diagnostics.report(found.location, StringAsValue);
     else if ((found.kind == NUMBER_TYPE || reader.kindOf(found.text) == NameKind::Type) && wantsOnlyValue)
         diagnostics.report(found.location, TypeAsValue, found.text);
-    else if (found.kind == NAME && (expected.has(NUMBER_TYPE) || previous.kind == RATE))
+    else if (found.kind == NAME && (expected.has(NUMBER_TYPE) || previous.kind == VARIABILITY))
         diagnostics.report(found.location, UnknownType, found.text, adviceOnForeignWord(found.text));
     else if (isKeywordAsName(expected, reader))
         diagnostics.report(found.location, ReservedWord, found.text);

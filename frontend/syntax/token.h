@@ -19,7 +19,7 @@ struct Token {
     llvm::StringRef text;
 };
 
-/// The specifiers that are one word and no type, bar `extern`, `const` and the rates.
+/// The specifiers that are one word and no type, bar `extern`, `const` and the variabilities.
 enum class Modifier : std::uint8_t {
     Typedef,
     Static,

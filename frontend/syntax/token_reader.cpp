@@ -16,7 +16,7 @@ bool isOneOf(const Token &token, std::initializer_list<int> kinds) {
 }
 
 bool isQualifier(const Token &token) {
-    return isOneOf(token, {RATE, CONST});
+    return isOneOf(token, {VARIABILITY, CONST});
 }
 
 bool isLibraryKeyword(const Token &token) {
@@ -164,7 +164,7 @@ int TokenReader::classifyName() {
     if (peek().kind == '<' && kind != NameKind::Value) {
         if (kind == NameKind::Undeclared && currentToken.text == "matrix" && input.library.isEnabled("matrix"))
             return MATRIX;
-        if (kind == NameKind::Function || isOneOf(peek(1), {NUMBER_TYPE, RATE, CONST, MODIFIER}))
+        if (kind == NameKind::Function || isOneOf(peek(1), {NUMBER_TYPE, VARIABILITY, CONST, MODIFIER}))
             return TEMPLATE_NAME;
     }
     return standsWhereOnlyTypesCan(kind) ? TYPE_NAME : NAME;

@@ -97,11 +97,11 @@ struct BaseType {
     const Expr *vectorLength = nullptr;
 };
 
-/// The parser refuses two rates in one list.
+/// The parser refuses two variabilities in one list.
 struct Qualifiers {
-    Rate rate = Rate::Unbound;
+    Variability variability = Variability::Unbound;
     bool isConst = false;
-    /// The N of `soa<N>`, if `rate` is `Soa`.
+    /// The N of `soa<N>`, if `variability` is `Soa`.
     const Expr *soaWidth = nullptr;
 };
 
@@ -372,10 +372,10 @@ struct InitList : OfKind<Expr, ExprKind::InitList> {
     llvm::ArrayRef<const Expr *> elements;
 };
 
-/// `rate new type`, `rate new type[count]` or `rate new type(initializers)`.
+/// `variability new type`, `variability new type[count]` or `variability new type(initializers)`.
 struct New : OfKind<Expr, ExprKind::New> {
     /// The one written before `new`.
-    Rate rate = Rate::Unbound;
+    Variability variability = Variability::Unbound;
     const TypeName *type = nullptr;
     /// At most one of the two is set.
     const Expr *count = nullptr;

@@ -186,29 +186,30 @@ struct Binary : NodeOfKind<Expr, ExprKind::Binary> {
     const Expr *right = nullptr;
 };
 
-/// `&&` or `||` of two bools. `left` keeps its own rate, and `right` has the result's. Short vectors use `Binary`.
+/// `&&` or `||` of two bools. `left` keeps its own variability, and `right` has the result's. Short vectors use
+/// `Binary`.
 struct Logical : NodeOfKind<Expr, ExprKind::Logical> {
     bool isAnd = true;
     const Expr *left = nullptr;
     const Expr *right = nullptr;
 };
 
-/// The condition is a bool of either rate, or a short vector of bools with the result's rate. Both arms are values of
-/// the result's type, which may be void.
+/// The condition is a bool uniform or varying, or a short vector of bools with the result's variability. Both arms are
+/// values of the result's type, which may be void.
 struct Conditional : NodeOfKind<Expr, ExprKind::Conditional> {
     const Expr *condition = nullptr;
     const Expr *whenTrue = nullptr;
     const Expr *whenFalse = nullptr;
 };
 
-/// `pointer + index` or `pointer - index`. Each keeps its own rate, and the index has any integer type.
+/// `pointer + index` or `pointer - index`. Each keeps its own variability, and the index has any integer type.
 struct PointerAdd : NodeOfKind<Expr, ExprKind::PointerAdd> {
     const Expr *pointer = nullptr;
     const Expr *index = nullptr;
     bool subtracts = false;
 };
 
-/// The distance in elements between two pointers of one rate, as an int64.
+/// The distance in elements between two pointers of one variability, as an int64.
 struct PointerDifference : NodeOfKind<Expr, ExprKind::PointerDifference> {
     const Expr *left = nullptr;
     const Expr *right = nullptr;
@@ -287,7 +288,7 @@ struct Sync : NodeOfKind<Expr, ExprKind::Sync> {};
 
 /// Allocates `type->element`, once if `type` is a uniform pointer and otherwise once for each active lane.
 struct New : NodeOfKind<Expr, ExprKind::New> {
-    /// An int64 of the pointer's rate, or null for one object.
+    /// An int64 of the pointer's variability, or null for one object.
     const Expr *count = nullptr;
     /// What to assign to the object, as for `Assign`, or null.
     const Expr *initializer = nullptr;

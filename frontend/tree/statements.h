@@ -1,4 +1,4 @@
-// The statements of the typed tree. Conditions are bools of either rate.
+// The statements of the typed tree. Conditions are bools uniform or varying.
 #pragma once
 
 #include "frontend/tree/expressions.h"
@@ -110,7 +110,7 @@ struct Case : NodeOfKind<Stmt, StmtKind::Case> {
 };
 
 struct Switch : NodeOfKind<Stmt, StmtKind::Switch> {
-    /// An integer or an enum of either rate.
+    /// An integer or an enum uniform or varying.
     const Expr *selector = nullptr;
     /// Where lanes can diverge in the switch, only blocks stand between `body` and each label.
     const Stmt *body = nullptr;

@@ -1,7 +1,7 @@
 // Interning, layout and printing of types.
 #include "frontend/tree/types.h"
 
-#include "builtins/target.h"
+#include "target/target.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/Hashing.h>
@@ -61,7 +61,7 @@ std::string qualifiersOf(const Type &type) {
     std::string text = type.isConst ? "const " : "";
     if (type.isSoa())
         return text + "soa<" + std::to_string(type.soaWidth) + "> ";
-    if (type.rate != Rate::Unbound)
+    if (type.variability != Variability::Unbound)
         text += type.isUniform() ? "uniform " : "varying ";
     return text;
 }
@@ -113,14 +113,14 @@ std::string spell(const Type &type, const std::string &inner) {
 }
 
 auto identityOf(const Type &type) {
-    return std::tie(type.kind, type.rate, type.isConst, type.soaWidth, type.scalar, type.element, type.count,
+    return std::tie(type.kind, type.variability, type.isConst, type.soaWidth, type.scalar, type.element, type.count,
                     type.structDecl, type.enumDecl, type.parameters, type.isUnmasked, type.isTask, type.usesCAbi,
                     type.rows, type.columns, type.use);
 }
 
 struct HashType {
     std::size_t operator()(const Type &type) const {
-        return llvm::hash_combine(type.kind, type.rate, type.isConst, type.scalar, type.element, type.count,
+        return llvm::hash_combine(type.kind, type.variability, type.isConst, type.scalar, type.element, type.count,
                                   type.structDecl, type.enumDecl, llvm::ArrayRef(type.parameters));
     }
 };
@@ -192,12 +192,12 @@ const Type *TypeTable::voidType() {
     return intern({.kind = Type::Void});
 }
 
-const Type *TypeTable::number(Scalar scalar, Rate rate) {
-    return intern({.kind = Type::Number, .rate = rate, .scalar = scalar});
+const Type *TypeTable::number(Scalar scalar, Variability variability) {
+    return intern({.kind = Type::Number, .variability = variability, .scalar = scalar});
 }
 
-const Type *TypeTable::pointerTo(const Type *pointee, Rate rate) {
-    return intern({.kind = Type::Pointer, .rate = rate, .element = pointee});
+const Type *TypeTable::pointerTo(const Type *pointee, Variability variability) {
+    return intern({.kind = Type::Pointer, .variability = variability, .element = pointee});
 }
 
 const Type *TypeTable::referenceTo(const Type *referent) {
@@ -206,7 +206,7 @@ const Type *TypeTable::referenceTo(const Type *referent) {
 
 const Type *TypeTable::arrayOf(const Type *element, std::uint64_t count) {
     return intern({.kind = Type::Array,
-                   .rate = element->rate,
+                   .variability = element->variability,
                    .isConst = element->isConst,
                    .soaWidth = element->soaWidth,
                    .element = element,
@@ -215,7 +215,7 @@ const Type *TypeTable::arrayOf(const Type *element, std::uint64_t count) {
 
 const Type *TypeTable::vectorOf(const Type *element, std::uint64_t count) {
     return intern({.kind = Type::Vector,
-                   .rate = element->rate,
+                   .variability = element->variability,
                    .isConst = element->isConst,
                    .soaWidth = element->soaWidth,
                    .scalar = element->scalar,
@@ -223,22 +223,22 @@ const Type *TypeTable::vectorOf(const Type *element, std::uint64_t count) {
                    .count = count});
 }
 
-const Type *TypeTable::withRate(const Type *type, Rate rate, unsigned soaWidth) {
-    if (rate != Rate::Soa)
+const Type *TypeTable::withVariability(const Type *type, Variability variability, unsigned soaWidth) {
+    if (variability != Variability::Soa)
         soaWidth = 0;
-    if (type->rate == rate && type->soaWidth == soaWidth)
+    if (type->variability == variability && type->soaWidth == soaWidth)
         return type;
     switch (type->kind) {
     case Type::Array:
-        return arrayOf(withRate(type->element, rate, soaWidth), type->count);
+        return arrayOf(withVariability(type->element, variability, soaWidth), type->count);
     case Type::Vector:
-        return vectorOf(withRate(type->element, rate, soaWidth), type->count);
+        return vectorOf(withVariability(type->element, variability, soaWidth), type->count);
     case Type::Number:
     case Type::Enum:
     case Type::Pointer:
     case Type::Struct: {
         Type changed = *type;
-        changed.rate = rate;
+        changed.variability = variability;
         changed.soaWidth = soaWidth;
         return intern(changed);
     }
@@ -269,8 +269,8 @@ const Type *TypeTable::withConst(const Type *type, bool isConst) {
 
 const Type *TypeTable::fieldType(const Type *structType, unsigned index) {
     const Type *type = structType->structDecl->fields[index].type;
-    if (type->rate == Rate::Unbound)
-        type = withRate(type, structType->rate, structType->soaWidth);
+    if (type->variability == Variability::Unbound)
+        type = withVariability(type, structType->variability, structType->soaWidth);
     return structType->isConst ? withConst(type, true) : type;
 }
 

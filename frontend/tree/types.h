@@ -16,7 +16,7 @@ struct Target;
 struct Type;
 
 /// How many values a gang holds. `Unbound` stands only in typedefs and struct members, and `Soa` only in memory.
-enum class Rate : std::uint8_t { Unbound, Uniform, Varying, Soa };
+enum class Variability : std::uint8_t { Unbound, Uniform, Varying, Soa };
 
 /// From the least general to the most, as the guide ranks them. Arithmetic departs from this twice: `Float16` outranks
 /// the 32-bit integers, and `BFloat16` computes as `Float`.
@@ -45,7 +45,7 @@ llvm::StringRef nameOf(Scalar scalar);
 
 struct Field {
     std::string name;
-    /// As declared, so its rate may be unbound. TypeTable::fieldType() binds it.
+    /// As declared, so its variability may be unbound. TypeTable::fieldType() binds it.
     const Type *type = nullptr;
     clang::SourceLocation location;
     /// It or its struct has `__attribute__((packed))`, so its alignment is 1.
@@ -79,8 +79,9 @@ enum class MatrixUse : std::uint8_t { A, B, Accumulator };
 struct Type {
     enum Kind : std::uint8_t { Error, Void, Number, Enum, Pointer, Reference, Array, Vector, Struct, Function, Matrix };
     Kind kind = Error;
-    /// An array or a short vector has the rate and constness of its elements. A reference or a matrix is uniform.
-    Rate rate = Rate::Uniform;
+    /// An array or a short vector has the variability and constness of its elements. A reference or a matrix is
+    /// uniform.
+    Variability variability = Variability::Uniform;
     bool isConst = false;
     /// The N of `soa<N>`.
     unsigned soaWidth = 0;
@@ -105,9 +106,9 @@ struct Type {
     unsigned columns = 0;
     MatrixUse use = MatrixUse::A;
 
-    bool isUniform() const { return rate == Rate::Uniform; }
-    bool isVarying() const { return rate == Rate::Varying; }
-    bool isSoa() const { return rate == Rate::Soa; }
+    bool isUniform() const { return variability == Variability::Uniform; }
+    bool isVarying() const { return variability == Variability::Varying; }
+    bool isSoa() const { return variability == Variability::Soa; }
     bool isBool() const { return kind == Number && scalar == Scalar::Bool; }
     /// Whether each lane has one machine value: a number, an enum, a pointer or a reference.
     bool isSimple() const { return kind == Number || kind == Enum || kind == Pointer || kind == Reference; }
@@ -134,18 +135,18 @@ public:
 
     const Type *error();
     const Type *voidType();
-    const Type *number(Scalar scalar, Rate rate);
-    const Type *pointerTo(const Type *pointee, Rate rate);
+    const Type *number(Scalar scalar, Variability variability);
+    const Type *pointerTo(const Type *pointee, Variability variability);
     const Type *referenceTo(const Type *referent);
     const Type *arrayOf(const Type *element, std::uint64_t count);
     const Type *vectorOf(const Type *element, std::uint64_t count);
 
-    /// Changes the outermost rate: that of a pointer and not its pointee, and that of the elements of an array.
-    const Type *withRate(const Type *type, Rate rate, unsigned soaWidth = 0);
+    /// Changes the outermost variability: that of a pointer and not its pointee, and that of the elements of an array.
+    const Type *withVariability(const Type *type, Variability variability, unsigned soaWidth = 0);
     const Type *withConst(const Type *type, bool isConst);
 
-    /// The type of a member of `structType`. An unbound member takes the struct's rate, `Soa` included: a number of
-    /// that rate is laid out as `soaWidth` consecutive values.
+    /// The type of a member of `structType`. An unbound member takes the struct's variability, `Soa` included: a number
+    /// of that variability is laid out as `soaWidth` consecutive values.
     const Type *fieldType(const Type *structType, unsigned index);
 
     /// In bytes. The size of an `soa<N>` type is that of one block of N.

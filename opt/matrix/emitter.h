@@ -2,7 +2,7 @@
 #pragma once
 
 #include "builtins/matrix.h"
-#include "builtins/target.h"
+#include "target/target.h"
 
 #include <llvm/IR/IRBuilder.h>
 

@@ -43,7 +43,7 @@ Demand Demand::ample(ArrayRef<Product> products, ArrayRef<Patch> kept) {
     wanted = wanted.merged(forSteps(ArrayRef(firstGroups).take_front(kTileCount), kept));
 
     Demand demand = least(products, kept);
-    for (unsigned turn = 0; turn < kTileCount; ++turn)
+    for (unsigned iteration = 0; iteration < kTileCount; ++iteration)
         for (auto &[shape, count] : demand.registers)
             if (count < wanted.registers[shape] && demand.total() < kTileCount)
                 ++count;

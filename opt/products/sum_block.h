@@ -4,7 +4,7 @@
 // is plain IR and x86 intrinsics. Integer results are exact and wrap, and nothing relies on float denormals.
 #pragma once
 
-#include "builtins/target.h"
+#include "target/target.h"
 
 #include <llvm/IR/IRBuilder.h>
 
@@ -72,7 +72,7 @@ public:
 
     /// Adds `groups` groups (an i64, at least 1) in a loop, given where each row of the left operand starts and the
     /// packed rows of the right operand from each vector of columns on. The callbacks run before the loop.
-    /// Each turn prefetches the line `lookAhead` bytes (an i64) past its first right vector, unless that is null.
+    /// Each iteration prefetches the line `lookAhead` bytes (an i64) past its first right vector, unless that is null.
     void addGroups(llvm::Value *groups, Address leftOfRow, llvm::function_ref<Rows(unsigned)> rightOfColumn,
                    llvm::Value *lookAhead = nullptr);
 

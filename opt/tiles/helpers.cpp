@@ -1,9 +1,9 @@
 // Small pieces of IR that the lowerings of tile code share.
 #include "opt/tiles/helpers.h"
 
-#include "builtins/libc_calls.h"
 #include "opt/products/control_flow.h"
 #include "opt/tiles/config.h"
+#include "target/libc_calls.h"
 
 #include <llvm/IR/Module.h>
 

@@ -22,7 +22,7 @@ public:
     std::optional<TileConfig> read(FunctionAnalysisManager &analyses) {
         if (takeConstantMemory(load.address(), 0, TileConfig::kBytes))
             return config;
-        // Any other address may differ from one turn of a loop to the next.
+        // Any other address may differ from one iteration of a loop to the next.
         if (!isa<AllocaInst, Argument, GlobalVariable>(base))
             return std::nullopt;
         MemorySSA &memory = analyses.getResult<MemorySSAAnalysis>(*load.call->getFunction()).getMSSA();

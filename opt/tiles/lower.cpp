@@ -1,11 +1,11 @@
 // lower-tiles: chooses between real tiles and vector code, and does what the two have in common.
-#include "builtins/libc_calls.h"
 #include "opt/products/control_flow.h"
 #include "opt/products/routines.h"
 #include "opt/tiles/helpers.h"
 #include "opt/tiles/native.h"
 #include "opt/tiles/passes.h"
 #include "opt/tiles/vector.h"
+#include "target/libc_calls.h"
 
 namespace weft {
 namespace {

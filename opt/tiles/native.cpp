@@ -1,11 +1,11 @@
 // Each tile call becomes LLVM's intrinsic with immediate tile numbers, which is one instruction in source order.
 #include "opt/tiles/native.h"
 
-#include "builtins/libc_calls.h"
 #include "opt/products/control_flow.h"
 #include "opt/products/routines.h"
 #include "opt/tiles/helpers.h"
 #include "opt/tiles/software_tiles.h"
+#include "target/libc_calls.h"
 
 #include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/Module.h>

@@ -19,7 +19,7 @@ namespace {
 using namespace llvm;
 
 constexpr unsigned kMostRounds = 6;
-constexpr unsigned kMostTurns = 16;
+constexpr unsigned kMostIterations = 16;
 
 template <typename Pass> void runPass(Pass pass, Function &function, FunctionAnalysisManager &analyses) {
     analyses.invalidate(function, pass.run(function, analyses));
@@ -77,7 +77,7 @@ bool unrollCountersAmong(const SetVector<Value *> &sources, Function &function, 
             continue;
         // The test at the head of a loop runs once more than its body.
         const unsigned tests = analyses.getResult<ScalarEvolutionAnalysis>(function).getSmallConstantTripCount(loop);
-        if (tests == 0 || tests > kMostTurns + 1)
+        if (tests == 0 || tests > kMostIterations + 1)
             continue;
         addStringMetadataToLoop(loop, "llvm.loop.unroll.full", 1);
         found = true;

@@ -1,7 +1,7 @@
 // Turning tile numbers into constants.
 #pragma once
 
-#include "builtins/settings.h"
+#include "target/settings.h"
 
 #include <llvm/IR/PassManager.h>
 

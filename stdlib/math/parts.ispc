@@ -94,7 +94,7 @@ template <Reals T> inline T ldexp(T x, __like(int32, T) n) {
         if (@llvm.expect(__any(n > bias || n < 1 - bias), false)) {
             // A step down stops short of the subnormal numbers, so that only the last product rounds.
 #pragma nounroll
-            for (uniform int turn = 0; turn < 2; ++turn) {
+            for (uniform int iteration = 0; iteration < 2; ++iteration) {
                 const uniform int down = 2 - bias + __digits(x);
                 const __like(int32, T) step = n > bias ? bias : n < 1 - bias ? down : 0;
                 x *= __power_of_two((T)step);

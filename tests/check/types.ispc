@@ -11,9 +11,9 @@ template <typename T> void pair() { T<2> both; } // error: a short vector holds 
 void usePair() { pair<Point>(); } // note: in 'pair<varying Point>', which is first used here
 soa<4> float c[2]; // error: 'soa' applies only to a struct that has been defined, not to 'float'
 soa<3> Point d[2]; // error: the width of an 'soa' type must be a power of two
-soa<4> Mixed e[2]; // error: 'soa' cannot apply to 'Mixed', whose member 'id' has a rate of its own
+soa<4> Mixed e[2]; // error: 'soa' cannot apply to 'Mixed', whose member 'id' has a variability of its own
 void byValue(soa<4> Point p); // error: an 'soa' value cannot be passed or returned; use a pointer
-varying void *f; // error: 'void' cannot be varying; put the rate of a pointer after its '*'
+varying void *f; // error: 'void' cannot be varying; put the variability of a pointer after its '*'
 void g[3]; // error: there is no such type as an array of 'void'
 typedef int Row[3];
 Row row(); // error: there is no such type as a function that returns 'int32[3]'

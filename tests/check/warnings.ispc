@@ -84,4 +84,4 @@ int alwaysReturns(int x, Side side) {
 }
 
 export void forgetsUniform(float values[]) {} // warning: each element of this array is a 'varying float', with a value for every lane
-export void statesRates(uniform float a[], varying float b[], float *uniform c, float *uniform d[]) {}
+export void statesVariability(uniform float a[], varying float b[], float *uniform c, float *uniform d[]) {}

@@ -101,7 +101,7 @@ void launches(int a) {
     // CHECK: :[[@LINE-1]]:5: error: 'launch' takes at most three counts
 }
 
-uniform varying int twoRates;
+uniform varying int twoVariabilities;
 // CHECK: :[[@LINE-1]]:9: error: a type can have only one of 'uniform', 'varying' and 'soa'
 static extern int twoClasses;
 // CHECK: :[[@LINE-1]]:8: error: a declaration can have only one of 'static', 'extern'

@@ -1,9 +1,9 @@
 // The algebra of lane shapes, without any IR.
-#include "opt/memory/lane_shape.h"
+#include "opt/analysis/lane_shape.h"
 
 #include <gtest/gtest.h>
 
-namespace weft {
+namespace weft::analysis {
 namespace {
 
 constexpr Symbol kPointer{0, false};
@@ -86,4 +86,4 @@ TEST(LaneShape, TellsFieldsApart) {
 }
 
 } // namespace
-} // namespace weft
+} // namespace weft::analysis

@@ -1,5 +1,5 @@
 // Target names, processors and features.
-#include "builtins/target.h"
+#include "target/target.h"
 
 #include <gtest/gtest.h>
 

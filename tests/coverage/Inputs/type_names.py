@@ -8,7 +8,7 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-FOLDERS = ["builtins", "codegen", "diagnostics", "driver", "frontend", "opt", "runtime"]
+FOLDERS = ["builtins", "codegen", "diagnostics", "driver", "frontend", "opt", "target", "runtime"]
 
 root = Path(sys.argv[1])
 files = defaultdict(list)

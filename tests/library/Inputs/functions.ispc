@@ -1,4 +1,4 @@
-// Each maths function over arrays, in both precisions and at both rates, for accuracy.cpp.
+// Each maths function over arrays, in both precisions and uniform and varying, for accuracy.cpp.
 
 #define EXPORT_IN(T, name, call)                                                                                       \
     export void name##_##T##_varying(const uniform T xs[], const uniform T ys[], uniform T out[], uniform int count) { \

@@ -67,7 +67,7 @@ static noinline unmasked float powersUnjammed(const uniform float input[], unifo
 
 static noinline unmasked void multiply(uniform float c[], const uniform float a[], const uniform float b[],
                                        uniform int rows, uniform int columns, uniform int depth, uniform int pitch) {
-    // CHECK-DAG: :[[@LINE+1]]:{{.*}} turns of this loop run side by side, if a check finds
+    // CHECK-DAG: :[[@LINE+1]]:{{.*}} iterations of this loop run side by side, if a check finds
     for (uniform int row = 0; row < rows; ++row) {
         foreach (column = 0 ... columns) {
             float sum = 0;

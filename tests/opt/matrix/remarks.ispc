@@ -21,11 +21,11 @@ export void multiply(uniform uint8 x[], const uniform int8 w[], uniform int out[
         addByValue(c, a, b);
     }
     matrix_load(b, w, 64, matrix_packed);
-    for (uniform int turn = 0; turn < k; ++turn) {
+    for (uniform int iteration = 0; iteration < k; ++iteration) {
         matrix_load(a, x, k);
         // CHECK: :[[@LINE+1]]:{{.*}} remark: this product runs with the others of its loop; its 'matrix_a' is copied because its memory may change, and its 'matrix_b' is read from its variable
         matrix_mad(c, a, b);
-        x[turn] = 0;
+        x[iteration] = 0;
     }
     // CHECK: :[[@LINE+1]]:{{.*}} remark: this product runs on its own
     matrix_mad(c, a, b);

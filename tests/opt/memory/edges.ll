@@ -47,20 +47,20 @@ define <4 x i32> @clamped_under_mask(ptr %p, i32 %i, <4 x i1> %m) {
 ; VERSION-NOT: icmp s
 ; VERSION: <i64 0, i64 4, i64 8, i64 12>
 ; VERSION: phi <4 x i32> [ %v, %loop ], [ %v.edge, %loop.edge ]
-define <4 x i32> @unsigned_index(ptr %p, i32 %start, i32 %turns) {
+define <4 x i32> @unsigned_index(ptr %p, i32 %start, i32 %iterations) {
 entry:
   br label %loop
 loop:
-  %turn = phi i32 [ 0, %entry ], [ %next, %loop ]
-  %i = add i32 %start, %turn
+  %iteration = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %i = add i32 %start, %iteration
   %is.0 = insertelement <4 x i32> poison, i32 %i, i64 0
   %is = shufflevector <4 x i32> %is.0, <4 x i32> poison, <4 x i32> zeroinitializer
   %index = add <4 x i32> %is, <i32 0, i32 1, i32 2, i32 3>
   %wide = zext <4 x i32> %index to <4 x i64>
   %at = getelementptr i32, ptr %p, <4 x i64> %wide
   %v = call <4 x i32> @__ispc_gather(<4 x ptr> %at, <4 x i1> splat (i1 true))
-  %next = add nuw i32 %turn, 1
-  %again = icmp ult i32 %next, %turns
+  %next = add nuw i32 %iteration, 1
+  %again = icmp ult i32 %next, %iterations
   br i1 %again, label %loop, label %done
 done:
   ret <4 x i32> %v

@@ -42,7 +42,7 @@ done:
   ret void
 }
 
-; A write in the loop may change the operands, so each turn's work is done before it.
+; A write in the loop may change the operands, so each iteration's work is done before it.
 ; CHECK-LABEL: define void @writes(
 ; CHECK: join:
 ; CHECK-NEXT: call void @[[UNKNOWN:weft.tiles.drain[.0-9]*]](

@@ -17,8 +17,8 @@ export uniform int check() {
         a[0] += 10;
         amx_dpbssd(0, 1, 2);
     }
-    const uniform int turns = opaque(100);
-    for (uniform int i = 0; i < turns; ++i) {
+    const uniform int iterations = opaque(100);
+    for (uniform int i = 0; i < iterations; ++i) {
         amx_tile_load(1, a, 64);
         amx_dpbssd(0, 1, 2);
     }

@@ -1,5 +1,5 @@
 // Each product happens as often as control reaches it: in foreach, under varying conditions, through early exits and
-// recursion, and not at all in a loop of no turns.
+// recursion, and not at all in a loop of no iterations.
 #include <amx.isph>
 extern "C" uniform int opaque(uniform int value);
 
@@ -46,7 +46,7 @@ export uniform int check() {
     first_only[0] = 1;
     amx_tile_loadconfig((Bytes)&config);
 
-    for (uniform int i = 0, turns = opaque(0); i < turns; ++i)
+    for (uniform int i = 0, iterations = opaque(0); i < iterations; ++i)
         add(5);
     if (take_sum() != 0) return 1;
 
@@ -75,7 +75,7 @@ export uniform int check() {
     // The sum becomes an operand by way of memory.
     amx_tile_load(1, ramp + 1, 0);
     uniform int running[16] = {1};
-    for (uniform int i = 0, turns = opaque(6); i < turns; ++i) {
+    for (uniform int i = 0, iterations = opaque(6); i < iterations; ++i) {
         amx_tile_load(0, (Bytes)running, 0);
         amx_tile_load(2, (Bytes)running, 0);
         amx_dpbssd(0, 1, 2);

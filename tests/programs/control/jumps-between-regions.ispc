@@ -17,20 +17,20 @@ extern "C" uniform int opaque(uniform int value);
         return -visited;                                                                                               \
     }                                                                                                                  \
     /* A goto after some lanes have returned. */                                                                       \
-    static RATE int countdown(RATE int x, uniform int turns) {                                                         \
+    static RATE int countdown(RATE int x, uniform int iterations) {                                                         \
         if (x % 5 == 0)                                                                                                \
             return 7;                                                                                                  \
-        if (turns > 2)                                                                                                 \
+        if (iterations > 2)                                                                                                 \
             goto middle;                                                                                               \
     top:                                                                                                               \
         x += 3;                                                                                                        \
         if (x % 7 == 0)                                                                                                \
             return x;                                                                                                  \
-        if (turns >= 0) {                                                                                              \
+        if (iterations >= 0) {                                                                                              \
         middle:                                                                                                        \
             x *= 2;                                                                                                    \
         }                                                                                                              \
-        if (--turns > 0)                                                                                               \
+        if (--iterations > 0)                                                                                               \
             goto top;                                                                                                  \
         return -x;                                                                                                     \
     }                                                                                                                  \
@@ -68,14 +68,14 @@ FUNCTIONS(varying)
 
 // Labels inside a loop of a uniform switch.
 static int unrolled(int x, uniform int count) {
-    uniform int turns = (count + 1) / 2;
+    uniform int iterations = (count + 1) / 2;
     switch (count % 2) {
     case 0:
         do {
             x += programIndex;
         case 1:
             x += programIndex;
-        } while (--turns > 0);
+        } while (--iterations > 0);
     }
     return x;
 }

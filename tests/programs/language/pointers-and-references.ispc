@@ -1,4 +1,4 @@
-// The default rates of pointers, arithmetic on them, and references as variables and results.
+// The default variabilities of pointers, arithmetic on them, and references as variables and results.
 #include "Inputs/expect.isph"
 
 struct Node { int value; Node *next; };

@@ -59,10 +59,10 @@ export uniform int check() {
     if (matrix_get(out, 3, 15) != 2) return 4;
 
     foreach (i = 0 ... 64) out[i] = i;
-    for (uniform int turn = 0; turn < opaque(2); ++turn) {
+    for (uniform int iteration = 0; iteration < opaque(2); ++iteration) {
         matrix_load(one, out, 16);
-        matrix_store(one, turned, turn ? 4 : 16, turn ? matrix_col_major : matrix_row_major);
-        if (turned[1] != (turn ? 16 : 1)) return 5;
+        matrix_store(one, turned, iteration ? 4 : 16, iteration ? matrix_col_major : matrix_row_major);
+        if (turned[1] != (iteration ? 16 : 1)) return 5;
     }
 
     matrix_load(one, out + 48, -16);

@@ -88,9 +88,9 @@ static noinline uniform bool loopWatchesTheSum() {
     setOperands(1, 1);
     Sum c;
     matrix_fill(c, 0);
-    uniform int turns = 0;
-    for (; turns < 100 && !holds(c, 40); ++turns) step(c);
-    return turns == 5;
+    uniform int iterations = 0;
+    for (; iterations < 100 && !holds(c, 40); ++iterations) step(c);
+    return iterations == 5;
 }
 
 static noinline uniform bool loopsNestAndFollow(uniform int n) {
@@ -124,7 +124,7 @@ static noinline uniform bool sumsMayBeOne(uniform int n) {
 }
 
 // The result replaces its own right operand, which every block of registers reads.
-static noinline uniform bool resultOverwritesOperand(uniform int turns) {
+static noinline uniform bool resultOverwritesOperand(uniform int iterations) {
     uniform float data[32 * 32];
     foreach (i = 0 ... 32 * 32) data[i] = 1;
     matrix<float, 32, 32, matrix_acc> c;
@@ -132,12 +132,12 @@ static noinline uniform bool resultOverwritesOperand(uniform int turns) {
     matrix<float, 32, 32, matrix_b> b;
     matrix_fill(a, 2);
     matrix_fill(c, 0);
-    for (uniform int i = 0; i < turns; ++i) {
+    for (uniform int i = 0; i < iterations; ++i) {
         matrix_load(b, data, 32);
         matrix_mad(c, a, b);
     }
     matrix_store(c, data, 32);
-    return data[0] == 64 * turns && data[32 * 32 - 1] == 64 * turns;
+    return data[0] == 64 * iterations && data[32 * 32 - 1] == 64 * iterations;
 }
 
 // The sum is stored after each inner loop, and goes on growing.

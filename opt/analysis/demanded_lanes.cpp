@@ -1,0 +1,103 @@
+// Follows a value forwards, to see which of its lanes are read.
+#include "opt/analysis/demanded_lanes.h"
+
+#include "opt/ir/masks.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/PatternMatch.h>
+
+namespace weft::analysis {
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace {
+
+/// Limits that keep each question to constant time. Passing through a blend takes proofs, and so costs more.
+constexpr int kStepsPerQuestion = 600;
+constexpr int kStepsPerProof = 8;
+/// A value that has led this many questions to their limit is not followed again.
+constexpr unsigned kMostExhaustions = 3;
+
+} // namespace
+
+bool DemandedLanes::areOnlyIn(Value *value, Lanes lanes) {
+    budget = kStepsPerQuestion;
+    trail.clear();
+    return isReadOnlyIn(value, lanes);
+}
+
+bool DemandedLanes::areOnlyIn(Use &use, Lanes lanes) {
+    budget = kStepsPerQuestion;
+    trail.clear();
+    return readsOnlyIn(use, lanes);
+}
+
+/// A claim that is being proved is taken to hold, which is induction over the iterations of a loop.
+bool DemandedLanes::isReadOnlyIn(Value *value, Lanes lanes) {
+    const Claim claim{value, {lanes.mask, lanes.inverted}};
+    if (!claims.insert(claim).second)
+        return true;
+    const size_t start = trail.size();
+    trail.push_back(claim);
+    if (exhaustions.lookup(value) >= kMostExhaustions)
+        budget = 0;
+    if (all_of(value->uses(), [&](Use &use) { return --budget > 0 && readsOnlyIn(use, lanes); }))
+        return true;
+    if (budget <= 0)
+        ++exhaustions[value];
+    while (trail.size() > start)
+        claims.erase(trail.pop_back_val());
+    return false;
+}
+
+bool DemandedLanes::readsOnlyIn(Use &use, Lanes lanes) {
+    auto *user = cast<Instruction>(use.getUser());
+    if (auto *phi = dyn_cast<PHINode>(user))
+        return phiReadsOnlyIn(*phi, phi->getIncomingBlock(use), lanes);
+    if (Value *mask = enablingMask(user))
+        return use != mask && isWithin(mask, lanes);
+    if (const std::optional<Blend> blend = matchBlend(user); blend && use.getOperandNo() != 0) {
+        const Lanes chosen(blend->mask, use.getOperandNo() == 2);
+        if (isWithin(chosen, lanes))
+            return true;
+        if (const auto parts = splitIntersection(lanes); parts && isWithin(chosen, parts->second))
+            return isReadOnlyIn(user, parts->first);
+    }
+    if (user->isIntDivRem() && !(use.getOperandNo() == 0 && takesAnyDividend(*user, lanes)))
+        return false;
+    return isLaneWise(*user) && isReadOnlyIn(user, lanes);
+}
+
+/// Past a phi, the lanes are those of the same mask, or of a phi that takes that mask along the same edge.
+bool DemandedLanes::phiReadsOnlyIn(PHINode &phi, BasicBlock *from, Lanes lanes) {
+    BasicBlock *block = phi.getParent();
+    const auto *definition = dyn_cast<Instruction>(lanes.mask);
+    if ((!definition || dominators.properlyDominates(definition->getParent(), block)) && isReadOnlyIn(&phi, lanes))
+        return true;
+    for (PHINode &mask : block->phis()) {
+        if (budget <= 0)
+            return false;
+        if (mask.getType() == lanes.mask->getType() && &mask != &phi &&
+            isWithin(mask.getIncomingValueForBlock(from), lanes) && isReadOnlyIn(&phi, &mask))
+            return true;
+    }
+    return false;
+}
+
+/// Whether `division` cannot trap, whatever its dividend holds outside `lanes`.
+bool DemandedLanes::takesAnyDividend(const Instruction &division, Lanes lanes) {
+    const std::optional<Blend> divisor = matchBlend(division.getOperand(1));
+    if (divisor && match(divisor->off, m_One()))
+        return isWithin(divisor->mask, lanes);
+    return isSafeToSpeculativelyExecuteWithVariableReplaced(&division);
+}
+
+bool DemandedLanes::isWithin(Lanes inner, Lanes outer) {
+    if (inner == outer)
+        return true;
+    budget -= kStepsPerProof;
+    return known.isSubset(inner, outer);
+}
+
+} // namespace weft::analysis

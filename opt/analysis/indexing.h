@@ -1,0 +1,28 @@
+// The addresses of a gather or scatter in the form that instructions take: one base, and an index with a scale.
+#pragma once
+
+#include "opt/analysis/ranges.h"
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace weft::analysis {
+
+/// Lane i is at `base + scale * index[i]`. The index is signed, and has 32 bits wherever that is known to be enough.
+struct Indexing {
+    llvm::Value *base;
+    llvm::Value *index;
+    std::int64_t scale;
+    /// Whether each lane has a pointer of its own, so that the base is only a number.
+    bool isAbsolute = false;
+};
+
+/// Emits the indexing of a vector of pointers. With `machineScale`, only a scale of 1, 2, 4 or 8 will do.
+Indexing emitIndexing(llvm::IRBuilderBase &builder, llvm::Value *addresses, Ranges &ranges, bool machineScale);
+
+/// The address of the lane whose index is `index`.
+llvm::Value *emitLaneAddress(llvm::IRBuilderBase &builder, const Indexing &indexing, llvm::Value *index);
+
+/// The address of each lane as a scalar.
+llvm::SmallVector<llvm::Value *> emitLaneAddresses(llvm::IRBuilderBase &builder, const Indexing &indexing);
+
+} // namespace weft::analysis

@@ -1,0 +1,43 @@
+#include "opt/ir/vectors.h"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/VectorUtils.h>
+
+namespace weft::ir {
+
+using namespace llvm;
+
+unsigned lanesOf(const Type *type) {
+    const auto *vector = dyn_cast<FixedVectorType>(type);
+    return vector ? vector->getNumElements() : 1;
+}
+
+Value *joinLanes(IRBuilderBase &builder, ArrayRef<Value *> parts) {
+    return parts.size() == 1 ? parts.front() : concatenateVectors(builder, parts);
+}
+
+Value *sliceLanes(IRBuilderBase &builder, Value *vector, unsigned first, unsigned count) {
+    const unsigned lanes = lanesOf(vector);
+    if (first == 0 && count == lanes)
+        return vector;
+    SmallVector<int, 64> picks;
+    for (unsigned lane = 0; lane < count; ++lane)
+        picks.push_back((first + lane) % lanes);
+    return builder.CreateShuffleVector(vector, picks);
+}
+
+Value *mapRegisters(IRBuilderBase &builder, ArrayRef<Value *> operands, unsigned lanes,
+                    function_ref<Value *(ArrayRef<Value *>)> apply) {
+    const unsigned total = lanesOf(operands.front());
+    SmallVector<Value *> results;
+    for (unsigned first = 0; first < total; first += lanes)
+        results.push_back(
+            apply(map_to_vector(operands, [&](Value *operand) { return sliceLanes(builder, operand, first, lanes); })));
+    return sliceLanes(builder, joinLanes(builder, results), 0, total);
+}
+
+Value *offsetBy(IRBuilderBase &builder, Value *pointer, std::int64_t bytes) {
+    return bytes == 0 ? pointer : builder.CreatePtrAdd(pointer, builder.getInt64(bytes));
+}
+
+} // namespace weft::ir

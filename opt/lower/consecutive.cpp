@@ -1,0 +1,114 @@
+// lower-consecutive: replaces masked loads and stores by code for the target. Where it has the instruction, that is an
+// `llvm.masked.*` call. Where it has not, LLVM would branch on every lane, so the lanes are handled here:
+//
+//   load    one plain load if all lanes are on or it stays in a page that one of them reads, otherwise a loop
+//   store   one plain store if all lanes are on, otherwise a scatter
+#include "builtins/calls.h"
+#include "opt/ir/access.h"
+#include "opt/ir/control_flow.h"
+#include "opt/ir/lane_loop.h"
+#include "opt/ir/masks.h"
+#include "opt/lower/passes.h"
+
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+namespace weft::lower {
+
+using namespace llvm;
+
+namespace {
+
+/// A budget for size: up to this many lanes, the scalar stores are written out and not looped over.
+constexpr unsigned kUnrolledLanes = 4;
+
+/// Copies the elements of the lanes that are on.
+void copyLanes(IRBuilderBase &builder, const Access &access, Value *to, Value *from) {
+    Type *element = builder.getIntNTy(8 * access.elementBytes());
+    emitLaneLoop(builder, access.mask(), nullptr, [&](Value *lane) {
+        builder.CreateAlignedStore(builder.CreateAlignedLoad(element, builder.CreateGEP(element, from, lane), Align(1)),
+                                   builder.CreateGEP(element, to, lane), Align(1));
+        return nullptr;
+    });
+}
+
+Value *loadWithinPage(IRBuilderBase &builder, const Access &access, ScratchMemory &scratch) {
+    FixedVectorType *type = access.machineType();
+    const unsigned bytes = access.lanes() * access.elementBytes();
+    Value *first = builder.CreateFreeze(access.address());
+    const auto unlessAllOn = [&] {
+        Value *isSafe = isWithinPage(builder, first, bytes);
+        if (!prefixLength(access.mask()))
+            isSafe = builder.CreateAnd(createAnyTest(builder, access.mask()), isSafe);
+        return emitUnless(builder, isSafe, first, [&] {
+            Value *copy = scratch.slot(builder, bytes);
+            copyLanes(builder, access, copy, first);
+            return SmallVector<Value *, 2>{copy};
+        });
+    };
+    Value *source =
+        (prefixLength(access.mask()) ? unlessAllOn()
+                                     : emitUnless(builder, createAllTest(builder, access.mask()), first, unlessAllOn))
+            .front();
+    // Volatile, so that LLVM concludes nothing from a load that reaches past its object.
+    Value *loaded = builder.CreateFreeze(builder.CreateAlignedLoad(type, source, Align(1), /*isVolatile=*/true));
+    // What lies beside the array may be denormal when read as floating point.
+    return type->isFPOrFPVectorTy() ? builder.CreateSelect(access.mask(), loaded, Constant::getNullValue(type))
+                                    : loaded;
+}
+
+void storeByLanes(IRBuilderBase &builder, const Access &access, Value *stored, ScratchMemory &scratch) {
+    if (!prefixLength(access.mask())) {
+        Instruction *wholeEnd = nullptr;
+        Instruction *partEnd = nullptr;
+        SplitBlockAndInsertIfThenElse(createAllTest(builder, access.mask()), access.call, &wholeEnd, &partEnd,
+                                      likelyWeights(builder.getContext()));
+        builder.SetInsertPoint(wholeEnd);
+        builder.CreateAlignedStore(stored, access.address(), Align(1));
+        builder.SetInsertPoint(partEnd);
+    }
+    if (access.lanes() > kUnrolledLanes)
+        return copyLanes(builder, access, access.address(), scratch.spill(builder, stored));
+    Value *lanes = builder.CreateStepVector(stored->getType()->getWithNewType(builder.getInt32Ty()));
+    callBuiltin(
+        builder, Builtin::Scatter, builder.getVoidTy(),
+        {builder.CreateGEP(stored->getType()->getScalarType(), access.address(), lanes), stored, access.mask()});
+}
+
+/// Emits the code for `access` before it, and returns the value that it loads.
+Value *lower(const Access &access, ScratchMemory &scratch, const PassContext &context) {
+    IRBuilder<> builder(access.call);
+    FixedVectorType *type = access.machineType();
+    const Align alignment(access.elementBytes());
+    if (access.isAllOn())
+        return emitConsecutive(builder, access, access.address(), alignment);
+    const bool hasInstruction = access.elementBytes() >= context.target.capabilities().maskedElement ||
+                                isa<Constant>(access.mask()) || context.settings.sanitizeAddress;
+    if (!access.isStore())
+        return builder.CreateBitOrPointerCast(hasInstruction ? builder.CreateMaskedLoad(type, access.address(),
+                                                                                        alignment, access.mask(),
+                                                                                        Constant::getNullValue(type))
+                                                             : loadWithinPage(builder, access, scratch),
+                                              access.type());
+    Value *stored = builder.CreateBitOrPointerCast(access.stored(), type);
+    if (hasInstruction)
+        builder.CreateMaskedStore(stored, access.address(), alignment, access.mask());
+    else
+        storeByLanes(builder, access, stored, scratch);
+    return nullptr;
+}
+
+} // namespace
+
+bool lowerConsecutive(Function &function, FunctionAnalysisManager &, const PassContext &context) {
+    const bool pruned = EliminateUnreachableBlocks(function);
+    const SmallVector<Access> accesses = accessesOf(function);
+    Replacements replacements;
+    ScratchMemory scratch;
+    // Last first: splitting a block then moves only the instructions up to the previous split.
+    for (const Access &access : reverse(accesses))
+        if (!access.isIndexed())
+            replacements.replace(access, lower(access, scratch, context));
+    return pruned || replacements.any();
+}
+
+} // namespace weft::lower

@@ -1,0 +1,281 @@
+// lower-indexed: replaces gathers and scatters by the method that `Costs::cheapest` finds.
+//
+// Scalar code has no mask. For a load, the lanes that are off repeat one that is on; for a store, they go to spare
+// memory. A rare access, and one with many lanes under a mask, loops over the lanes that are on instead.
+#include "opt/analysis/cost.h"
+#include "opt/analysis/indexing.h"
+#include "opt/analysis/known_masks.h"
+#include "opt/analysis/registry.h"
+#include "opt/analysis/shape_analysis.h"
+#include "opt/ir/control_flow.h"
+#include "opt/ir/lane_loop.h"
+#include "opt/ir/masks.h"
+#include "opt/ir/vectors.h"
+#include "opt/lower/field_runs.h"
+#include "opt/lower/passes.h"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/MDBuilder.h>
+
+namespace weft::lower {
+
+using namespace llvm;
+
+namespace {
+
+/// Budgets for size and compile time: the most lanes that are written out under a mask, the most accesses of one field
+/// in a function that are written out in place of an instruction because their addresses are scalars, and the greatest
+/// distance between the copies that are made at the end of a page.
+constexpr unsigned kMostMaskedLanes = 16;
+constexpr unsigned kMostLoneAccesses = 12;
+constexpr std::int64_t kMostCopiedScale = 128;
+
+class Lowering {
+public:
+    Lowering(const Access &access, ScratchMemory &scratch, const PassContext &context)
+        : access(access), form(access.form()), type(access.machineType()), scratch(scratch), settings(context.settings),
+          costs(context), builder(access.call) {}
+
+    /// Chooses the method and emits the addresses, while the analyses are valid.
+    void prepare(ShapeAnalysis &shapes, const KnownMasks &known, unsigned &loneAccesses) {
+        const bool isTail = prefixLength(access.mask()) != nullptr;
+        const bool isSmall = access.isRare() || settings.optLevel == 0 || settings.sanitizeAddress;
+        const bool hasInstruction =
+            form.elementBytes >= (form.isStore ? costs.can.scatteredElement : costs.can.gatheredElement) &&
+            (form.isStore ? settings.scatterInstructions : settings.gatherInstructions);
+        const LaneShape shape = isSmall || form.isMasked ? LaneShape() : shapes.of(access.address()).shape;
+        form.hasScalarAddresses = shape.isKnown() && shapes.symbols.pointerOf(shape) &&
+                                  (access.hasFields() || !hasInstruction || ++loneAccesses <= kMostLoneAccesses);
+        method = costs.cheapest(form);
+        isFieldByField = isSmall || (isTail && (hasInstruction || form.isStore)) ||
+                         (!method.byInstruction && form.isMasked && form.lanes > kMostMaskedLanes);
+        if (isFieldByField)
+            method = {.byInstruction = hasInstruction || settings.sanitizeAddress};
+        isAnyOn = known.factsOf(access.mask(), *access.call).anyOn();
+        if (form.hasScalarAddresses && !method.byInstruction)
+            return stepThrough(shape, shapes.symbols);
+        indexing = emitIndexing(builder, access.address(), shapes.ranges, /*machineScale=*/method.byInstruction);
+        method.readsPast &= indexing.scale <= kMostCopiedScale;
+    }
+
+    /// Returns the value that the access loads.
+    Value *emit() {
+        builder.SetInsertPoint(access.call);
+        fields.resize(bit_width(form.fields));
+        if (form.isStore)
+            forEachField([&](Value *&field, unsigned number) {
+                field = builder.CreateBitOrPointerCast(
+                    access.hasFields() ? builder.CreateExtractValue(access.stored(), number) : access.stored(), type);
+            });
+        if (method.readsPast)
+            copyAtEndOfPage();
+        if (!isFieldByField && !method.byInstruction && addresses.empty())
+            takeOutAddresses();
+        for (const FieldRun run : form.runs())
+            moveRun(run);
+        if (form.isStore)
+            return nullptr;
+        Value *result = PoisonValue::get(access.call->getType());
+        forEachField([&](Value *field, unsigned number) {
+            field = builder.CreateBitOrPointerCast(field, access.type());
+            result = access.hasFields() ? builder.CreateInsertValue(result, field, number) : field;
+        });
+        return result;
+    }
+
+    const Access access;
+
+private:
+    void forEachField(function_ref<void(Value *&, unsigned number)> visit) {
+        unsigned number = 0;
+        for (auto [position, field] : enumerate(fields))
+            if (form.fields >> position & 1)
+                visit(field, number++);
+    }
+
+    void stepThrough(const LaneShape &shape, Symbols &symbols) {
+        SmallVector<LaneShape> lanes;
+        for (const unsigned lane : seq(form.lanes)) {
+            const LaneShape own = shape.lane(lane);
+            if (const LaneShape *same = find(lanes, own); same != lanes.end())
+                addresses.push_back(addresses[same - lanes.begin()]);
+            else if (lane > 0 && (own - lanes.back()).terms().size() <= 1)
+                addresses.emplace_back(
+                    builder.CreatePtrAdd(addresses.back(), symbols.emit(builder, own - lanes.back())));
+            else
+                addresses.emplace_back(symbols.emit(builder, own));
+            lanes.push_back(own);
+        }
+    }
+
+    void takeOutAddresses() {
+        Value *mask = access.mask();
+        if (form.isMasked && !form.isStore)
+            repeatLaneThatIsOn();
+        addresses = emitLaneAddresses(builder, indexing);
+        if (!form.isMasked || !form.isStore)
+            return;
+        Value *bits = maskBits(builder, mask);
+        Value *spare = scratch.forLanesOff(builder, access);
+        for (auto [lane, address] : enumerate(addresses)) {
+            Value *isOn = isa<Constant>(mask)
+                              ? builder.CreateExtractElement(mask, lane)
+                              : builder.CreateIsNotNull(builder.CreateAnd(bits, APInt::getOneBitSet(form.lanes, lane)));
+            address = selectWithoutBranch(isOn, address, spare);
+        }
+    }
+
+    Value *selectWithoutBranch(Value *condition, Value *ifTrue, Value *ifFalse) {
+        Value *result = builder.CreateSelect(condition, ifTrue, ifFalse);
+        if (auto *select = dyn_cast<SelectInst>(result))
+            select->setMetadata(LLVMContext::MD_unpredictable, MDBuilder(builder.getContext()).createUnpredictable());
+        return result;
+    }
+
+    void repeatLaneThatIsOn() {
+        Value *mask = access.mask();
+        Value *index = builder.CreateFreeze(indexing.index);
+        Value *lane = builder.getInt32(0);
+        if (!prefixLength(mask)) {
+            Value *bits = builder.CreateOr(maskBits(builder, mask), APInt::getSignMask(form.lanes));
+            lane = builder.CreateBinaryIntrinsic(Intrinsic::cttz, builder.CreateZExt(bits, builder.getInt64Ty()),
+                                                 builder.getTrue());
+        }
+        Value *repeated = builder.CreateExtractElement(index, lane);
+        if (!isAnyOn) {
+            Value *any = createAnyTest(builder, mask);
+            repeated = selectWithoutBranch(any, repeated, Constant::getNullValue(repeated->getType()));
+            indexing.base = selectWithoutBranch(any, indexing.base, scratch.forLanesOff(builder, access));
+        }
+        indexing.index = builder.CreateSelect(mask, index, builder.CreateVectorSplat(form.lanes, repeated));
+    }
+
+    /// Runs `emitLane` on the number and the address of each lane that is on.
+    void loopOverLanes(function_ref<void(Value *lane, Value *address)> emitLane) {
+        Value *indices = scratch.spill(builder, indexing.index, /*number=*/1);
+        Type *indexType = indexing.index->getType()->getScalarType();
+        emitLaneLoop(builder, access.mask(), nullptr, [&](Value *lane) {
+            Value *index = builder.CreateAlignedLoad(indexType, builder.CreateGEP(indexType, indices, lane), Align(1));
+            emitLane(lane, emitLaneAddress(builder, indexing, index));
+            return nullptr;
+        });
+    }
+
+    /// If reading past the last field would leave the page in some lane, makes the lanes read copies of their fields.
+    void copyAtEndOfPage() {
+        const FieldRun last = form.runs().back();
+        const unsigned start = last.first * form.elementBytes;
+        const unsigned bytes = bytesMoved(form, last, /*readsPast=*/true);
+        Type *words = type->getWithNewType(builder.getInt32Ty());
+        Value *base = builder.CreatePtrToInt(offsetBy(builder, indexing.base, start), builder.getInt32Ty());
+        Value *offsets =
+            builder.CreateMul(builder.CreateTrunc(indexing.index, words), ConstantInt::get(words, indexing.scale));
+        Value *fits = isWithinPage(
+            builder, builder.CreateFreeze(builder.CreateAdd(offsets, builder.CreateVectorSplat(form.lanes, base))),
+            bytes);
+        Value *isSafe =
+            builder.CreateIsNull(maskBits(builder, builder.CreateAnd(builder.CreateNot(fits), access.mask())));
+        const auto results = emitUnless(builder, isSafe, {indexing.base, indexing.index}, [&] {
+            const unsigned stride = alignTo(start + bytes, indexing.scale);
+            Value *copies = scratch.slot(builder, form.lanes * stride);
+            loopOverLanes([&](Value *lane, Value *address) {
+                builder.CreateMemCpyInline(builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), stride), copies, lane),
+                                           {}, address, {}, builder.getInt32(form.spanBytes()));
+            });
+            Type *indices = indexing.index->getType();
+            return SmallVector<Value *, 2>{copies,
+                                           builder.CreateMul(builder.CreateStepVector(indices),
+                                                             ConstantInt::get(indices, stride / indexing.scale))};
+        });
+        indexing.base = results[0];
+        indexing.index = results[1];
+    }
+
+    void moveRun(FieldRun run) {
+        const unsigned bytes = bytesMoved(form, run, method.readsPast);
+        const std::int64_t start = run.first * form.elementBytes;
+        const MutableArrayRef<Value *> values = MutableArrayRef(fields).slice(run.first, run.count);
+        if (isFieldByField || (method.byInstruction && bytes != 4 && bytes != 8)) {
+            for (const unsigned position : seq(run.first, run.first + run.count))
+                if (form.fields >> position & 1)
+                    fields[position] = moveElements(type, fields[position], position * form.elementBytes);
+        } else if (method.byInstruction || run.count == 1 || form.elementBytes < 4) {
+            movePacked(builder, type, bytes, form.isStore, values,
+                       [&](FixedVectorType *moved, Value *stored) { return moveElements(moved, stored, start); });
+        } else {
+            moveTransposed(builder, type, bytes, form.isStore, values,
+                           map_to_vector(addresses, [&](Value *address) { return offsetBy(builder, address, start); }));
+        }
+    }
+
+    /// Loads or stores one element of `moved` in each lane, at `offset` from its address. In registers, an element
+    /// whose size is no power of two is extended to one.
+    Value *moveElements(FixedVectorType *moved, Value *stored, std::int64_t offset) {
+        Type *element = moved->getElementType();
+        Value *zeros = Constant::getNullValue(moved);
+        if (method.byInstruction) {
+            Value *pointers = builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), indexing.scale),
+                                                offsetBy(builder, indexing.base, offset), indexing.index);
+            const Align alignment(form.elementBytes);
+            return stored ? builder.CreateMaskedScatter(stored, pointers, alignment, access.mask())
+                          : builder.CreateMaskedGather(moved, pointers, alignment, access.mask(), zeros);
+        }
+        if (isFieldByField) {
+            Value *values = scratch.spill(builder, stored ? stored : zeros);
+            loopOverLanes([&](Value *lane, Value *address) {
+                Value *ends[] = {offsetBy(builder, address, offset), builder.CreateGEP(element, values, lane)};
+                Type *bits = builder.getIntNTy(8 * form.elementBytes);
+                builder.CreateAlignedStore(builder.CreateAlignedLoad(bits, ends[form.isStore], Align(1)),
+                                           ends[!form.isStore], Align(1));
+            });
+            return stored ? nullptr : builder.CreateAlignedLoad(moved, values, Align(1));
+        }
+        Type *held = element->isIntegerTy() ? builder.getIntNTy(bit_ceil(element->getIntegerBitWidth())) : element;
+        Value *result = PoisonValue::get(moved->getWithNewType(held));
+        for (const auto &[lane, first] : enumerate(addresses)) {
+            Value *address = offsetBy(builder, first, offset);
+            if (stored)
+                builder.CreateAlignedStore(builder.CreateTrunc(builder.CreateExtractElement(stored, lane), element),
+                                           address, Align(1));
+            else
+                result = builder.CreateInsertElement(
+                    result, builder.CreateZExt(builder.CreateAlignedLoad(element, address, Align(1)), held), lane);
+        }
+        return result;
+    }
+
+    IndexedForm form;
+    FixedVectorType *const type;
+    ScratchMemory &scratch;
+    const Settings &settings;
+    const Costs costs;
+    IRBuilder<> builder;
+    IndexedMethod method;
+    /// Whether each field has an instruction or a loop of its own, which makes the least code.
+    bool isFieldByField = false;
+    bool isAnyOn = false;
+    Indexing indexing{};
+    /// Those of the lanes, for scalar code.
+    SmallVector<Value *> addresses;
+    /// By their position. The gaps are not used.
+    SmallVector<Value *> fields;
+};
+
+} // namespace
+
+bool lowerIndexed(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
+    ScratchMemory scratch;
+    std::deque<Lowering> lowerings;
+    unsigned loneAccesses = 0;
+    for (const Access &access : indexedAccessesOf(function)) {
+        Lowering &lowering = lowerings.emplace_back(access, scratch, context);
+        lowering.prepare(get<ShapeAnalysis>(function, analyses), get<KnownMasks>(function, analyses), loneAccesses);
+    }
+    Replacements replacements;
+    // Last first: splitting a block then moves only the instructions up to the previous split.
+    for (Lowering &lowering : reverse(lowerings))
+        replacements.replace(lowering.access, lowering.emit());
+    return replacements.any();
+}
+
+} // namespace weft::lower

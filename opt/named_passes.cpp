@@ -1,0 +1,109 @@
+// weft's passes, by the names that the phases and `weft-opt` call them.
+#include "opt/phases.h"
+
+#include "opt/lower/passes.h"
+#include "opt/lower/x86/passes.h"
+#include "opt/matrix/passes.h"
+#include "opt/matrix_tiles/passes.h"
+#include "opt/tiles/passes.h"
+#include "opt/transform/arithmetic/passes.h"
+#include "opt/transform/calls/passes.h"
+#include "opt/transform/large/passes.h"
+#include "opt/transform/library/passes.h"
+#include "opt/transform/loops/passes.h"
+#include "opt/transform/masks/passes.h"
+#include "opt/transform/memory/passes.h"
+#include "opt/transform/uniform/passes.h"
+
+#include <llvm/IR/DebugInfo.h>
+
+namespace weft {
+namespace {
+
+using namespace transform;
+
+/// Without -g the positions are there only for diagnostics, and would slow the back end.
+bool stripPositions(llvm::Module &module, llvm::ModuleAnalysisManager &, const PassContext &context) {
+    return !context.settings.debugInfo && !context.settings.sanitizeAddress && llvm::StripDebugInfo(module);
+}
+
+constexpr NamedPass kPasses[] = {
+    {"contract", arithmetic::contractProducts},
+    {"expand-division", arithmetic::expandDivision},
+    {"find-min-max", arithmetic::findMinMax},
+    {"find-saturation", arithmetic::findSaturation},
+    {"narrow-arithmetic", arithmetic::narrowArithmetic},
+    {"find-local-parameters", calls::findLocalParameters},
+    {"inline-formulas", calls::inlineFormulas},
+    {"mark-noalias", calls::markNoAlias},
+    {"price-builtins", calls::priceBuiltins},
+    {"specialise-masks", calls::specialiseMasks},
+    {"version-in-place", calls::versionInPlace},
+    {"check-tiles", checkTiles},
+    {"combine", large::combineInstructions},
+    {"cut-long-blocks", large::cutLongBlocks},
+    {"expand-maths", library::expandMaths},
+    {"expand-portable", library::expandPortable},
+    {"fold-library", library::foldLibrary},
+    {"choose-unrolling", loops::chooseUnrolling},
+    {"interleave-loops", loops::interleaveLoops},
+    {"mark-array-loops", loops::markArrayLoops},
+    {"split-divergent-loops", loops::splitDivergentLoops},
+    {"split-foreach", loops::splitForeach},
+    {"widen-gangs", loops::widenGangs},
+    {"lower-blends", lower::lowerBlends},
+    {"lower-consecutive", lower::lowerConsecutive},
+    {"lower-indexed", lower::lowerIndexed},
+    {"lower-masks", lower::lowerMasks},
+    {"pass-masks", lower::passMasks},
+    {"widen-masks", lower::widenMasks},
+    {"expand-for-target", lower::x86::expandForTarget},
+    {"expand-half", lower::x86::expandHalf},
+    {"fence-byte-shuffles", lower::x86::fenceByteShuffles},
+    {"fence-divisions", lower::x86::fenceDivisions},
+    {"fence-masked-stores", lower::x86::fenceMaskedStores},
+    {"fence-odd-vectors", lower::x86::fenceOddVectors},
+    {"fence-spreads", lower::x86::fenceSpreads},
+    {"fence-ternary-logic", lower::x86::fenceTernaryLogic},
+    {"fence-word-products", lower::x86::fenceWordProducts},
+    {"keep-blends", lower::x86::keepBlends},
+    {"pair-products", lower::x86::pairProducts},
+    {"quiet-shifts", lower::x86::quietShifts},
+    {"zero-undefined", lower::zeroUndefined},
+    {"lower-tiles", lowerTiles},
+    {"blend-locals", masks::blendLocals},
+    {"drop-dead-lanes", masks::dropDeadLanes},
+    {"fold-comparisons", masks::foldComparisons},
+    {"fold-masks", masks::foldMasks},
+    {"forward-masked-stores", masks::forwardMaskedStores},
+    {"if-convert", masks::ifConvert},
+    {"scalarise-uniforms", masks::scalariseUniforms},
+    {"split-counters", masks::splitCounters},
+    {"unmask-stores", masks::unmaskStores},
+    {"unswitch-masks", masks::unswitchMasks},
+    {"absorb-nan-indices", memory::absorbNanIndices},
+    {"fold-accesses", memory::foldAccesses},
+    {"guard-accesses", memory::guardAccesses},
+    {"guard-neighbours", memory::guardNeighbours},
+    {"plan-accesses", memory::planAccesses},
+    {"promote-variables", memory::promoteVariables},
+    {"report-gathers", memory::reportGathers},
+    {"split-constant-masks", memory::splitConstantMasks},
+    {"split-edges", memory::splitEdges},
+    {"version-loops", memory::versionLoops},
+    {"wrap-offsets", memory::wrapOffsets},
+    {"place-matrix-tiles", placeMatrixTiles},
+    {"resolve-matrices", resolveMatrices},
+    {"strip-positions", stripPositions},
+    {"outline-rare-blocks", uniform::outlineRareBlocks},
+    {"recognise-idioms", uniform::recogniseIdioms},
+    {"vectorise-loops", uniform::vectoriseLoops},
+};
+
+} // namespace
+
+llvm::ArrayRef<NamedPass> namedPasses() {
+    return kPasses;
+}
+
+} // namespace weft

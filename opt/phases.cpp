@@ -1,0 +1,260 @@
+// The pipeline. It takes the place of LLVM's own, which spends most of its time on what this language does not need.
+#include "opt/phases.h"
+
+namespace weft {
+namespace {
+
+using enum When;
+
+// clang-format off
+/// Inlines, promotes variables to registers, decides the rounding, and only then copies code.
+constexpr PassRow kInline[] = {
+    {"sroa", Optimised},
+    {"inline-formulas", Optimised},
+    {"always-inline", Always},
+    {"promote-variables", Unoptimised},
+    {"blend-locals", Optimised},
+    {"sroa inlined", Optimised},
+    {"early-cse", Optimised},
+    {"fold-masks", Optimised},
+    {"contract", Optimised},
+    {"split-foreach", Always},
+    {"check-tiles", Always},
+    {"lower-expect", Optimised},
+    {"fold-masks split", Optimised},
+    {"simplifycfg", Optimised},
+    {"ipsccp<no-func-spec>", Optimised},
+    {"deadargelim", Optimised},
+    {"specialise-masks", ForSpeed},
+    {"globaldce", Optimised},
+    {"price-builtins", ForSpeed},
+    {"cgscc(inline,function(blend-locals,sroa,early-cse,fold-masks,simplifycfg),function-attrs)", Optimised},
+    {"globalopt", Optimised},
+    {"globaldce inlined", Always},
+    {"find-local-parameters", Optimised},
+    {"fold-library", Optimised},
+    {"expand-portable", Always},
+    {"mark-noalias", Optimised},
+    {"version-in-place", ForSpeed},
+    {"resolve-matrices", Always},
+};
+constexpr Family kInlineLowers[] = {Family::Foreach, Family::Portable};
+
+/// Simplifies masks, and unrolls the loops that have a small constant count.
+constexpr PassRow kMasks[] = {
+    {"drop-dead-lanes", Optimised},
+    {"split-counters", Optimised},
+    {"fold-comparisons", Optimised},
+    {"scalarise-uniforms", Optimised},
+    {"fold-masks", Optimised},
+    {"simplifycfg", Optimised},
+    {"split-divergent-loops", ForSpeed},
+    {"fold-masks split", ForSpeed},
+    {"simplifycfg split", ForSpeed},
+    {"loop(loop-rotate)", Optimised},
+    {"mark-array-loops", Unrolling},
+    {"loop(loop-unroll-full)", Unrolling},
+    {"blend-locals", Optimised},
+    {"sroa", Optimised},
+    {"early-cse<memssa>", Optimised},
+    {"unswitch-masks", ForSpeed},
+    {"fold-masks unrolled", Optimised},
+    {"simplifycfg unrolled", Optimised},
+};
+
+/// Chooses how each gather and scatter is done, and simplifies what that lays open.
+constexpr PassRow kMemory[] = {
+    {"find-min-max", Optimised},
+    {"absorb-nan-indices", Always},
+    {"fold-accesses", Optimised},
+    {"version-loops", ForSpeed},
+    {"split-edges", ForSpeed},
+    {"widen-gangs", Unrolling},
+    {"guard-accesses", ForSpeed},
+    {"guard-neighbours", ForSpeed},
+    {"unmask-stores", ForSpeed},
+    {"plan-accesses", Optimised},
+    {"wrap-offsets", Always},
+    {"find-saturation", Optimised},
+    {"blend-locals", Optimised},
+    {"sroa", Optimised},
+    {"scalarise-uniforms", Optimised},
+    {"fold-masks", Optimised},
+    {"if-convert", Optimised},
+    {"simplifycfg", Optimised},
+    {"forward-masked-stores", Optimised},
+    {"drop-dead-lanes", Optimised},
+};
+
+/// Expands the library's builtins.
+constexpr PassRow kLibrary[] = {
+    {"fold-library", Optimised},
+    {"expand-maths", Always},
+    {"globaldce", Always},
+    {"expand-for-target", Always},
+};
+constexpr Family kLibraryLowers[] = {Family::Maths};
+
+/// LLVM's own simplifications, with accesses still as builtins.
+constexpr PassRow kSimplify[] = {
+    {"split-constant-masks", Optimised},
+    {"lower-blends", Optimised},
+    {"combine", Optimised},
+    {"simplifycfg", Optimised},
+    {"reassociate", Optimised},
+    {"loop-mssa(loop-rotate,licm,simple-loop-unswitch)", Optimised},
+    {"loop(indvars)", Optimised},
+    {"recognise-idioms", ForSpeed},
+    {"loop(loop-deletion)", Optimised},
+    {"expand-division", Optimised},
+    {"gvn", Optimised},
+    {"memcpyopt", Optimised},
+    {"dse", Optimised},
+    {"loop-unroll<O2;no-partial;no-runtime;no-peeling>", Unrolling},
+    {"plan-accesses", Optimised},
+    {"expand-for-target", Optimised},
+    {"fold-masks", Optimised},
+    {"combine unrolled", Optimised},
+    {"simplifycfg unrolled", Optimised},
+};
+
+/// Vectorises uniform loops, and interleaves or unrolls the others.
+constexpr PassRow kLoops[] = {
+    {"outline-rare-blocks", ForSpeed},
+    {"uniform(dfa-jump-threading,correlated-propagation,vector-combine,combine,simplifycfg,loop(loop-rotate))", ForSpeed},
+    {"vectorise-loops", ForSpeed},
+    {"uniform(loop-load-elim,combine,simplifycfg,slp-vectorizer,vector-combine,combine,loop-mssa(licm))", ForSpeed},
+    {"interleave-loops", Unrolling},
+    {"choose-unrolling", Unrolling},
+    {"loop-unroll<O2;partial;runtime;no-peeling>", Unrolling},
+    {"uniform(jump-threading,combine)", Unrolling},
+    {"adce", Optimised},
+    {"infer-alignment", Optimised},
+    {"tailcallelim", Optimised},
+    {"simplifycfg<switch-to-lookup>", Optimised},
+};
+
+/// Lowers matrices and tile calls.
+constexpr PassRow kTiles[] = {
+    {"place-matrix-tiles", Always},
+    {"lower-tiles", Always},
+};
+constexpr Family kTilesLowers[] = {Family::Matrix, Family::Tile};
+
+/// Lowers the remaining builtins. InstCombine may no longer run.
+constexpr PassRow kLower[] = {
+    {"narrow-arithmetic", Optimised},
+    {"pair-products", Optimised},
+    {"report-gathers", Optimised},
+    {"lower-consecutive", Always},
+    {"lower-indexed", Always},
+    {"expand-half", Always},
+    {"lower-masks", Always},
+    {"quiet-shifts", Always},
+    {"keep-blends", Optimised},
+    {"zero-undefined", Optimised},
+    {"pass-masks", Optimised},
+    {"cut-long-blocks", Optimised},
+    {"widen-masks", Optimised},
+    {"asan", Sanitized},
+};
+constexpr Family kLowerLowers[] = {Family::Instruction, Family::Memory, Family::Mask};
+
+/// Hides from the back end what it would compile wrongly. No pass that simplifies may follow.
+constexpr PassRow kFence[] = {
+    {"fence-divisions", Always},
+    {"fence-spreads", Always},
+    {"fence-byte-shuffles", Always},
+    {"fence-word-products", Always},
+    {"fence-ternary-logic", Always},
+    {"fence-masked-stores", Always},
+    {"fence-odd-vectors", Always},
+    {"strip-positions", Always},
+    {"strip-dead-prototypes", Always},
+};
+
+constexpr Phase kPhases[] = {
+    {"inline", kInline, kInlineLowers},
+    {"masks", kMasks},
+    {"memory", kMemory},
+    {"library", kLibrary, kLibraryLowers},
+    {"simplify", kSimplify},
+    {"loops", kLoops},
+    {"tiles", kTiles, kTilesLowers},
+    {"lower", kLower, kLowerLowers},
+    {"fence", kFence},
+};
+// clang-format on
+
+/// Within a phase. Between phases, accesses are planned before LICM and Reassociate drop the `nsw` that proves an index
+/// cannot wrap, and InstCombine runs before half arithmetic and masks are widened, which it would undo.
+constexpr PassOrder kOrder[] = {
+    {"inline/contract", "inline/split-foreach", "the whole gangs and the tail must round alike"},
+    {"inline/contract", "inline/specialise-masks", "the copies of a function must round alike"},
+    {"inline/check-tiles", "inline/simplifycfg", "merging the tile calls of two branches would hide their numbers"},
+    {"inline/lower-expect", "inline/simplifycfg", "a branch must be marked as rare before it can be if-converted"},
+    {"inline/blend-locals", "inline/sroa inlined", "SROA leaves alone a variable that a builtin is passed"},
+    {"inline/sroa inlined", "inline/fold-masks", "masks are followed through registers, not through memory"},
+    {"inline/deadargelim", "inline/specialise-masks",
+     "a function that only hands its mask to one that ignores it needs no copy"},
+    {"masks/drop-dead-lanes", "masks/scalarise-uniforms", "a varying loop counter is uniform once its blend has gone"},
+    {"masks/fold-comparisons", "masks/scalarise-uniforms", "a mask that is made of uniform comparisons is uniform"},
+    {"memory/version-loops", "memory/split-edges", "what holds for a whole loop needs no gangs of its own"},
+    {"memory/split-edges", "memory/widen-gangs", "only a loop without tests is widened"},
+    {"memory/split-edges", "memory/guard-accesses", "what cannot be tested for many gangs is tested for each"},
+    {"memory/widen-gangs", "memory/plan-accesses", "shuffles do not work lane by lane"},
+    {"memory/guard-accesses", "memory/plan-accesses", "a guard leaves strided addresses on its fast path"},
+    {"memory/guard-neighbours", "memory/plan-accesses", "a guard leaves neighbouring addresses on its fast path"},
+    {"memory/unmask-stores", "memory/plan-accesses", "a store with every lane on has cheaper strategies"},
+    {"memory/plan-accesses", "memory/wrap-offsets", "an offset that may wrap has no shape"},
+    {"memory/plan-accesses", "memory/sroa", "a local array that a foreach indexes is accessed by gathers until then"},
+    {"memory/if-convert", "memory/forward-masked-stores", "the stores of an if and its else merge only within a block"},
+    {"library/expand-maths", "library/expand-for-target", "the maths functions use the target's builtins"},
+    {"simplify/expand-division", "simplify/gvn", "GVN hides a uniform divisor in a phi of splats"},
+    {"simplify/plan-accesses", "simplify/expand-for-target", "a look-up becomes a permutation"},
+    {"tiles/place-matrix-tiles", "tiles/lower-tiles", "matrices become tile calls"},
+    {"lower/lower-consecutive", "lower/lower-indexed", "a store may become a scatter"},
+    {"lower/lower-indexed", "lower/lower-masks", "it must know the tail of a foreach"},
+    {"lower/lower-masks", "lower/keep-blends", "it looks for selects"},
+    {"lower/cut-long-blocks", "lower/widen-masks", "a mask that crosses a cut should be wide"},
+    {"lower/pass-masks", "lower/widen-masks", "a mask that arrives wide should stay so"},
+    {"fence/fence-word-products", "fence/fence-odd-vectors", "a fence on a long vector has shuffles of its own"},
+};
+
+bool applies(When when, const Settings &settings) {
+    switch (when) {
+    case Always:
+        return true;
+    case Unoptimised:
+        return settings.optLevel == 0;
+    case Optimised:
+        return settings.optLevel >= 1;
+    case ForSpeed:
+        return settings.optLevel >= 2;
+    case Unrolling:
+        return settings.optLevel >= 2 && settings.loopUnrolling;
+    case Sanitized:
+        return settings.sanitizeAddress;
+    }
+    llvm_unreachable("unknown condition");
+}
+
+} // namespace
+
+llvm::ArrayRef<Phase> phases() {
+    return kPhases;
+}
+
+llvm::ArrayRef<PassOrder> passOrder() {
+    return kOrder;
+}
+
+llvm::SmallVector<llvm::StringRef, 0> rowsFor(const Phase &phase, const Settings &settings) {
+    llvm::SmallVector<llvm::StringRef, 0> rows;
+    for (const PassRow &row : phase.rows)
+        if (applies(row.when, settings))
+            rows.push_back(row.text);
+    return rows;
+}
+
+} // namespace weft

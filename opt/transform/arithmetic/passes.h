@@ -1,0 +1,10 @@
+// The passes that find cheaper forms of arithmetic.
+#pragma once
+
+#include "opt/context.h"
+
+namespace weft::transform::arithmetic {
+
+FunctionPass contractProducts, findMinMax, findSaturation, expandDivision, narrowArithmetic;
+
+} // namespace weft::transform::arithmetic

@@ -1,0 +1,218 @@
+// version-in-place: gives a function a copy for the calls that are not in place, if knowing that would make it faster.
+//
+//     f(out, in) { ... }   =>   f(out, in) { if (out != in) return f.apart(noalias out, noalias in); ... }
+//
+// Most functions gain nothing, since they read an element before they write one. Those that do gain read an array again
+// after writing to another, keep a value in memory throughout a loop, or multiply matrices.
+#include "builtins/calls.h"
+#include "opt/analysis/access_alias.h"
+#include "opt/analysis/dependence.h"
+#include "opt/analysis/registry.h"
+#include "opt/ir/access.h"
+#include "opt/ir/masks.h"
+#include "opt/transform/calls/passes.h"
+
+namespace weft::transform::calls {
+
+using namespace llvm;
+
+namespace {
+
+WEFT_DIAGNOSTIC(VersionedInPlace, Remark, "this function has a faster copy for calls whose arrays are all different");
+
+/// Budgets for compile time.
+constexpr unsigned kMostInstructions = 4000;
+constexpr unsigned kMostPairs = 20000;
+constexpr unsigned kMostTests = 32;
+constexpr unsigned kInvarianceDepth = 8;
+/// A loop of up to this many iterations is likely to be unrolled.
+constexpr unsigned kShortLoop = 16;
+
+/// An instruction that touches the memory of `object`.
+struct Touch {
+    Instruction *instruction;
+    Value *address;
+    Value *object;
+    bool writes;
+};
+
+bool isPrivate(const Value *object) {
+    const auto *global = dyn_cast<GlobalVariable>(object);
+    return isa<AllocaInst>(object) || (global && global->isConstant()) ||
+           (isa<Argument>(object) && cast<Argument>(object)->hasNoAliasAttr());
+}
+
+/// All that `function` does to memory which it may reach in two ways. Fails unless that is all in parameters and
+/// globals.
+std::optional<SmallVector<Touch>> touchesOf(Function &function) {
+    SmallVector<Touch> touches;
+    const auto add = [&](Instruction &instruction, const Value *address, bool writes) {
+        auto *object = const_cast<Value *>(getUnderlyingObjectAggressive(address));
+        if (!isPrivate(object))
+            touches.push_back({&instruction, const_cast<Value *>(address), object, writes});
+        return isPrivate(object) || isa<Argument, GlobalVariable>(object);
+    };
+    for (Instruction &instruction : instructions(function)) {
+        if (!instruction.mayReadOrWriteMemory())
+            continue;
+        if (const std::optional<MemoryLocation> place = accessedMemory(instruction)) {
+            if (!add(instruction, place->Ptr, instruction.mayWriteToMemory()))
+                return std::nullopt;
+            continue;
+        }
+        auto *call = dyn_cast<CallInst>(&instruction);
+        if (!call || !call->onlyAccessesInaccessibleMemOrArgMem())
+            return std::nullopt;
+        for (const Use &argument : call->args()) {
+            const unsigned number = argument.getOperandNo();
+            // A matrix's load writes only the matrix.
+            const bool writes = !call->onlyReadsMemory() && !call->onlyReadsMemory(number) &&
+                                !(builtinOf(call) == Builtin::MatrixLoad && number != 0);
+            if (argument->getType()->isPointerTy() && !isa<Function>(argument) && !add(instruction, argument, writes))
+                return std::nullopt;
+        }
+    }
+    return touches;
+}
+
+/// Says whether a load and a store would be better code for being known not to overlap.
+class Judge {
+public:
+    Judge(Function &function, FunctionAnalysisManager &analyses)
+        : dominators(analyses.getResult<DominatorTreeAnalysis>(function)),
+          loops(analyses.getResult<LoopAnalysis>(function)),
+          evolution(analyses.getResult<ScalarEvolutionAnalysis>(function)),
+          dependences(get<LikelyShapes>(function, analyses), analyses.getResult<AAManager>(function)) {}
+
+    bool gains(const Touch &store, const Touch &load) {
+        if (const std::optional<Builtin> builtin = builtinOf(store.instruction); builtin == Builtin::MatrixStore)
+            return true;
+        const std::optional<Footprint> written = dependences.footprintOf(*store.instruction);
+        const std::optional<Footprint> read = dependences.footprintOf(*load.instruction);
+        const Loop *loop = loops.getLoopFor(store.instruction->getParent());
+        while (loop && !loop->contains(load.instruction))
+            loop = loop->getParentLoop();
+        if (!written || !read)
+            return false;
+        if (loop && (isFixedIn(*loop, *load.instruction) || isFixedIn(*loop, *store.instruction)))
+            return true;
+        // Whole vectors gain nothing from being moved past each other, nor do accesses to unknown places.
+        const bool isScalar = !accessType(*load.instruction)->isVectorTy();
+        if (!isStrided(*load.instruction, *read) && !isStrided(*store.instruction, *written) && !(isScalar && loop))
+            return false;
+        const unsigned iterations = loop ? evolution.getSmallConstantMaxTripCount(loop) : 0;
+        if (iterations > 1 && iterations <= kShortLoop + 1)
+            return true;
+        return dominators.dominates(store.instruction, load.instruction) &&
+               (isScalar || dependences.mayOverlap(*written, *read));
+    }
+
+private:
+    static bool isStrided(Instruction &instruction, const Footprint &footprint) {
+        const std::optional<Access> access = Access::of(&instruction);
+        return access && access->isIndexed() && footprint.shape.isKnown() && !footprint.shape.isUniform() &&
+               footprint.shape.stride() != footprint.bytes;
+    }
+
+    static bool isInvariant(const Value *value, const Loop &loop, unsigned depth) {
+        if (loop.isLoopInvariant(value))
+            return true;
+        const auto *step = cast<Instruction>(value);
+        return depth > 0 && !isa<PHINode>(step) && !step->mayReadOrWriteMemory() &&
+               all_of(step->operand_values(),
+                      [&](const Value *operand) { return isInvariant(operand, loop, depth - 1); });
+    }
+
+    /// Whether `access` could leave `loop` and live in a register.
+    static bool isFixedIn(const Loop &loop, const Instruction &access) {
+        const Value *address = getLoadStorePointerOperand(&access);
+        return address && isInvariant(address, loop, kInvarianceDepth);
+    }
+
+    const DominatorTree &dominators;
+    const LoopInfo &loops;
+    ScalarEvolution &evolution;
+    Dependences dependences;
+};
+
+using ObjectPair = std::pair<Value *, Value *>;
+
+/// The objects that must differ for every parameter to be `noalias`, if that is worth a copy of `function`.
+SmallSetVector<ObjectPair, 8> planTests(Function &function, FunctionAnalysisManager &analyses) {
+    const std::optional<SmallVector<Touch>> touches = touchesOf(function);
+    if (!touches || touches->size() * touches->size() > kMostPairs)
+        return {};
+    SmallSetVector<ObjectPair, 8> tests;
+    SmallVector<std::pair<const Touch *, const Touch *>> conflicts;
+    for (const Touch &store : *touches) {
+        for (const Touch &other : *touches) {
+            if (!store.writes || store.object == other.object ||
+                (isa<GlobalVariable>(store.object) && isa<GlobalVariable>(other.object)))
+                continue;
+            if (!areSameOrDisjoint(store.object, other.object))
+                return {};
+            if (!tests.contains({other.object, store.object}))
+                tests.insert({store.object, other.object});
+            if (!other.writes)
+                conflicts.emplace_back(&store, &other);
+        }
+    }
+    if (conflicts.empty() || tests.size() > kMostTests)
+        return {};
+    Judge judge(function, analyses);
+    return any_of(conflicts, [&](const auto &pair) { return judge.gains(*pair.first, *pair.second); })
+               ? tests
+               : SmallSetVector<ObjectPair, 8>();
+}
+
+void version(Function &function, ArrayRef<ObjectPair> tests, const PassContext &context) {
+    ValueToValueMapTy copies;
+    Function *apart = CloneFunction(&function, copies);
+    apart->setName(function.getName() + ".apart");
+    apart->setLinkage(GlobalValue::InternalLinkage);
+
+    BasicBlock &entry = function.getEntryBlock();
+    IRBuilder<> builder(&entry, entry.getFirstNonPHIOrDbgOrAlloca());
+    if (DISubprogram *scope = function.getSubprogram())
+        builder.SetCurrentDebugLocation(DILocation::get(function.getContext(), scope->getLine(), 0, scope));
+    Value *differ = builder.getTrue();
+    for (const auto &[first, second] : tests) {
+        differ = builder.CreateAnd(builder.CreateICmpNE(first, second), differ);
+        for (Value *object : {first, second})
+            if (const auto *parameter = dyn_cast<Argument>(object))
+                apart->addParamAttr(parameter->getArgNo(), Attribute::NoAlias);
+    }
+    const DebugLoc position = builder.getCurrentDebugLocation();
+    Instruction *end =
+        SplitBlockAndInsertIfThen(builder.CreateFreeze(differ), builder.GetInsertPoint(), /*Unreachable=*/true);
+    builder.SetInsertPoint(end->getParent());
+    builder.SetCurrentDebugLocation(position);
+    end->eraseFromParent();
+    CallInst *call = builder.CreateCall(apart, SmallVector<Value *>(make_pointer_range(function.args())));
+    call->setCallingConv(apart->getCallingConv());
+    call->setAttributes(function.getAttributes().removeFnAttributes(function.getContext()));
+    context.remark(*call, VersionedInPlace);
+    if (call->getType()->isVoidTy())
+        builder.CreateRetVoid();
+    else
+        builder.CreateRet(call);
+}
+
+} // namespace
+
+bool versionInPlace(Module &module, ModuleAnalysisManager &analyses, const PassContext &context) {
+    FunctionAnalysisManager &ofFunctions = analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager();
+    bool changed = false;
+    for (Function *function : SmallVector<Function *>(make_pointer_range(module))) {
+        if (function->isDeclaration() || function->hasOptSize() || function->getInstructionCount() > kMostInstructions)
+            continue;
+        const SmallSetVector<ObjectPair, 8> tests = planTests(*function, ofFunctions);
+        if (tests.empty())
+            continue;
+        version(*function, tests.getArrayRef(), context);
+        changed = true;
+    }
+    return changed;
+}
+
+} // namespace weft::transform::calls

@@ -1,0 +1,10 @@
+// The passes that work across calls.
+#pragma once
+
+#include "opt/context.h"
+
+namespace weft::transform::calls {
+
+ModulePass inlineFormulas, specialiseMasks, priceBuiltins, findLocalParameters, markNoAlias, versionInPlace;
+
+} // namespace weft::transform::calls

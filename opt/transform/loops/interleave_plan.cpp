@@ -1,0 +1,227 @@
+// Works out what the copies of a loop's body can share, and how they get past each branch.
+#include "opt/analysis/empty_mask.h"
+#include "opt/ir/access.h"
+#include "opt/transform/loops/interleave.h"
+
+#include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/LoopIterator.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
+
+namespace weft::transform::loops {
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace {
+
+/// Whether the only effects of `instruction` are those that the overlap checks cover.
+bool canBeInterleaved(const Instruction &instruction) {
+    if (instruction.isTerminator())
+        return isa<BranchInst, SwitchInst>(instruction);
+    if (isa<LoadInst, StoreInst>(instruction))
+        return !instruction.isAtomic() && !instruction.isVolatile();
+    if (enablingMask(&instruction) || isa<AssumeInst, NoAliasScopeDeclInst>(instruction))
+        return true;
+    return !instruction.mayReadOrWriteMemory() && !instruction.mayThrow() && !isa<AllocaInst>(instruction);
+}
+
+bool isCounter(PHINode &phi, const Loop &loop) {
+    Value *step = nullptr;
+    Value *next = phi.getIncomingValueForBlock(loop.getLoopLatch());
+    return match(next,
+                 m_CombineOr(m_Add(m_Specific(&phi), m_Value(step)), m_PtrAdd(m_Specific(&phi), m_Value(step)))) &&
+           loop.isLoopInvariant(step);
+}
+
+class Planner {
+public:
+    Planner(Loop &loop, const LoopAnalyses &analyses) : loop(loop), analyses(analyses) { plan.loop = &loop; }
+
+    std::optional<Interleaving> run() {
+        LoopBlocksRPO order(&loop);
+        order.perform(&analyses.loops);
+        // A cycle that `goto` enters in two places is no inner loop to LLVM, and would pass for straight code.
+        if (containsIrreducibleCFG<const BasicBlock *>(order, analyses.loops))
+            return std::nullopt;
+        plan.blocks.assign(order.begin(), order.end());
+        for (PHINode &phi : loop.getHeader()->phis()) {
+            (isCounter(phi, loop) ? plan.counters : plan.carried).push_back(&phi);
+            spread(phi, plan.perCopy);
+        }
+        for (BasicBlock *block : plan.blocks) {
+            for (Instruction &instruction : *block) {
+                if (!canBeInterleaved(instruction))
+                    return std::nullopt;
+                if (instruction.mayHaveSideEffects())
+                    spread(instruction, plan.perCopy);
+            }
+        }
+        // A new region makes more values differ between copies, which can undo what was proved of a branch before it.
+        size_t regions = 0;
+        do {
+            regions = plan.regions.size();
+            if (!planBranches())
+                return std::nullopt;
+        } while (regions != plan.regions.size());
+        if (!planCarried())
+            return std::nullopt;
+        plan.reductions = findReductions(plan);
+        return std::move(plan);
+    }
+
+private:
+    /// Adds `source` to `set`, with all that depends on it within one iteration.
+    void spread(const Instruction &source, DenseSet<const Value *> &set) const {
+        SmallVector<const Instruction *> waiting{&source};
+        while (!waiting.empty()) {
+            const Instruction *next = waiting.pop_back_val();
+            if (!set.insert(next).second)
+                continue;
+            for (const User *user : next->users())
+                if (const auto *reader = cast<Instruction>(user);
+                    loop.contains(reader) && !(isa<PHINode>(reader) && reader->getParent() == loop.getHeader()))
+                    waiting.push_back(reader);
+        }
+    }
+
+    bool planBranches() {
+        plan.merged.clear();
+        for (BasicBlock *block : plan.blocks) {
+            if (block == loop.getLoopLatch() || plan.inRegion.contains(block) || heads.contains(block) ||
+                !plan.perCopy.contains(block->getTerminator()))
+                continue;
+            const std::optional<MergedBranch> branch = matchMergeable(block->getTerminator());
+            const auto isShared = [&](const Instruction &instruction) { return !plan.perCopy.contains(&instruction); };
+            if (branch && doesNothingWhenEmpty(*branch, analyses.known, analyses.loops, isShared))
+                plan.merged.try_emplace(block, *branch);
+            else if (!addRegion(*block))
+                return false;
+        }
+        return true;
+    }
+
+    std::optional<MergedBranch> matchMergeable(Instruction *terminator) const {
+        if (const std::optional<AnyBranch> plain = matchAnyBranch(terminator))
+            return MergedBranch{*plain};
+        auto *branch = dyn_cast<BranchInst>(terminator);
+        Value *first = nullptr;
+        Value *second = nullptr;
+        if (!branch || !match(branch->getCondition(), m_LogicalOp(m_Value(first), m_Value(second))))
+            return std::nullopt;
+        if (!plan.perCopy.contains(first))
+            std::swap(first, second);
+        const bool isAnd = match(branch->getCondition(), m_LogicalAnd());
+        const std::optional<MaskTest> test = matchMaskTest(first);
+        if (!test || test->lanes || test->negated != isAnd || plan.perCopy.contains(second))
+            return std::nullopt;
+        return MergedBranch{
+            {branch, test->mask, branch->getSuccessor(isAnd ? 0 : 1), branch->getSuccessor(isAnd ? 1 : 0)},
+            second,
+            isAnd};
+    }
+
+    bool addRegion(BasicBlock &head) {
+        const DomTreeNode *meeting = analyses.postDominators.getNode(&head)->getIDom();
+        BasicBlock *join = meeting ? meeting->getBlock() : nullptr;
+        const Loop *around = analyses.loops.getLoopFor(&head);
+        if (!join || analyses.loops.getLoopFor(join) != around || analyses.loops.isLoopHeader(join))
+            return false;
+        SmallSetVector<BasicBlock *, 8> blocks;
+        blocks.insert(&head);
+        for (size_t next = 0; next < blocks.size(); ++next) {
+            for (BasicBlock *successor : successors(blocks[next])) {
+                if (successor == join)
+                    continue;
+                if (!analyses.dominators.properlyDominates(&head, successor) || !around->contains(successor) ||
+                    heads.contains(successor))
+                    return false;
+                blocks.insert(successor);
+            }
+        }
+        const auto isInside = [&](BasicBlock *block) { return blocks.contains(block); };
+        if (!all_of(drop_begin(blocks), [&](BasicBlock *block) { return all_of(predecessors(block), isInside); }))
+            return false;
+
+        heads.insert(&head);
+        plan.regions.push_back({&head, join, to_vector(drop_begin(blocks))});
+        for (BasicBlock *block : plan.regions.back().blocks) {
+            plan.inRegion.insert(block);
+            for (const Instruction &instruction : *block)
+                spread(instruction, plan.perCopy);
+        }
+        for (const PHINode &phi : join->phis())
+            spread(phi, plan.perCopy);
+        return true;
+    }
+
+    bool planCarried() {
+        for (PHINode *phi : plan.carried)
+            spread(*phi, plan.serial);
+        return all_of(plan.serial, [&](const Value *value) {
+            const auto *instruction = cast<Instruction>(value);
+            const BasicBlock *block = instruction->getParent();
+            if (isa<PHINode>(instruction))
+                return block == loop.getHeader();
+            return !instruction->mayReadOrWriteMemory() && !instruction->isTerminator() &&
+                   analyses.loops.getLoopFor(block) == &loop &&
+                   analyses.dominators.dominates(block, loop.getLoopLatch());
+        });
+    }
+
+    Loop &loop;
+    const LoopAnalyses &analyses;
+    Interleaving plan;
+    SmallPtrSet<const BasicBlock *, 8> heads;
+};
+
+const SCEV *strideOfExpression(const SCEV *expression, const Interleaving &plan, ScalarEvolution &evolution) {
+    const auto isShared = [&](const SCEV *whole) {
+        return !SCEVExprContains(whole, [&](const SCEV *part) {
+            if (const auto *unknown = dyn_cast<SCEVUnknown>(part))
+                return plan.perCopy.contains(unknown->getValue());
+            return isa<SCEVAddRecExpr>(part) && cast<SCEVAddRecExpr>(part)->getLoop() == plan.loop;
+        });
+    };
+    if (isShared(expression))
+        return evolution.getZero(evolution.getEffectiveSCEVType(expression->getType()));
+    if (const auto *recurrence = dyn_cast<SCEVAddRecExpr>(expression); recurrence && recurrence->isAffine()) {
+        if (recurrence->getLoop() == plan.loop)
+            return recurrence->getOperand(1);
+        const bool isInStep =
+            isShared(recurrence->getOperand(1)) && !plan.inRegion.contains(recurrence->getLoop()->getHeader());
+        return isInStep ? strideOfExpression(recurrence->getStart(), plan, evolution) : nullptr;
+    }
+    if (!isa<SCEVAddExpr>(expression))
+        return nullptr;
+    SmallVector<const SCEV *> strides;
+    for (const SCEV *term : expression->operands())
+        strides.push_back(strideOfExpression(term, plan, evolution));
+    return is_contained(strides, nullptr) ? nullptr : evolution.getAddExpr(strides);
+}
+
+} // namespace
+
+std::optional<Interleaving> planInterleaving(Loop &loop, const LoopAnalyses &analyses) {
+    if (!loop.isLoopSimplifyForm() || loop.getExitingBlock() != loop.getLoopLatch() ||
+        !isa<BranchInst>(loop.getLoopLatch()->getTerminator()) || !loop.getExitBlock() ||
+        isa<SCEVCouldNotCompute>(analyses.evolution.getBackedgeTakenCount(&loop)))
+        return std::nullopt;
+    return Planner(loop, analyses).run();
+}
+
+Value *pointerOf(Instruction &instruction) {
+    const std::optional<Access> access = Access::of(&instruction);
+    if (!access || !access->isIndexed())
+        return enablingMask(&instruction) ? instruction.getOperand(0) : getLoadStorePointerOperand(&instruction);
+    const auto parts = access->constantOffsets();
+    return parts ? parts->first : nullptr;
+}
+
+const SCEV *strideOf(Value *pointer, const Interleaving &plan, ScalarEvolution &evolution) {
+    const SCEV *stride = strideOfExpression(evolution.getSCEV(pointer), plan, evolution);
+    return stride && evolution.isLoopInvariant(stride, plan.loop) ? stride : nullptr;
+}
+
+} // namespace weft::transform::loops

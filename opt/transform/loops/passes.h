@@ -1,0 +1,10 @@
+// The passes that reshape loops.
+#pragma once
+
+#include "opt/context.h"
+
+namespace weft::transform::loops {
+
+FunctionPass splitForeach, splitDivergentLoops, markArrayLoops, widenGangs, interleaveLoops, chooseUnrolling;
+
+} // namespace weft::transform::loops

@@ -1,0 +1,53 @@
+// choose-unrolling: tells LLVM's unroller how far to unroll each loop whose count is known only at run time.
+//
+// A loop of a few instructions spends much of its time on counting and branching. A longer one gains nothing but size.
+// Uniform loops are left to LLVM's own judgement.
+#include "opt/analysis/cost.h"
+#include "opt/ir/control_flow.h"
+#include "opt/transform/loops/interleave.h"
+#include "opt/transform/loops/passes.h"
+
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+namespace weft::transform::loops {
+
+using namespace llvm;
+
+namespace {
+
+constexpr unsigned kMostCopies = 4;
+/// The branch and the counter may take this fraction of an iteration.
+constexpr double kOverheadShare = 3.0 / 16;
+
+unsigned copiesOf(const Loop &loop, const Costs &costs) {
+    // The rows of a nest are often too short to repay the set-up.
+    if (loop.getNumBlocks() != 1 || !loop.isOutermost() || !getBooleanLoopAttribute(&loop, kForeachLoop))
+        return 1;
+    double slots = 0;
+    for (const Instruction &instruction : *loop.getHeader())
+        slots += costs.of(instruction).cost;
+    unsigned copies = 1;
+    while (copies < kMostCopies && copies * slots * kOverheadShare < costs.model.biasedBranch)
+        copies *= 2;
+    return copies;
+}
+
+} // namespace
+
+bool chooseUnrolling(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
+    for (Loop *loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder()) {
+        if (hasUnrollTransformation(loop) != TM_Unspecified)
+            continue;
+        const bool isTransformed =
+            getBooleanLoopAttribute(loop, kInterleavedLoop) || getBooleanLoopAttribute(loop, kRemainderLoop);
+        if (!isTransformed && isUniformLoop(*loop))
+            continue;
+        if (const unsigned copies = isTransformed ? 1 : copiesOf(*loop, Costs(context)); copies > 1)
+            addStringMetadataToLoop(loop, "llvm.loop.unroll.count", copies);
+        else
+            loop->setLoopAlreadyUnrolled();
+    }
+    return true;
+}
+
+} // namespace weft::transform::loops

@@ -1,0 +1,280 @@
+// fold-masks: removes the masking that the known-mask analysis shows to be needless.
+//
+//     blend(m, a, a), blend(m, a, undef), blend(all on, a, b)   =>   a
+//     blend(m, blend(n, a, b), c), where m is within n          =>   blend(m, a, c)
+//     m & n, where m is within n                                =>   m
+//     (m & c) | (m & ~c)                                        =>   m
+//     m & ~(m & c)                                              =>   m & ~c
+//     any(m & splat(c))                                         =>   any(m) && c
+//     movmsk(known), any(m) where m has a lane on               =>   a constant
+//     masked_load(p, all on), masked_store(p, v, all on)        =>   load p, store v to p
+//     masked_store(p, v, all off)                               =>   nothing
+//
+// Every lane keeps its value, bar those that were undefined. Branches are left for SimplifyCFG to remove.
+#include "builtins/calls.h"
+#include "opt/analysis/known_masks.h"
+#include "opt/analysis/registry.h"
+#include "opt/ir/masks.h"
+#include "opt/ir/vectors.h"
+#include "opt/transform/masks/passes.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/InstructionSimplify.h>
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+namespace weft::transform::masks {
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace {
+
+WEFT_DIAGNOSTIC(AccessUnmasked, Remark, "this {0} needs no mask, since every lane is on", StringRef);
+
+Constant *constantMask(Type *type, std::uint64_t bits) {
+    SmallVector<Constant *, 16> lanes;
+    for (unsigned lane = 0; lane < lanesOf(type); ++lane)
+        lanes.push_back(ConstantInt::getBool(type->getContext(), (bits >> lane & 1) != 0));
+    return ConstantVector::get(lanes);
+}
+
+/// Whether `mask` is `select guard, ..., false`, perhaps nested, and so off rather than poison outside `guard`.
+bool isGuardedBy(Value *mask, Lanes guard) {
+    constexpr unsigned kDeepest = 8;
+    for (unsigned depth = 0; depth < kDeepest && !guard.inverted; ++depth) {
+        const std::optional<Blend> blend = matchBlend(mask);
+        if (!blend || !match(blend->off, m_Zero()))
+            return false;
+        if (blend->mask == guard.mask)
+            return true;
+        mask = blend->mask;
+    }
+    return false;
+}
+
+/// A mask under a condition that is the same in all lanes. Whichever comes second may be poison where the first is off.
+struct Gated {
+    Value *mask;
+    Value *condition;
+    bool conditionIsFirst;
+};
+
+std::optional<Gated> matchGated(Value *value) {
+    if (Value *condition = isa<Constant>(value) ? nullptr : getSplatValue(value))
+        return Gated{Constant::getAllOnesValue(value->getType()), condition, true};
+    Value *first = nullptr;
+    Value *second = nullptr;
+    if (!match(value, m_LogicalAnd(m_Value(first), m_Value(second))))
+        return std::nullopt;
+    if (Value *condition = getSplatValue(second))
+        return Gated{first, condition, false};
+    if (Value *condition = getSplatValue(first))
+        return Gated{second, condition, true};
+    return std::nullopt;
+}
+
+/// Rewrites `m & (c & n)` as `c & (m & n)`, where a test of the mask can find `c`.
+Value *hoistGate(Instruction &mask) {
+    Value *outer = nullptr;
+    Value *inner = nullptr;
+    if (!match(&mask, m_LogicalAnd(m_Value(outer), m_Value(inner))) || getSplatValue(outer) || getSplatValue(inner))
+        return nullptr;
+    const std::optional<Gated> gated = matchGated(inner);
+    if (!gated)
+        return nullptr;
+    IRBuilder<> builder(&mask);
+    const ElementCount lanes = cast<VectorType>(mask.getType())->getElementCount();
+    Value *gate = builder.CreateVectorSplat(lanes, builder.CreateFreeze(gated->condition));
+    return builder.CreateLogicalAnd(gate, builder.CreateLogicalAnd(outer, gated->mask));
+}
+
+class Folder {
+public:
+    Folder(Function &function, FunctionAnalysisManager &analyses, const PassContext &context)
+        : function(function), dominators(analyses.getResult<DominatorTreeAnalysis>(function)),
+          known(get<KnownMasks>(function, analyses)), context(context),
+          query(function.getDataLayout(), /*TLI=*/nullptr, &dominators) {}
+
+    bool run() {
+        for (BasicBlock *block : post_order(&function))
+            for (Instruction &instruction : reverse(*block))
+                worklist.insert(&instruction);
+        while (!worklist.empty())
+            visit(*worklist.pop_back_val());
+        RecursivelyDeleteTriviallyDeadInstructionsPermissive(unused);
+        return changed;
+    }
+
+private:
+    void visit(Instruction &instruction) {
+        if (isInstructionTriviallyDead(&instruction)) {
+            unused.emplace_back(&instruction);
+            changed = true;
+            return;
+        }
+        for (Use &operand : instruction.operands())
+            if (isMaskType(operand->getType()) && !isa<Constant>(operand))
+                refineMask(operand);
+        if (Value *mask = accessMask(&instruction))
+            foldAccess(cast<CallInst>(instruction), mask);
+        else if (Value *simpler = instruction.use_empty() ? nullptr : simplify(instruction))
+            replace(instruction, simpler);
+    }
+
+    /// Replaces one use of a mask with what the mask is known to be there.
+    void refineMask(Use &use) {
+        const MaskFacts facts = known.factsOf(use);
+        if (facts.isConstant())
+            setOperand(use, constantMask(use->getType(), facts.lanesOn()));
+        else if (const std::optional<Gated> gated = facts.anyOn() ? matchGated(use) : std::nullopt)
+            setOperand(use, gated->mask);
+    }
+
+    Value *simplify(Instruction &instruction) {
+        if (const std::optional<Blend> blend = matchBlend(&instruction))
+            if (Value *simpler = simplifyBlend(instruction, *blend))
+                return simpler;
+        if (isMaskType(instruction.getType()))
+            if (Value *simpler = simplifyLogic(instruction))
+                return simpler;
+        if (const CallInst *call = asBuiltinCall(&instruction, Builtin::Movmsk)) {
+            const MaskFacts facts = known.factsOf(call->getArgOperandUse(0));
+            return facts.isConstant() ? ConstantInt::get(call->getType(), facts.lanesOn()) : nullptr;
+        }
+        if (const std::optional<MaskTest> test = matchMaskTest(&instruction)) {
+            const MaskFacts facts = known.factsOf(test->mask, instruction);
+            if (test->lanes ? facts.anyOff() : facts.anyOn())
+                return ConstantInt::getBool(instruction.getContext(), test->negated);
+            if (const std::optional<Gated> gated = test->lanes ? std::nullopt : matchGated(test->mask))
+                return testGated(instruction, *gated, test->negated);
+        }
+        return simplifyInstruction(&instruction, query.getWithInstruction(&instruction));
+    }
+
+    Value *testGated(Instruction &test, const Gated &gated, bool wantsAny) const {
+        IRBuilder<> builder(&test);
+        Value *any = gated.condition;
+        if (!known.factsOf(gated.mask, test).anyOn()) {
+            Value *lanes = createAnyTest(builder, gated.mask);
+            any = gated.conditionIsFirst ? builder.CreateLogicalAnd(any, lanes) : builder.CreateLogicalAnd(lanes, any);
+        }
+        return wantsAny ? any : builder.CreateNot(any);
+    }
+
+    Value *simplifyBlend(Instruction &instruction, const Blend &blend) {
+        Value *on = valueIn(blend.mask, blend.on);
+        Value *off = valueIn(~Lanes(blend.mask), blend.off);
+        if (on == off || isa<UndefValue>(off) || match(blend.mask, m_AllOnes()))
+            return on;
+        if (isa<UndefValue>(on) || match(blend.mask, m_Zero()))
+            return off;
+        setOperand(instruction.getOperandUse(1), on);
+        setOperand(instruction.getOperandUse(2), off);
+        return simplifySelectInst(blend.mask, on, off, query);
+    }
+
+    /// A simpler value that equals `value` in `lanes`.
+    Value *valueIn(Lanes lanes, Value *value) const {
+        // The blends of masks are logic, whose form keeps poison out of other lanes.
+        if (isMaskType(value->getType()))
+            return value;
+        const std::optional<Blend> inner = matchBlend(value);
+        if (inner && known.isSubset(lanes, inner->mask))
+            return inner->on;
+        if (inner && known.areDisjoint(lanes, inner->mask))
+            return inner->off;
+        return value;
+    }
+
+    Value *simplifyLogic(Instruction &mask) const {
+        for (const bool inverted : {false, true}) {
+            const Lanes whole(&mask, inverted);
+            const auto parts = splitIntersection(whole);
+            if (!parts)
+                continue;
+            const auto [first, second] = *parts;
+            if (known.areDisjoint(first, second))
+                return ConstantInt::getBool(mask.getType(), inverted);
+            if (first.inverted == inverted && known.isSubset(first, second))
+                return first.mask;
+            if (!inverted && !second.inverted && isGuardedBy(second.mask, first))
+                return second.mask;
+            // The lanes that stay when some leave.
+            const auto leaving = inverted || first.inverted ? std::nullopt : splitIntersection(~second);
+            if (leaving && known.isSubset(first, leaving->first)) {
+                IRBuilder<> builder(&mask);
+                const auto [condition, isInverted] = leaving->second;
+                return builder.CreateLogicalAnd(first.mask, isInverted ? condition : builder.CreateNot(condition));
+            }
+            // The two sides of a branch come together again.
+            const auto side = inverted ? splitIntersection(~first) : std::nullopt;
+            if (side && !side->first.inverted && known.isSubset(~second, side->first) &&
+                known.isSubset(side->first, &mask))
+                return side->first.mask;
+        }
+        return hoistGate(mask);
+    }
+
+    void foldAccess(CallInst &call, Value *mask) {
+        const bool isLoad = !call.getType()->isVoidTy();
+        if (match(mask, m_Zero())) {
+            replace(call, isLoad ? Constant::getNullValue(call.getType()) : nullptr);
+            return;
+        }
+        Value *address = call.getArgOperand(0);
+        if (!isLoad)
+            setOperand(call.getArgOperandUse(1), valueIn(mask, call.getArgOperand(1)));
+        if (!match(mask, m_AllOnes()) || address->getType()->isVectorTy())
+            return;
+        context.remark(call, AccessUnmasked, isLoad ? "load" : "store");
+        Type *type = accessType(call);
+        const Align alignment = call.getParamAlign(0).value_or(query.DL.getABITypeAlign(type->getScalarType()));
+        IRBuilder<> builder(&call);
+        if (isLoad)
+            replace(call, builder.CreateAlignedLoad(type, address, alignment, call.getName()));
+        else
+            replace(call, builder.CreateAlignedStore(call.getArgOperand(1), address, alignment));
+    }
+
+    void setOperand(Use &use, Value *value) {
+        if (use == value)
+            return;
+        if (isa<Instruction>(use))
+            unused.emplace_back(use.get());
+        use.set(value);
+        changed = true;
+    }
+
+    void replace(Instruction &instruction, Value *value) {
+        for (User *user : instruction.users())
+            if (user != &instruction && dominators.isReachableFromEntry(cast<Instruction>(user)->getParent()))
+                worklist.insert(cast<Instruction>(user));
+        if (!instruction.getType()->isVoidTy())
+            instruction.replaceAllUsesWith(value);
+        for (Value *operand : instruction.operand_values())
+            if (isa<Instruction>(operand))
+                unused.emplace_back(operand);
+        if (!instruction.mayHaveSideEffects() || accessMask(&instruction))
+            instruction.eraseFromParent();
+        changed = true;
+    }
+
+    Function &function;
+    const DominatorTree &dominators;
+    const KnownMasks &known;
+    const PassContext &context;
+    const SimplifyQuery query;
+    SetVector<Instruction *> worklist;
+    SmallVector<WeakTrackingVH> unused;
+    bool changed = false;
+};
+
+} // namespace
+
+bool foldMasks(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
+    return Folder(function, analyses, context).run();
+}
+
+} // namespace weft::transform::masks

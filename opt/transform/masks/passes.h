@@ -1,0 +1,11 @@
+// The passes that remove masking, and keep scalar what is the same in all lanes.
+#pragma once
+
+#include "opt/context.h"
+
+namespace weft::transform::masks {
+
+FunctionPass foldMasks, blendLocals, ifConvert, dropDeadLanes, splitCounters, scalariseUniforms, foldComparisons,
+    forwardMaskedStores, unmaskStores, unswitchMasks;
+
+} // namespace weft::transform::masks

@@ -1,0 +1,83 @@
+// split-constant-masks: does a vector access under a constant mask with plain accesses to the lanes that are on.
+//
+//     masked_store(p, v, <1,1,1,0,0,0,0,0>)   =>   store v[0..1] to p;  store v[2] to p + 8
+//
+// Such masks come from short constant ranges, as in `foreach (c = 0 ... 3)`. A masked access covers a whole register
+// whatever its mask: it crosses cache lines, and a later load of its neighbours must wait for a masked store.
+#include "opt/analysis/registry.h"
+#include "opt/ir/access.h"
+#include "opt/ir/vectors.h"
+#include "opt/transform/memory/passes.h"
+
+#include <llvm/Analysis/VectorUtils.h>
+
+#include <numeric>
+
+namespace weft::transform::memory {
+
+using namespace llvm;
+
+namespace {
+
+/// More plain accesses than this are slower than the masked one.
+constexpr unsigned kMostParts = 3;
+
+/// Lanes that one plain access covers. Their number is a power of two.
+struct Part {
+    unsigned first;
+    unsigned lanes;
+};
+
+/// The parts of `mask`, if it is a constant with one stretch of lanes on.
+SmallVector<Part, kMostParts> partsOf(Value *mask) {
+    const auto *constant = dyn_cast<Constant>(mask);
+    if (!constant || constant->containsUndefOrPoisonElement())
+        return {};
+    const APInt on = possiblyDemandedEltsInMask(mask);
+    unsigned first = 0;
+    unsigned count = 0;
+    if (!on.isShiftedMask(first, count) || popcount(count) > int{kMostParts})
+        return {};
+    SmallVector<Part, kMostParts> parts;
+    for (; count != 0; first += parts.back().lanes, count -= parts.back().lanes)
+        parts.push_back({first, bit_floor(count)});
+    return parts;
+}
+
+Value *emitParts(const Access &access, ArrayRef<Part> parts) {
+    IRBuilder<> builder(access.call);
+    Type *element = access.type()->getElementType();
+    const Align alignment(1);
+    Value *result = Constant::getNullValue(access.type());
+    for (const auto [first, lanes] : parts) {
+        Value *address = offsetBy(builder, access.address(), std::int64_t{first} * access.elementBytes());
+        if (access.isStore()) {
+            builder.CreateAlignedStore(
+                lanes == 1 ? builder.CreateExtractElement(access.stored(), first)
+                           : builder.CreateShuffleVector(access.stored(), createSequentialMask(first, lanes, 0)),
+                address, alignment);
+        } else if (lanes == 1) {
+            result = builder.CreateInsertElement(result, builder.CreateAlignedLoad(element, address, alignment), first);
+        } else {
+            Value *part = builder.CreateAlignedLoad(FixedVectorType::get(element, lanes), address, alignment);
+            SmallVector<int> picks = to_vector(seq<int>(access.lanes()));
+            std::iota(&picks[first], &picks[first] + lanes, access.lanes());
+            result = builder.CreateShuffleVector(
+                result, builder.CreateShuffleVector(part, createSequentialMask(0, lanes, access.lanes() - lanes)),
+                picks);
+        }
+    }
+    return result;
+}
+
+} // namespace
+
+bool splitConstantMasks(Function &function, FunctionAnalysisManager &, const PassContext &) {
+    Replacements replacements;
+    for (const Access &access : accessesOf(function))
+        if (const auto parts = partsOf(access.mask()); !parts.empty() && !access.isIndexed())
+            replacements.replace(access, emitParts(access, parts));
+    return replacements.any();
+}
+
+} // namespace weft::transform::memory

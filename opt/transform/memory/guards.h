@@ -1,0 +1,21 @@
+// What the passes that test the conditions of likely shapes have in common.
+#pragma once
+
+#include "opt/analysis/shape_analysis.h"
+#include "opt/ir/access.h"
+
+namespace weft::transform::memory {
+
+/// The likely shape of `access`, if it has conditions and is good enough to be worth testing them.
+std::optional<LikelyShape> shapeWorthGuarding(const Access &access, ShapeAnalysis &shapes);
+
+/// Adds `more` to `conditions`, unless they contradict each other.
+bool mergeConditions(llvm::SmallVector<Condition> &conditions, llvm::ArrayRef<Condition> more);
+
+/// Whether all the values from `least` to `greatest` meet `condition`.
+llvm::Value *emitConditionTest(llvm::IRBuilderBase &builder, const Condition &condition, llvm::Value *least,
+                               llvm::Value *greatest);
+
+void remarkOnGuard(const Access &access, const LikelyShape &likely, const PassContext &context);
+
+} // namespace weft::transform::memory

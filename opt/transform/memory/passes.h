@@ -1,0 +1,12 @@
+// The passes that choose how varying values are read from memory and written to it.
+#pragma once
+
+#include "opt/context.h"
+
+namespace weft::transform::memory {
+
+FunctionPass promoteVariables, wrapOffsets, foldAccesses, planAccesses, versionLoops, splitEdges, guardAccesses,
+    guardNeighbours, splitConstantMasks, reportGathers;
+ModulePass absorbNanIndices;
+
+} // namespace weft::transform::memory

@@ -1,0 +1,36 @@
+// recognise-idioms: LLVM's loop idioms, such as memset and memcpy, for uniform loops alone.
+//
+// A `foreach` that fills or copies already moves whole vectors, and is quicker than a call on a short array.
+#include "opt/ir/control_flow.h"
+#include "opt/transform/uniform/passes.h"
+
+#include <llvm/Transforms/Scalar/LoopIdiomRecognize.h>
+#include <llvm/Transforms/Scalar/LoopPassManager.h>
+
+namespace weft::transform::uniform {
+
+using namespace llvm;
+
+namespace {
+
+struct UniformIdioms : PassInfoMixin<UniformIdioms> {
+    PreservedAnalyses run(Loop &loop, LoopAnalysisManager &analyses, LoopStandardAnalysisResults &results,
+                          LPMUpdater &updater) {
+        return isUniformLoop(loop) ? LoopIdiomRecognizePass().run(loop, analyses, results, updater)
+                                   : PreservedAnalyses::all();
+    }
+};
+
+} // namespace
+
+bool hasUniformLoop(Function &function, FunctionAnalysisManager &analyses) {
+    return !function.hasOptSize() && any_of(analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder(),
+                                            [](const Loop *loop) { return isUniformLoop(*loop); });
+}
+
+bool recogniseIdioms(Function &function, FunctionAnalysisManager &analyses, const PassContext &) {
+    return hasUniformLoop(function, analyses) &&
+           !createFunctionToLoopPassAdaptor(UniformIdioms()).run(function, analyses).areAllPreserved();
+}
+
+} // namespace weft::transform::uniform

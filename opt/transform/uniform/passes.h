@@ -1,0 +1,17 @@
+// The passes that let LLVM's scalar optimisations and vectorisers work on uniform loops.
+#pragma once
+
+#include "opt/context.h"
+
+namespace weft::transform::uniform {
+
+FunctionPass recogniseIdioms, vectoriseLoops;
+ModulePass outlineRareBlocks;
+
+/// Marks the declaration of a masked vector variant of a function. Its value is the name of the scalar function.
+constexpr llvm::StringLiteral kVariantOf = "weft.variant-of";
+
+/// Whether `function` is worth the time of these passes.
+bool hasUniformLoop(llvm::Function &function, llvm::FunctionAnalysisManager &analyses);
+
+} // namespace weft::transform::uniform

@@ -1,0 +1,1 @@
+weft_library(weft_target HEADERS ir USES LLVMCore LLVMTargetParser)
