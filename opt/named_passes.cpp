@@ -77,6 +77,7 @@ constexpr NamedPass kPasses[] = {
     {"fold-masks", masks::foldMasks},
     {"forward-masked-stores", masks::forwardMaskedStores},
     {"if-convert", masks::ifConvert},
+    {"reuse-loads", masks::reuseLoads},
     {"scalarise-uniforms", masks::scalariseUniforms},
     {"split-counters", masks::splitCounters},
     {"unmask-stores", masks::unmaskStores},

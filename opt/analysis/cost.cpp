@@ -115,9 +115,9 @@ Timing Costs::of(const Instruction &instruction) const {
 
 double Costs::ofSpeculating(const Instruction &instruction) const {
     // Once its branch has gone, a store often joins that of the `else`, and loses its mask.
-    const std::optional<Access> access = Access::of(const_cast<Instruction *>(&instruction));
     const double cost = of(instruction).cost;
-    return access && !access->isIndexed() ? std::min(cost, model.branch / 2 - 0.5) : cost;
+    const bool isConsecutive = enablingMask(&instruction) && instruction.getOperand(0)->getType()->isPointerTy();
+    return isConsecutive ? std::min(cost, model.branch / 2 - 0.5) : cost;
 }
 
 double Costs::ofMasked(bool isStore, unsigned elementBytes) const {

@@ -47,7 +47,7 @@ public:
         form.hasScalarAddresses = shape.isKnown() && shapes.symbols.pointerOf(shape) &&
                                   (access.hasFields() || !hasInstruction || ++loneAccesses <= kMostLoneAccesses);
         method = costs.cheapest(form);
-        isFieldByField = isSmall || (isTail && (hasInstruction || form.isStore)) ||
+        isFieldByField = isSmall || (isTail && !access.hasFields() && (hasInstruction || form.isStore)) ||
                          (!method.byInstruction && form.isMasked && form.lanes > kMostMaskedLanes);
         if (isFieldByField)
             method = {.byInstruction = hasInstruction || settings.sanitizeAddress};

@@ -1,6 +1,6 @@
 // Each high-level function is one builtin until its expansion, so that equal calls merge.
 // RUN: %weft --target=avx2-i32x8 --print-after-each %s -o %t.o 2> %t.log
-// RUN: sed -n '/After fold-library/,/After expand-portable/{p;/After expand-portable/q}' %t.log | FileCheck %s
+// RUN: sed -n '/After inline.fold-library/,/After inline.expand-portable/{p;/After inline.expand-portable/q}' %t.log | FileCheck %s
 // RUN: %weft --target=avx2-i32x8 --emit-llvm-text %s -o - | not grep __ispc_
 
 #define ENTRY(T, name, parameters, value)                                                                              \

@@ -57,16 +57,15 @@ protected:
     llvm::LLVMContext context;
     llvm::SMDiagnostic error;
     std::unique_ptr<llvm::Module> module = llvm::parseAssemblyString(R"(
+        declare <4 x i1> @__ispc_first_lanes(i32)
         define void @f(<4 x i1> %m, <4 x i1> %c, <4 x i1> %d, i32 %n) {
         entry:
           %then = select <4 x i1> %m, <4 x i1> %c, <4 x i1> zeroinitializer
           %notC = xor <4 x i1> %c, splat (i1 true)
           %else = and <4 x i1> %m, %notC
           %both = or <4 x i1> %then, %else
-          %one = insertelement <4 x i32> poison, i32 %n, i64 0
-          %ns = shufflevector <4 x i32> %one, <4 x i32> poison, <4 x i32> zeroinitializer
-          %tail = icmp ult <4 x i32> <i32 0, i32 1, i32 2, i32 3>, %ns
-          %gaps = icmp ult <4 x i32> <i32 0, i32 2, i32 1, i32 3>, %ns
+          %tail = call <4 x i1> @__ispc_first_lanes(i32 %n)
+          %three = call <4 x i1> @__ispc_first_lanes(i32 3)
           %thenBits = bitcast <4 x i1> %then to i4
           %all = icmp eq i4 %thenBits, -1
           br i1 %all, label %whole, label %partial
@@ -123,7 +122,8 @@ TEST_F(KnownMask, ReasonsAboutLoopsByInduction) {
 
 TEST_F(KnownMask, FindsPrefixes) {
     EXPECT_EQ(prefixLength(value("tail")), value("n"));
-    EXPECT_EQ(prefixLength(value("gaps")), nullptr);
+    EXPECT_EQ(factsIn("entry", "tail").lanesOn(), 1U);
+ EXPECT_EQ(factsIn("entry", "three").lanesOff(), 8U);
 }
 
 } // namespace

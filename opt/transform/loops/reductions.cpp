@@ -4,6 +4,7 @@
 #include "opt/transform/loops/interleave.h"
 
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Analysis/ValueTracking.h>
 
 namespace weft::transform::loops {
 
@@ -22,6 +23,10 @@ unsigned kindOf(const Instruction &step) {
     if (step.getOpcode() == Instruction::Sub)
         return Instruction::Add;
     return step.getType()->isIntOrIntVectorTy() && Instruction::isAssociative(step.getOpcode()) ? step.getOpcode() : 0;
+}
+
+Constant *identityOf(Intrinsic::ID minOrMax, Type *type) {
+    return MinMaxIntrinsic::getSaturationPoint(getInverseMinMaxIntrinsic(minOrMax), type);
 }
 
 /// Steps of one kind, each with a term from outside the chain, and choices between such steps.
@@ -57,7 +62,7 @@ std::optional<Reduction> matchOperation(PHINode &phi, const Interleaving &plan) 
     const unsigned kind = kindOf(*operation);
     return Reduction{&phi,
                      isa<MinMaxIntrinsic>(operation)
-                         ? ConstantExpr::getIntrinsicIdentity(kind - Instruction::OtherOpsEnd, phi.getType())
+                         ? identityOf(kind - Instruction::OtherOpsEnd, phi.getType())
                          : ConstantExpr::getBinOpIdentity(kind, phi.getType()),
                      operation};
 }
@@ -113,7 +118,7 @@ std::optional<Reduction> matchChoice(PHINode &phi, const Interleaving &plan) {
     const Intrinsic::ID kind = CmpInst::isSigned(choice.predicate) ? (takesLess ? Intrinsic::smin : Intrinsic::smax)
                                                                    : (takesLess ? Intrinsic::umin : Intrinsic::umax);
     choice.identity = isa<FCmpInst>(test) ? ConstantFP::getInfinity(phi.getType(), !takesLess)
-                                          : ConstantExpr::getIntrinsicIdentity(kind, phi.getType());
+                                          : identityOf(kind, phi.getType());
     // Under `ninf` the identity would be poison.
     return isa<FCmpInst>(test) && test->hasNoInfs() ? std::nullopt : std::optional(choice);
 }

@@ -6,6 +6,6 @@
 namespace weft::transform::masks {
 
 FunctionPass foldMasks, blendLocals, ifConvert, dropDeadLanes, splitCounters, scalariseUniforms, foldComparisons,
-    forwardMaskedStores, unmaskStores, unswitchMasks;
+    forwardMaskedStores, reuseLoads, unmaskStores, unswitchMasks;
 
 } // namespace weft::transform::masks

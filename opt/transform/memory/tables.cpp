@@ -34,6 +34,7 @@ struct Table {
     unsigned entries;
     std::int64_t bias;
     bool isReadable;
+    bool isConstant;
 };
 
 std::optional<Table> findTable(IRBuilderBase &builder, const Access &access, const Indexing &indexing, Ranges &ranges) {
@@ -55,7 +56,7 @@ std::optional<Table> findTable(IRBuilderBase &builder, const Access &access, con
         (highest - lowest + 1) * indexing.scale > kMaxTableBytes)
         return std::nullopt;
     return Table{offsetBy(builder, indexing.base, lowest * indexing.scale), indexing.scale,
-                 static_cast<unsigned>(highest - lowest + 1), -lowest, size.has_value()};
+                 static_cast<unsigned>(highest - lowest + 1), -lowest, size.has_value(), isa<GlobalVariable>(object) && cast<GlobalVariable>(object)->isConstant()};
 }
 
 /// Narrow entries can also be looked up several to a 32-bit word, and then shifted out of it.
@@ -112,7 +113,7 @@ Value *emitPermute(IRBuilderBase &builder, Value *entries, Value *index) {
 
 std::optional<Plan> planTable(const Member &member, Planning &planning) {
     const Access access = member.access;
-    if (access.isStore() || access.isRare())
+    if (access.isStore() || access.isRare() || member.shape.hasUniformBase())
         return std::nullopt;
     IRBuilder<> builder(access.call);
     const Indexing indexing = emitIndexing(builder, access.address(), planning.shapes.ranges, /*machineScale=*/false);
@@ -133,6 +134,10 @@ std::optional<Plan> planTable(const Member &member, Planning &planning) {
     // Five operations shift an entry out of its word.
     const double byWords =
         bytes < 4 && costs.can.shiftsLanes ? costOf(4, divideCeil(table->entries * bytes, 4)) + 5 : HUGE_VAL;
+    // The entries of a constant are put side by side at compile time.
+    const unsigned registerBytes = planning.context.target.vectorBits() / 8;
+    const unsigned step = table->stride / bytes;
+    const double packing = step == 1 || table->isConstant ? 0 : divideCeil(table->entries * bytes, registerBytes) * (step + costs.ofShuffle(bytes, registerBytes, step));
     const Method method = direct <= byWords ? Method::Direct : Method::ByWords;
 
     // The index may itself be a gather, and be replaced before this runs.
@@ -146,7 +151,7 @@ std::optional<Plan> planTable(const Member &member, Planning &planning) {
         versionAccesses(access, builder.CreateLogicalAnd(createAnyTest(builder, access.mask()), fits));
         lookUp();
     };
-    return Plan{std::min(direct, byWords) + (table->isReadable ? 0 : costs.model.biasedBranch), [=, &planning] {
+    return Plan{packing + std::min(direct, byWords) + (table->isReadable ? 0 : costs.model.biasedBranch), [=, &planning] {
                     planning.context.remark(*access.call, TableInRegisters, table->entries);
                     if (table->isReadable)
                         lookUp();

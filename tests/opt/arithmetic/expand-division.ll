@@ -1,4 +1,4 @@
-; RUN: %weft-opt --target=avx2-i32x8 --passes=expand-division %s | FileCheck %s
+; RUN: %weft-opt --target=avx2-i32x8 --passes=expand-division,expand-for-target %s | FileCheck %s
 
 ; CHECK-LABEL: @by_uniform(
 ; CHECK: udiv i64

@@ -69,117 +69,107 @@ define <16 x i32> @packed_load(ptr %p, <16 x i1> %mask) {
 }
 declare <16 x i32> @__ispc_packed_load(ptr, <16 x i1>)
 
+declare <16 x i32> @__ispc_dot(<16 x i32>, <16 x i32>, <16 x i32>, i32)
+
 ; CHECK-LABEL: @dot_u8i8(
 ; DMR: .vpdpbusd.512
 ; ICL: .vpdpbusd.512
 ; AVX2-COUNT-4: @llvm.x86.avx2.pmadd.wd
 define <16 x i32> @dot_u8i8(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b) {
-  %result = call <16 x i32> @__ispc_dot_u8i8(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b)
+  %result = call <16 x i32> @__ispc_dot(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b, i32 4)
   ret <16 x i32> %result
 }
-declare <16 x i32> @__ispc_dot_u8i8(<16 x i32>, <16 x i32>, <16 x i32>)
 
 ; CHECK-LABEL: @dot_u8i8_sat(
 ; DMR: .vpdpbusds.512
 ; ICL: .vpdpbusds.512
 ; AVX2-COUNT-4: @llvm.x86.avx2.pmadd.wd
 define <16 x i32> @dot_u8i8_sat(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b) {
-  %result = call <16 x i32> @__ispc_dot_u8i8_sat(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b)
+  %result = call <16 x i32> @__ispc_dot(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b, i32 12)
   ret <16 x i32> %result
 }
-declare <16 x i32> @__ispc_dot_u8i8_sat(<16 x i32>, <16 x i32>, <16 x i32>)
 
 ; CHECK-LABEL: @dot_u8u8(
 ; DMR: .vpdpbuud.512
 ; AVX2-COUNT-4: @llvm.x86.avx2.pmadd.wd
 define <16 x i32> @dot_u8u8(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b) {
-  %result = call <16 x i32> @__ispc_dot_u8u8(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b)
+  %result = call <16 x i32> @__ispc_dot(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b, i32 0)
   ret <16 x i32> %result
 }
-declare <16 x i32> @__ispc_dot_u8u8(<16 x i32>, <16 x i32>, <16 x i32>)
 
 ; CHECK-LABEL: @dot_u8u8_sat(
 ; DMR: .vpdpbuuds.512
 ; AVX2-COUNT-4: @llvm.x86.avx2.pmadd.wd
 define <16 x i32> @dot_u8u8_sat(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b) {
-  %result = call <16 x i32> @__ispc_dot_u8u8_sat(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b)
+  %result = call <16 x i32> @__ispc_dot(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b, i32 8)
   ret <16 x i32> %result
 }
-declare <16 x i32> @__ispc_dot_u8u8_sat(<16 x i32>, <16 x i32>, <16 x i32>)
 
 ; CHECK-LABEL: @dot_i8i8(
 ; DMR: .vpdpbssd.512
 ; AVX2-COUNT-4: @llvm.x86.avx2.pmadd.wd
 define <16 x i32> @dot_i8i8(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b) {
-  %result = call <16 x i32> @__ispc_dot_i8i8(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b)
+  %result = call <16 x i32> @__ispc_dot(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b, i32 6)
   ret <16 x i32> %result
 }
-declare <16 x i32> @__ispc_dot_i8i8(<16 x i32>, <16 x i32>, <16 x i32>)
 
 ; CHECK-LABEL: @dot_i8i8_sat(
 ; DMR: .vpdpbssds.512
 ; AVX2-COUNT-4: @llvm.x86.avx2.pmadd.wd
 define <16 x i32> @dot_i8i8_sat(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b) {
-  %result = call <16 x i32> @__ispc_dot_i8i8_sat(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b)
+  %result = call <16 x i32> @__ispc_dot(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b, i32 14)
   ret <16 x i32> %result
 }
-declare <16 x i32> @__ispc_dot_i8i8_sat(<16 x i32>, <16 x i32>, <16 x i32>)
 
 ; CHECK-LABEL: @dot_u16i16(
 ; DMR: .vpdpwusd.512
 ; AVX2-COUNT-2: mul <16 x i32>
 define <16 x i32> @dot_u16i16(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b) {
-  %result = call <16 x i32> @__ispc_dot_u16i16(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b)
+  %result = call <16 x i32> @__ispc_dot(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b, i32 5)
   ret <16 x i32> %result
 }
-declare <16 x i32> @__ispc_dot_u16i16(<16 x i32>, <16 x i32>, <16 x i32>)
 
 ; CHECK-LABEL: @dot_u16i16_sat(
 ; DMR: .vpdpwusds.512
 ; AVX2-COUNT-2: mul <16 x i32>
 define <16 x i32> @dot_u16i16_sat(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b) {
-  %result = call <16 x i32> @__ispc_dot_u16i16_sat(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b)
+  %result = call <16 x i32> @__ispc_dot(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b, i32 13)
   ret <16 x i32> %result
 }
-declare <16 x i32> @__ispc_dot_u16i16_sat(<16 x i32>, <16 x i32>, <16 x i32>)
 
 ; CHECK-LABEL: @dot_u16u16(
 ; DMR: .vpdpwuud.512
 ; AVX2-COUNT-2: mul <16 x i32>
 define <16 x i32> @dot_u16u16(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b) {
-  %result = call <16 x i32> @__ispc_dot_u16u16(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b)
+  %result = call <16 x i32> @__ispc_dot(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b, i32 1)
   ret <16 x i32> %result
 }
-declare <16 x i32> @__ispc_dot_u16u16(<16 x i32>, <16 x i32>, <16 x i32>)
 
 ; CHECK-LABEL: @dot_u16u16_sat(
 ; DMR: .vpdpwuuds.512
 ; AVX2-COUNT-2: mul <16 x i32>
 define <16 x i32> @dot_u16u16_sat(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b) {
-  %result = call <16 x i32> @__ispc_dot_u16u16_sat(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b)
+  %result = call <16 x i32> @__ispc_dot(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b, i32 9)
   ret <16 x i32> %result
 }
-declare <16 x i32> @__ispc_dot_u16u16_sat(<16 x i32>, <16 x i32>, <16 x i32>)
 
 ; CHECK-LABEL: @dot_i16i16(
 ; DMR: .vpdpwssd.512
 ; ICL: .vpdpwssd.512
 ; AVX2-COUNT-2: @llvm.x86.avx2.pmadd.wd
 define <16 x i32> @dot_i16i16(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b) {
-  %result = call <16 x i32> @__ispc_dot_i16i16(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b)
+  %result = call <16 x i32> @__ispc_dot(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b, i32 7)
   ret <16 x i32> %result
 }
-declare <16 x i32> @__ispc_dot_i16i16(<16 x i32>, <16 x i32>, <16 x i32>)
 
 ; CHECK-LABEL: @dot_i16i16_sat(
 ; DMR: .vpdpwssds.512
 ; ICL: .vpdpwssds.512
 ; AVX2-COUNT-2: @llvm.x86.avx2.pmadd.wd
 define <16 x i32> @dot_i16i16_sat(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b) {
-  %result = call <16 x i32> @__ispc_dot_i16i16_sat(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b)
+  %result = call <16 x i32> @__ispc_dot(<16 x i32> %sum, <16 x i32> %a, <16 x i32> %b, i32 15)
   ret <16 x i32> %result
 }
-declare <16 x i32> @__ispc_dot_i16i16_sat(<16 x i32>, <16 x i32>, <16 x i32>)
 
 ; CHECK-LABEL: @known_uniform(
 ; CHECK: and i1 true, false
@@ -201,3 +191,19 @@ define i1 @random_bits(ptr %p) {
   ret i1 %result
 }
 declare i1 @__ispc_random_bits(ptr)
+
+; CHECK-LABEL: @differences(
+; CHECK: .psad.bw
+define <16 x i32> @differences(<16 x i32> %a, <16 x i32> %b) {
+  %result = call <16 x i32> @__ispc_sum_of_differences(<16 x i32> %a, <16 x i32> %b)
+  ret <16 x i32> %result
+}
+declare <16 x i32> @__ispc_sum_of_differences(<16 x i32>, <16 x i32>)
+
+; CHECK-LABEL: @fraction(
+; CHECK: asm "divq $4", {{.*}}(i64 0, i64 %a, i64 %b)
+define i64 @fraction(i64 %a, i64 %b) {
+  %result = call i64 @__ispc_fraction(i64 %a, i64 %b)
+  ret i64 %result
+}
+declare i64 @__ispc_fraction(i64, i64)

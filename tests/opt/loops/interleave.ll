@@ -5,7 +5,7 @@
 ; The rows share the load of the query, and keep a sum each.
 ; CHECK-LABEL: @rows(
 ; CHECK-NOT: freeze
-; CHECK: inner.jam:
+; CHECK: inner.copy:
 ; CHECK-COUNT-4: = phi <8 x float>
 ; CHECK: load <8 x float>, ptr %q
 ; CHECK-NOT: load <8 x float>, ptr %q
@@ -44,7 +44,7 @@ done:
 ; The pointers may overlap, so that is checked. The copies stay in the inner loop until all are done.
 ; CHECK-LABEL: @divergent(
 ; CHECK: select i1 {{.*}}, i64 {{.*}}, i64 0
-; CHECK: inner.jam:
+; CHECK: inner.copy:
 ; CHECK: or <8 x i1>
 ; CHECK: remainder:
 define void @divergent(ptr %out, ptr %in, i64 %count) {
@@ -77,10 +77,10 @@ done:
 
 ; The mask is not looked at once the count of iterations has ended the inner loop.
 ; CHECK-LABEL: @limited(
-; CHECK: inner.jam:
+; CHECK: inner.copy:
 ; CHECK: [[ALLOWED:%.*]] = freeze i1
 ; CHECK-NEXT: [[GOES:%.*]] = select i1 [[ALLOWED]], i1 {{.*}}, i1 false
-; CHECK-NEXT: br i1 [[GOES]], label %inner.jam
+; CHECK-NEXT: br i1 [[GOES]], label %inner.copy
 define void @limited(ptr noalias %out, ptr %in, i64 %count, i64 %limit) {
 entry:
   br label %outer
@@ -115,7 +115,7 @@ done:
 
 ; A further iteration under an empty mask would change the result.
 ; CHECK-LABEL: @unmasked_result(
-; CHECK-NOT: .jam
+; CHECK-NOT: .copy
 ; CHECK: ret void
 define void @unmasked_result(ptr noalias %out, ptr %in, i64 %count) {
 entry:
@@ -146,7 +146,7 @@ done:
 
 ; Each iteration reads what the one before it wrote.
 ; CHECK-LABEL: @chained(
-; CHECK-NOT: .jam
+; CHECK-NOT: .copy
 ; CHECK: ret void
 define void @chained(ptr %data, i64 %count, i64 %length) {
 entry:

@@ -2,7 +2,6 @@
 
 ; CHECK-LABEL: @apart(
 ; CHECK-NOT: ptrtoint
-; CHECK: @llvm.ssub.sat.i32(i32 %end, i32 24)
 ; CHECK: load <32 x i8>
 ; CHECK: add <32 x i8>
 ; CHECK: store <32 x i8>
@@ -26,7 +25,7 @@ done:
 
 ; CHECK-LABEL: @may_overlap(
 ; CHECK: ptrtoint
-; CHECK: icmp sge i64 %{{.*}}, -31
+; CHECK: icmp sgt i64 %{{.*}}, -1
 ; CHECK: store <32 x i8>
 define void @may_overlap(ptr %p, ptr %q, i32 %end) {
 entry:

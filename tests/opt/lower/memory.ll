@@ -1,7 +1,7 @@
-; RUN: %weft-opt --target=avx2-i32x8 --passes=lower-memory %s | FileCheck %s
-; RUN: %weft-opt --target=avx2-i32x8 --passes=wrap-offsets,lower-memory --addressing-32 %s | FileCheck %s --check-prefix=PROMISED
-; RUN: %weft-opt --target=avx2-i32x8 --passes=lower-memory --disable-gathers %s | FileCheck %s --check-prefix=SCALAR
-; RUN: %weft-opt --target=sse2-i32x8 --passes=lower-memory --sanitize-address %s | FileCheck %s --check-prefix=SANITIZED
+; RUN: %weft-opt --target=avx2-i32x8 --passes=lower-consecutive,lower-indexed %s | FileCheck %s
+; RUN: %weft-opt --target=avx2-i32x8 --passes=wrap-offsets,lower-consecutive,lower-indexed --addressing-32 %s | FileCheck %s --check-prefix=PROMISED
+; RUN: %weft-opt --target=avx2-i32x8 --passes=lower-consecutive,lower-indexed --disable-gathers %s | FileCheck %s --check-prefix=SCALAR
+; RUN: %weft-opt --target=sse2-i32x8 --passes=lower-consecutive,lower-indexed --sanitize-address %s | FileCheck %s --check-prefix=SANITIZED
 
 declare <8 x i32> @__ispc_gather(<8 x ptr>, <8 x i1>)
 declare <8 x half> @__ispc_masked_load(ptr, <8 x i1>)
@@ -12,7 +12,8 @@ declare void @__ispc_scatter(<8 x ptr>, <8 x ptr>, <8 x i1>)
 ; CHECK: getelementptr [4 x i8], ptr %p, <8 x i32> %k
 ; CHECK: @llvm.masked.gather.v8i32
 ; SCALAR-LABEL: @signed_index(
-; SCALAR-COUNT-8: select i1 %{{.*}}, ptr {{.*}}@weft.zeros
+; SCALAR: select i1 %{{.*}}, ptr %p, ptr @weft.zeros
+; SCALAR: select <8 x i1> %m, <8 x i32>
 ; SCALAR-COUNT-8: load i32
 define <8 x i32> @signed_index(ptr %p, <8 x i32> %k, <8 x i1> %m) {
   %wide = sext <8 x i32> %k to <8 x i64>
@@ -44,7 +45,7 @@ define <8 x i32> @struct_index(ptr %p, <8 x i32> %k, <8 x i1> %m) {
 }
 
 ; CHECK-LABEL: @narrow(
-; CHECK: icmp ule i32 %{{.*}}, 4080
+; CHECK: icmp sle i32 %{{.*}}, 4080
 ; CHECK: @llvm.cttz
 ; CHECK: load volatile <8 x i16>
 ; CHECK: icmp eq i8 %{{.*}}, -1

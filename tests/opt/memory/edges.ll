@@ -1,15 +1,16 @@
 ; RUN: %weft-opt --target=avx2-i32x4 --passes=guard-accesses %s | FileCheck %s --check-prefix=GUARD
 ; RUN: %weft-opt --target=avx2-i32x4 --passes=version-loops %s | FileCheck %s --check-prefix=VERSION
-; RUN: %weft-opt --target=avx2-i32x4 --passes=slide-windows %s | FileCheck %s --check-prefix=SLIDE
-; RUN: %weft-opt --target=avx2-i32x4 --passes=pair-gathers %s | FileCheck %s --check-prefix=PAIR
+; RUN: %weft-opt --target=avx2-i32x4 --passes=plan-accesses %s | FileCheck %s --check-prefix=SLIDE
+; RUN: %weft-opt --target=avx2-i32x4 --passes=guard-neighbours,plan-accesses %s | FileCheck %s --check-prefix=PAIR
+; RUN: %weft-opt --target=avx2-i32x4 --passes=split-edges %s | FileCheck %s --check-prefix=SPLIT
 
 declare <4 x i32> @__ispc_gather(<4 x ptr>, <4 x i1>)
 
 ; GUARD-LABEL: @clamped(
 ; GUARD: icmp sge i64 %{{.*}}, 3
 ; GUARD: getelementptr i8, ptr %{{.*}}, <4 x i64> <i64 0, i64 4, i64 8, i64 12>
-; GUARD: br i1 %{{.*}}, label %interior, label %interior.edge, !prof
-; GUARD: interior.edge:
+; GUARD: br i1 %{{.*}}, label %usual, label %usual.copy, !prof
+; GUARD: usual.copy:
 ; GUARD-NEXT: @__ispc_gather(<4 x ptr> %at, {{.*}}) #[[RARE:[0-9]+]]
 ; SLIDE-LABEL: @clamped(
 ; SLIDE-COUNT-2: @llvm.smin.i32
@@ -27,7 +28,7 @@ define <4 x i32> @clamped(ptr %p, i32 %i, i32 %last) {
   ret <4 x i32> %v
 }
 
-; Under any mask but a prefix, the lanes that are on may not read the whole window.
+; Under any mask but a prefix, the lanes that are on may not read all the elements between.
 ; SLIDE-LABEL: @clamped_under_mask(
 ; SLIDE: @__ispc_gather
 define <4 x i32> @clamped_under_mask(ptr %p, i32 %i, <4 x i1> %m) {
@@ -42,11 +43,11 @@ define <4 x i32> @clamped_under_mask(ptr %p, i32 %i, <4 x i1> %m) {
 
 ; VERSION-LABEL: @unsigned_index(
 ; VERSION: icmp sle i64 %{{.*}}, 4294967292
-; VERSION: br i1 %{{.*}}, label %loop, label %loop.edge, !prof
+; VERSION: br i1 %{{.*}}, label %{{.*}}, label %{{.*}}.copy, !prof
 ; VERSION: loop:
 ; VERSION-NOT: icmp s
 ; VERSION: <i64 0, i64 4, i64 8, i64 12>
-; VERSION: phi <4 x i32> [ %v, %loop ], [ %v.edge, %loop.edge ]
+; VERSION: phi <4 x i32> [ %v, %loop ], [ %v.copy, %loop.copy ]
 define <4 x i32> @unsigned_index(ptr %p, i32 %start, i32 %iterations) {
 entry:
   br label %loop
@@ -68,8 +69,17 @@ done:
 
 ; Some gang of every range is at the edge, so a test before this loop would always fail.
 ; VERSION-LABEL: @edge_in_range(
-; VERSION-NOT: .edge
+; VERSION-NOT: .copy
 ; VERSION: ret
+; SPLIT-LABEL: @edge_in_range(
+; SPLIT: edge:
+; SPLIT: icmp sge i64 %{{.*}}, 0
+; SPLIT: loop:
+; SPLIT: <i64 0, i64 4, i64 8, i64 12>
+; SPLIT: br i1 %{{.*}}, label %loop,
+; SPLIT: loop.copy:
+; SPLIT: @__ispc_gather(<4 x ptr> %at.copy, {{.*}}) #
+; SPLIT: br i1 %again.copy, label %edge,
 define <4 x i32> @edge_in_range(ptr %p, i32 %end) {
 entry:
   br label %loop
@@ -83,15 +93,13 @@ loop:
   %v = call <4 x i32> @__ispc_gather(<4 x ptr> %at, <4 x i1> splat (i1 true))
   %next = add nsw i32 %i, 4
   %again = icmp slt i32 %next, %end
-  br i1 %again, label %loop, label %done
+  br i1 %again, label %loop, label %done, !llvm.loop !0
 done:
   ret <4 x i32> %v
 }
 
 ; PAIR-LABEL: @interpolated(
-; PAIR: call <4 x i64> @__ispc_gather{{.*}}(<4 x ptr> %left, <4 x i1> %m)
-; PAIR: <i32 0, i32 2, i32 4, i32 6>
-; PAIR: <i32 1, i32 3, i32 5, i32 7>
+; PAIR: call [2 x <4 x i32>] @__ispc_gather{{.*}}(<4 x ptr> %left, <4 x i1> %m, i64 3)
 ; PAIR-COUNT-2: call <4 x i32> @__ispc_gather
 define <4 x i32> @interpolated(ptr %p, <4 x i32> %x, <4 x i1> %m) {
   %left = getelementptr i32, ptr %p, <4 x i32> %x
@@ -103,5 +111,8 @@ define <4 x i32> @interpolated(ptr %p, <4 x i32> %x, <4 x i1> %m) {
   %sum = add <4 x i32> %a, %b
   ret <4 x i32> %sum
 }
+
+!0 = distinct !{!0, !1}
+!1 = !{!"weft.foreach"}
 
 ; GUARD: attributes #[[RARE]] = { "weft-rare" }

@@ -1,4 +1,4 @@
-; RUN: %weft-opt --target=sse4-i32x4 --passes=fold-accesses,early-cse %s | FileCheck %s
+; RUN: %weft-opt --target=sse4-i32x4 --passes=plan-accesses,early-cse %s | FileCheck %s
 ; RUN: %weft-opt --target=sse4-i32x4 --passes=fold-accesses --force-aligned-memory %s | FileCheck %s --check-prefix=ALIGNED
 
 declare <4 x i32> @__ispc_gather(<4 x ptr>, <4 x i1>)

@@ -1,4 +1,4 @@
-; RUN: %weft-opt --target=sse4-i32x4 --passes=shape-accesses %s | FileCheck %s
+; RUN: %weft-opt --target=sse4-i32x4 --passes=plan-accesses %s | FileCheck %s
 
 declare <4 x i32> @__ispc_gather(<4 x ptr>, <4 x i1>)
 declare void @__ispc_scatter(<4 x ptr>, <4 x i32>, <4 x i1>)

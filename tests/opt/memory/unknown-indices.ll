@@ -1,5 +1,5 @@
-; RUN: %weft-opt --target=avx2-i32x8 --passes=look-up-tables %s | FileCheck %s --check-prefix=TABLE
-; RUN: %weft-opt --target=avx2-i32x8 --passes=merge-gathers %s | FileCheck %s --check-prefix=MERGE
+; RUN: %weft-opt --target=avx2-i32x8 --passes=plan-accesses %s | FileCheck %s --check-prefix=TABLE
+; RUN: %weft-opt --target=avx2-i32x8 --passes=plan-accesses,lower-indexed %s | FileCheck %s --check-prefix=MERGE
 
 declare <8 x i32> @__ispc_gather(<8 x ptr>, <8 x i1>)
 declare void @__ispc_scatter(<8 x ptr>, <8 x i32>, <8 x i1>)
@@ -20,7 +20,7 @@ define <8 x i32> @variables(<8 x i32> %k, <8 x i1> %m) {
 }
 
 ; TABLE-LABEL: @range_of_index(
-; TABLE: icmp ule i32 %{{.*}}, 4064
+; TABLE: icmp sle i32 %{{.*}}, 4064
 ; TABLE: load volatile <8 x i32>, ptr %p
 ; TABLE: @__ispc_permute
 ; TABLE: @__ispc_gather
@@ -32,8 +32,8 @@ define <8 x i32> @range_of_index(ptr %p, <8 x i32> %k, <8 x i1> %m) {
 }
 
 ; MERGE-LABEL: @fields(
-; MERGE-COUNT-8: select i1
-; MERGE-COUNT-8: load <3 x i32>
+; MERGE: select <8 x i1> %m, <8 x i32>
+; MERGE-COUNT-8: load <{{[34]}} x i32>
 ; MERGE-NOT: @__ispc_gather
 ; MERGE: ret
 define <8 x i32> @fields(ptr %p, <8 x i32> %k, <8 x i1> %m) {
@@ -47,7 +47,7 @@ define <8 x i32> @fields(ptr %p, <8 x i32> %k, <8 x i1> %m) {
 
 ; One lane's second element may be another's first, so the order of the two stores matters.
 ; MERGE-LABEL: @overlapping_stores(
-; MERGE-COUNT-2: @__ispc_scatter
+; MERGE-COUNT-16: store i32
 define void @overlapping_stores(ptr %p, <8 x i32> %k) {
   %first = getelementptr i32, ptr %p, <8 x i32> %k
   %second = getelementptr i8, <8 x ptr> %first, i64 4

@@ -22,7 +22,7 @@ export void neighbours(uniform int out[], const uniform int from[], uniform int 
     // CHECK-DAG: :[[@LINE+2]]:{{.*}} remark: 2 gathers of neighbouring elements share their addresses
 #pragma ignore warning(perf)
     out[programIndex] = from[3 * x] + from[3 * x + 1];
-    // CHECK-DAG: :[[@LINE+2]]:{{.*}} remark: gather shares one of twice the size with its neighbour, except at an edge
+    // CHECK-DAG: :[[@LINE+2]]:{{.*}} remark: gather shares its addresses with its neighbour, except at an edge
 #pragma ignore warning(perf)
     out[programIndex] += from[x] + from[min(x + 1, last)];
 }
