@@ -14,8 +14,10 @@ install(EXPORT weftTargets NAMESPACE weft:: DESTINATION ${package_folder})
 # The build folder is a prefix for find_package(weft) too.
 export(EXPORT weftTargets NAMESPACE weft:: FILE ${built_package}/weftTargets.cmake)
 configure_file(cmake/weftConfig.cmake ${built_package}/weftConfig.cmake COPYONLY)
+configure_file(cmake/weftSources.cmake ${built_package}/weftSources.cmake COPYONLY)
 write_basic_package_version_file(${built_package}/weftConfigVersion.cmake COMPATIBILITY SameMinorVersion)
-install(FILES ${built_package}/weftConfig.cmake ${built_package}/weftConfigVersion.cmake DESTINATION ${package_folder})
+install(FILES ${built_package}/weftConfig.cmake ${built_package}/weftConfigVersion.cmake ${built_package}/weftSources.cmake
+    DESTINATION ${package_folder})
 
 # For tools that insist on the name `ispc`. In a folder of its own, it hides no real ISPC until it is put on the path.
 set(link_folder ${CMAKE_INSTALL_LIBEXECDIR}/weft)

@@ -1,1 +1,1 @@
-weft_library(weft_codegen HEADERS ir USES weft_frontend LLVMAnalysis LLVMCore LLVMTransformUtils)
+weft_library(weft_codegen HEADERS ir USES weft_frontend LLVMAnalysis LLVMCore LLVMLinker LLVMTransformUtils)

@@ -1,10 +1,7 @@
 // The dispatch object of a build for several targets: it owns the plain names of the functions and the globals.
 #pragma once
 
-#include "diagnostics/diagnostics.h"
-#include "frontend/tree/program.h"
-#include "target/settings.h"
-#include "target/target.h"
+#include "codegen/link/resolution.h"
 
 #include <llvm/IR/Module.h>
 
@@ -14,7 +11,7 @@ namespace weft {
 struct DispatchVariant {
     const Target &target;
     const Settings &settings;
-    const Program &program;
+    llvm::ArrayRef<TranslationUnit> units;
     llvm::Module &module;
 };
 

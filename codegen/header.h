@@ -18,6 +18,12 @@ struct CInterface {
         SourceLocation location;
         /// What two targets must agree on to share the type. What a struct's members point to is left out.
         std::string layout;
+        /// At most one is set.
+        const StructDecl *structDecl = nullptr;
+        const EnumDecl *enumDecl = nullptr;
+        bool isTypedef = false;
+        /// Whether its `float16` members are in the form for registers.
+        bool passesFloat16 = false;
     };
     struct Declaration {
         std::string name;
@@ -33,6 +39,9 @@ struct CInterface {
 };
 
 CInterface describeInterface(Program &program, const Target &target);
+
+/// The interface of several source files on one target. It reports types that one header cannot hold together.
+CInterface joinInterfaces(llvm::ArrayRef<CInterface> interfaces, Diagnostics &diagnostics);
 
 /// The interface of the dispatch object. `diagnostics` are those of the first target.
 CInterface mergeInterfaces(llvm::ArrayRef<CInterface> interfaces, Diagnostics &diagnostics);

@@ -151,29 +151,31 @@ private:
         return "anonymous_" + llvm::utohexstr(llvm::xxh3_64bits(members), /*LowerCase=*/true);
     }
 
-    void define(StringRef kind, StringRef name, const std::string &text, SourceLocation location = {},
-                const std::string &layout = "") {
-        std::string guard = formatv("__ISPC_{0}_{1}__", kind, name);
-        if (guards.insert(guard).second)
-            interface.types.push_back(
-                {guard, text, kind == "STRUCT" ? name.str() : "", location, layout.empty() ? text : layout});
+    /// Fills in the guard and the name, and the layout if there is none.
+    void define(StringRef kind, StringRef name, CInterface::Definition definition) {
+        definition.guard = formatv("__ISPC_{0}_{1}__", kind, name);
+        if (definition.structDecl)
+            definition.structName = name;
+        if (definition.layout.empty())
+            definition.layout = definition.text;
+        if (guards.insert(definition.guard).second)
+            interface.types.push_back(std::move(definition));
     }
 
     /// Defines a struct. If its `float16` members are in the form for registers, no other header's form will do.
-    void defineAggregate(StringRef kind, StringRef name, std::string text, bool passesFloat16,
-                         SourceLocation location = {}, const std::string &layout = "") {
-        if (passesFloat16)
-            text += formatv("#define __ISPC_PASSED_{0}__\n", name);
-        define(kind, name, text, location, layout);
-        if (passesFloat16)
-            define("PASSED", name, formatv(kPassedTooLate, name));
+    void defineAggregate(StringRef kind, StringRef name, CInterface::Definition definition) {
+        if (definition.passesFloat16)
+            definition.text += formatv("#define __ISPC_PASSED_{0}__\n", name);
+        define(kind, name, definition);
+        if (definition.passesFloat16)
+            define("PASSED", name, {.text = formatv(kPassedTooLate, name)});
     }
 
     std::string scalarName(Scalar scalar) {
         if (scalar != Scalar::Float16)
             return kScalarNames[static_cast<unsigned>(scalar)].str();
         const StringRef name = isInRegisters ? "float16_value" : "float16_storage";
-        define("TYPE", name, (isInRegisters ? kPassedFloat16 : kStoredFloat16).str());
+        define("TYPE", name, {.text = (isInRegisters ? kPassedFloat16 : kStoredFloat16).str(), .isTypedef = true});
         return name.str();
     }
 
@@ -185,7 +187,10 @@ private:
         for (const Enumerator &enumerator : decl.enumerators)
             lines.push_back(
                 formatv("    {0} = {1}", legalName(enumerator.name), static_cast<std::int32_t>(enumerator.value)));
-        define("ENUM", name, formatv("enum {0} {{\n{1}\n};\n", name, llvm::join(lines, ",\n")), decl.location);
+        define("ENUM", name,
+               {.text = formatv("enum {0} {{\n{1}\n};\n", name, llvm::join(lines, ",\n")),
+                .location = decl.location,
+                .enumDecl = &decl});
         return "enum " + name;
     }
 
@@ -194,9 +199,9 @@ private:
         const llvm::SaveAndRestore form(isInRegisters, typesInRegisters.contains(types.withConst(type, false)));
         const std::string name = formatv("{0}{1}", kScalarNames[static_cast<unsigned>(type->scalar)], type->count);
         defineAggregate("VECTOR", name,
-                        formatv("struct {0} {{\n    {1} v[{2}];\n}{3};\n", name, scalarName(type->scalar), type->count,
-                                alignedTo(types.alignmentOf(type))),
-                        isInRegisters && holdsFloat16(type));
+                        {.text = formatv("struct {0} {{\n    {1} v[{2}];\n}{3};\n", name, scalarName(type->scalar),
+                                         type->count, alignedTo(types.alignmentOf(type))),
+                         .passesFloat16 = isInRegisters && holdsFloat16(type)});
         return "struct " + name;
     }
 
@@ -235,7 +240,7 @@ private:
         const StructDecl &decl = *type->structDecl;
         const std::string name = structName(type);
         if (!decl.isComplete)
-            return define("STRUCT", name, "", decl.location);
+            return define("STRUCT", name, {.location = decl.location, .structDecl = &decl});
 
         const llvm::SaveAndRestore form(isInRegisters, typesInRegisters.contains(type));
         const bool isPacked = !decl.fields.empty() && llvm::all_of(decl.fields, std::mem_fn(&Field::isPacked));
@@ -259,7 +264,12 @@ private:
         std::string text = formatv("struct {0} {{\n{1}}{2};\n", name, members, attributes);
         if (packsStruct)
             text = formatv(kAllowingUnalignedStructs, text).str();
-        defineAggregate("STRUCT", name, text + checks, passesFloat16, decl.location, checks);
+        defineAggregate("STRUCT", name,
+                        {.text = text + checks,
+                         .location = decl.location,
+                         .layout = checks,
+                         .structDecl = &decl,
+                         .passesFloat16 = passesFloat16});
     }
 
     /// The array bound that holds a value for each lane, if `type` has lanes.

@@ -48,8 +48,12 @@ struct Variant {
     const Target &target;
     Settings settings;
     llvm::raw_null_ostream discarded;
+    /// One for all the source files, since the optimiser mixes their code.
     Diagnostics diagnostics;
-    Analysis analysis;
+    /// Of the files that follow one with errors.
+    std::vector<std::string> laterMessages;
+    std::vector<Analysis> analyses;
+    std::vector<TranslationUnit> units;
     llvm::LLVMContext context;
     std::unique_ptr<llvm::TargetMachine> machine;
     std::unique_ptr<llvm::Module> module;
@@ -58,10 +62,10 @@ struct Variant {
 
 class Compilation {
 public:
-    Compilation(const Invocation &invocation, llvm::MemoryBufferRef file, llvm::raw_ostream &messages)
-        : invocation(invocation),
-          source{file, invocation.includeDirectories, invocation.definitions, invocation.expandsMacros},
-          messages(messages) {
+    Compilation(const Invocation &invocation, llvm::ArrayRef<llvm::MemoryBufferRef> files, llvm::raw_ostream &messages)
+        : invocation(invocation), messages(messages) {
+        for (const llvm::MemoryBufferRef file : files)
+            sources.push_back({file, invocation.includeDirectories, invocation.definitions, invocation.expandsMacros});
         for (const Target &target : invocation.targets)
             variants.emplace_back(invocation, target);
     }
@@ -74,8 +78,10 @@ public:
             return false;
         if (!invocation.header.empty())
             addHeaders();
+        if (!showMessages())
+            return false;
         if (!needsCode())
-            return showMessages();
+            return true;
         if (variants.size() > 1)
             addDispatcher();
         return forEachVariant([&](Variant &variant) { finish(variant); });
@@ -89,13 +95,14 @@ public:
             if (dispatcher)
                 result.outputs.push_back({invocation.output, std::move(dispatcherOutput)});
         }
-        if (invocation.input != kStandardStream)
-            result.inputs.push_back(invocation.input);
-        llvm::StringSet<> seen;
+        result.inputs = invocation.inputs;
+        llvm::erase(result.inputs, kStandardStream);
+        llvm::StringSet<> seen(llvm::from_range, result.inputs);
         for (const Variant &variant : variants)
-            for (const std::string &file : variant.analysis.includedFiles)
-                if (seen.insert(file).second)
-                    result.inputs.push_back(file);
+            for (const Analysis &analysis : variant.analyses)
+                for (const std::string &file : analysis.includedFiles)
+                    if (seen.insert(file).second)
+                        result.inputs.push_back(file);
         return std::move(result);
     }
 
@@ -140,7 +147,8 @@ private:
     /// Returns whether there have been no errors.
     bool showMessages() {
         for (const Variant &variant : variants)
-            for (const std::string &message : variant.diagnostics.messages())
+            for (const std::string &message :
+                 llvm::concat<const std::string>(variant.diagnostics.messages(), variant.laterMessages))
                 if (shown.insert(message).second)
                     messages << message;
         return llvm::none_of(variants, [](const Variant &variant) { return variant.diagnostics.hasErrors(); });
@@ -148,12 +156,12 @@ private:
 
     void preprocessOnly(Variant &variant) const {
         llvm::raw_svector_ostream out(variant.output);
-        variant.analysis.includedFiles = preprocess(source, variant.target, variant.settings,
-                                                    invocation.preprocessedOutput, out, variant.diagnostics);
+        variant.analyses.emplace_back().includedFiles = preprocess(
+            sources.front(), variant.target, variant.settings, invocation.preprocessedOutput, out, variant.diagnostics);
     }
 
     std::unique_ptr<llvm::Module> createModule(Variant &variant, const llvm::TargetMachine &machine) const {
-        auto module = std::make_unique<llvm::Module>(source.file.getBufferIdentifier(), variant.context);
+        auto module = std::make_unique<llvm::Module>(sources.front().file.getBufferIdentifier(), variant.context);
         module->setTargetTriple(machine.getTargetTriple());
         module->setDataLayout(machine.createDataLayout());
         return module;
@@ -166,19 +174,35 @@ private:
         return machine;
     }
 
-    /// From the source to width-generic IR.
-    void generate(Variant &variant) const {
-        {
-            const llvm::TimeTraceScope scope("Front end");
-            variant.analysis = analyse(source, variant.target, variant.settings, variant.diagnostics);
+    void check(const Source &source, Variant &variant) const {
+        const llvm::StringRef path = source.file.getBufferIdentifier();
+        const llvm::TimeTraceScope scope("Front end", path);
+        if (variant.diagnostics.hasErrors()) {
+            // The front end takes any earlier error for one in this file, and would stop after parsing.
+            Diagnostics own(invocation.diagnostics, variant.discarded);
+            analyse(source, variant.target, variant.settings, own);
+            llvm::append_range(variant.laterMessages, own.messages());
+            return;
         }
+        variant.analyses.push_back(analyse(source, variant.target, variant.settings, variant.diagnostics));
+        variant.units.push_back({path, variant.analyses.back().program.get()});
+    }
+
+    /// From the sources to width-generic IR.
+    void generate(Variant &variant) const {
+        for (const Source &source : sources)
+            check(source, variant);
+        if (variant.diagnostics.hasErrors())
+            return;
+        const Resolution resolution =
+            resolveSymbols(variant.units, variant.target, variant.settings, variant.diagnostics);
         if (variant.diagnostics.hasErrors() || !needsCode())
             return;
         const llvm::TimeTraceScope scope("Codegen");
         variant.context.setDiscardValueNames(!writesIr() && !invocation.inspection.printAfterEach);
         variant.machine = machineFor(variant.target, variant.settings);
         variant.module = createModule(variant, *variant.machine);
-        emitProgram(*variant.analysis.program, variant.target, variant.settings, variant.diagnostics, *variant.module);
+        emitProgram(variant.units, resolution, variant.target, variant.settings, variant.diagnostics, *variant.module);
         if (invocation.instrument && !variant.diagnostics.hasErrors())
             instrument(*variant.module);
     }
@@ -219,7 +243,10 @@ private:
     void addHeaders() {
         std::vector<CInterface> interfaces;
         for (Variant &variant : variants) {
-            interfaces.push_back(describeInterface(*variant.analysis.program, variant.target));
+            std::vector<CInterface> ofFiles;
+            for (const TranslationUnit &unit : variant.units)
+                ofFiles.push_back(describeInterface(*unit.program, variant.target));
+            interfaces.push_back(joinInterfaces(ofFiles, variant.diagnostics));
             result.outputs.push_back({withSuffix(invocation.header, variant.settings.symbolSuffix),
                                       llvm::StringRef(printHeader(interfaces.back(), invocation.headerOptions))});
         }
@@ -233,7 +260,7 @@ private:
     void addDispatcher() {
         llvm::SmallVector<DispatchVariant> parts;
         for (Variant &variant : variants)
-            parts.push_back({variant.target, variant.settings, *variant.analysis.program, *variant.module});
+            parts.push_back({variant.target, variant.settings, variant.units, *variant.module});
         Variant &first = variants.front();
         dispatcherMachine = machineFor(llvm::cantFail(findTarget("sse2")), invocation.settings);
         dispatcher = createModule(first, *dispatcherMachine);
@@ -241,7 +268,7 @@ private:
     }
 
     const Invocation &invocation;
-    const Source source;
+    std::vector<Source> sources;
     llvm::raw_ostream &messages;
     llvm::StringSet<> shown;
     std::deque<Variant> variants;
@@ -262,8 +289,8 @@ OutputFile takeTimeTrace(const Invocation &invocation) {
 
 } // namespace
 
-std::optional<Compiled> compile(const Invocation &invocation, llvm::MemoryBufferRef file, Diagnostics &diagnostics,
-                                llvm::raw_ostream &messages) {
+std::optional<Compiled> compile(const Invocation &invocation, llvm::ArrayRef<llvm::MemoryBufferRef> files,
+                                Diagnostics &diagnostics, llvm::raw_ostream &messages) {
     if (invocation.intelSyntax) {
         // LLVM has no other way to choose it.
         const char *const arguments[] = {"weft", "-x86-asm-syntax=intel"};
@@ -273,7 +300,7 @@ std::optional<Compiled> compile(const Invocation &invocation, llvm::MemoryBuffer
         llvm::timeTraceProfilerInitialize(invocation.timeTraceGranularity, "weft");
 
     // The process is about to end, so freeing the trees and modules would only waste time.
-    auto *compilation = new Compilation(invocation, file, messages);
+    auto *compilation = new Compilation(invocation, files, messages);
     llvm::BuryPointer(compilation);
     if (!compilation->run())
         return std::nullopt;

@@ -17,8 +17,9 @@ WEFT_DIAGNOSTIC(UnknownOption, Error, "unknown option '{0}'{1}", StringRef, std:
 WEFT_DIAGNOSTIC(UnsupportedOption, Error, "the option '{0}' is not supported: {1}", StringRef, StringRef);
 WEFT_DIAGNOSTIC(BadOptionValue, Error, "'{0}' needs {1}, not '{2}'", StringRef, StringRef, StringRef);
 WEFT_DIAGNOSTIC(NoInput, Error, "no source file was given; --help lists the options");
-WEFT_DIAGNOSTIC(SeveralInputs, Error, "one source file is compiled at a time, but '{0}' and '{1}' were given",
-                StringRef, StringRef);
+WEFT_DIAGNOSTIC(InputRepeated, Error, "the source file '{0}' was given twice", StringRef);
+WEFT_DIAGNOSTIC(SeveralInputsToPreprocess, Error,
+                "one source file is preprocessed at a time, but '{0}' and '{1}' were given", StringRef, StringRef);
 WEFT_DIAGNOSTIC(BadTarget, Error, "{0}", std::string);
 WEFT_DIAGNOSTIC(TargetsShareSuffix, Error,
                 "the targets '{0}' and '{1}' cannot be built together: both name their files and symbols '_{2}'",
@@ -149,10 +150,12 @@ private:
             diagnostics.report({}, NoInput);
         else if (inputs.size() > 1 && inputs[0] == "link")
             diagnostics.report({}, UnsupportedOption, "link", "join bitcode files with llvm-link");
-        else if (inputs.size() > 1)
-            diagnostics.report({}, SeveralInputs, inputs[0], inputs[1]);
-        else
-            invocation.input = inputs[0];
+        else if (inputs.size() > 1 && readOutputKind() == OutputKind::Preprocessed)
+            diagnostics.report({}, SeveralInputsToPreprocess, inputs[0], inputs[1]);
+        for (const std::string &input : inputs)
+            if (llvm::count(inputs, input) > 1)
+                diagnostics.report({}, InputRepeated, input);
+        invocation.inputs = inputs;
         for (const std::string &list : arguments.getAllArgValues(option::Include))
             for (const StringRef folder : llvm::split(list, ':'))
                 invocation.includeDirectories.push_back(folder.str());
@@ -250,11 +253,11 @@ private:
         }
     }
 
-    /// The file that the output goes to, or else the object file that the source would usually become.
+    /// The file that the output goes to, or else the object file that the first source would usually become.
     std::string nominalOutput() const {
         if (!invocation.output.empty() && invocation.output != kStandardStream)
             return invocation.output;
-        return llvm::sys::path::stem(invocation.input).str() + ".o";
+        return llvm::sys::path::stem(invocation.inputs.empty() ? "" : invocation.inputs.front()).str() + ".o";
     }
 
     void readOutputs() {

@@ -18,7 +18,8 @@ enum class OutputKind : std::uint8_t { Object, Assembly, Bitcode, Ir, Unoptimise
 
 /// An output whose path is empty is not wanted.
 struct Invocation {
-    std::string input;
+    /// The source files, of which there is at least one.
+    std::vector<std::string> inputs;
     std::vector<std::string> includeDirectories;
     std::vector<std::string> definitions;
     bool expandsMacros = true;

@@ -56,16 +56,21 @@ llvm::Error expand(Words &words, llvm::BumpPtrAllocator &allocator, llvm::vfs::F
 /// Returns whether it succeeded. `inputs` are the files that have been read so far.
 bool compileAndWrite(const Invocation &invocation, std::vector<std::string> inputs, Diagnostics &diagnostics,
                      llvm::raw_ostream &messages) {
-    const auto file = llvm::MemoryBuffer::getFileOrSTDIN(invocation.input);
-    if (!file) {
-        diagnostics.report({}, CannotRead, invocation.input, file.getError().message());
-        return false;
+    std::vector<std::unique_ptr<llvm::MemoryBuffer>> buffers;
+    std::vector<llvm::MemoryBufferRef> files;
+    for (const std::string &input : invocation.inputs) {
+        if (auto file = llvm::MemoryBuffer::getFileOrSTDIN(input))
+            files.emplace_back(*buffers.emplace_back(std::move(*file)));
+        else
+            diagnostics.report({}, CannotRead, input, file.getError().message());
     }
-    const std::optional<Compiled> compiled = compile(invocation, **file, diagnostics, messages);
+    if (diagnostics.hasErrors())
+        return false;
+    const std::optional<Compiled> compiled = compile(invocation, files, diagnostics, messages);
     if (!compiled)
         return false;
     llvm::append_range(inputs, compiled->inputs);
-    if (invocation.input == kStandardStream)
+    if (llvm::is_contained(invocation.inputs, kStandardStream))
         inputs.emplace_back("/dev/stdin");
     writeOutputs(compiled->outputs, inputs, diagnostics);
     return !diagnostics.hasErrors();

@@ -90,7 +90,7 @@ bool OptionTable::answerQuery(const ArgList &arguments, llvm::raw_ostream &out) 
         return false;
     switch (query->getOption().getID()) {
     case Help:
-        printHelp(out, "weft [options] [@<file of options>] <source file, or - for standard input>", kVersionLine);
+        printHelp(out, "weft [options] [@<file of options>] <source file, or - for standard input>...", kVersionLine);
         out << "\n";
         printTargets(out);
         break;

@@ -33,7 +33,7 @@ def IntelSyntax : Long<"x86-asm-syntax=intel", "Write assembly in Intel syntax">
 def MakeRule : Short<"M", "Print a Make rule that lists the included files">;
 def MakeRuleFile : Path<"MF", "Write that rule to <file>">;
 def MakeRuleTarget : Path<"MT", "Make <file> that rule's target">;
-def DependencyList : Path<"MMM", "Write the source and the included files to <file>, one on each line">;
+def DependencyList : Path<"MMM", "Write the sources and the included files to <file>, one on each line">;
 }
 def : Joined<["--"], "outfile=">, Alias<Output>;
 def : Joined<["--"], "header-outfile=">, Alias<Header>;

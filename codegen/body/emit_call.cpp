@@ -27,6 +27,12 @@ llvm::Value *FunctionEmitter::emitCall(const Call &call, llvm::Value *resultObje
     setPosition(call.location);
     if (call.callee->body)
         return callBody(*call.callee, std::move(arguments), resultObject);
+    if (module.resolution.definitions.contains(call.callee)) {
+        // The call bypasses the wrapper in the other file, so it does what that would have done.
+        const auto callDirectly = [&] { return callBody(*call.callee, std::move(arguments), resultObject); };
+        const bool flushes = settings.resetFtzDaz && call.callee->linkage == Function::ExternC;
+        return flushes ? callWithDenormalsFlushed(callDirectly) : callDirectly();
+    }
     llvm::Value *value = callOutside(call.callee->type, module.symbolOf(*call.callee), arguments);
     if (resultObject)
         store({.pointer = resultObject, .type = call.type, .isLocal = true, .declaredUnder = mask}, value, call.type);
@@ -40,9 +46,11 @@ llvm::Value *FunctionEmitter::callBody(const Function &callee, Values arguments,
             resultObject = allocate(resultType, "returned").pointer;
         arguments.insert(arguments.begin(), resultObject);
     }
-    if (takesMask(callee.type))
-        arguments.push_back(mask);
-    llvm::CallInst *call = builder.Insert(llvm::CallInst::Create(module.bodyOf(callee), arguments));
+    llvm::Function *body = module.bodyOf(callee);
+    // An `extern "C"` declaration has no mask, but may stand for another file's `export` function, which has.
+    if (arguments.size() < body->arg_size())
+        arguments.push_back(takesMask(callee.type) ? mask : representation.allOn());
+    llvm::CallInst *call = builder.Insert(llvm::CallInst::Create(body, arguments));
     return call->getType()->isVoidTy() ? resultObject : call;
 }
 

@@ -21,7 +21,7 @@ Versions<llvm::Function> findEntryPoints(llvm::ArrayRef<DispatchVariant> variant
     Versions<llvm::Function> entries;
     for (const auto [index, variant] : llvm::enumerate(variants)) {
         const std::string &suffix = variant.settings.symbolSuffix;
-        for (const Function *function : variant.program.functions) {
+        for (const Function *function : functionsOf(variant)) {
             if (!function->body || (function->linkage != Function::Export && function->linkage != Function::ExternC))
                 continue;
             const std::string symbol = cSymbol(*function) + suffix;

@@ -63,9 +63,10 @@ public:
 
 private:
     void warnOfSize(StringRef name) {
-        for (const Variable *variable : variants.front().program.globals)
-            if (variable->storage == Variable::Public && variable->name == name)
-                diagnostics.report(variable->location, GlobalDiffersByTarget, name);
+        for (const TranslationUnit &unit : variants.front().units)
+            for (const Variable *variable : unit.program->globals)
+                if (variable->storage == Variable::Public && variable->name == name)
+                    diagnostics.report(variable->location, GlobalDiffersByTarget, name);
     }
 
     void shareGlobal(StringRef name, llvm::ArrayRef<Version<GlobalVariable>> versions) {

@@ -35,6 +35,13 @@ llvm::Value *DispatchObject::prefer(llvm::Value *runnable, unsigned variant, llv
     return builder.CreateSelect(builder.CreateIsNotNull(builder.CreateAnd(runnable, 1U << variant)), value, otherwise);
 }
 
+std::vector<const Function *> functionsOf(const DispatchVariant &variant) {
+    std::vector<const Function *> functions;
+    for (const TranslationUnit &unit : variant.units)
+        llvm::append_range(functions, unit.program->functions);
+    return functions;
+}
+
 void emitDispatcher(llvm::ArrayRef<DispatchVariant> variants, Diagnostics &diagnostics, llvm::Module &module) {
     module.setPICLevel(variants.front().module.getPICLevel());
     DispatchObject object(variants, module);

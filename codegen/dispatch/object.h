@@ -39,6 +39,9 @@ private:
     llvm::BasicBlock *constructorBody = nullptr;
 };
 
+/// The functions of all the variant's source files.
+std::vector<const Function *> functionsOf(const DispatchVariant &variant);
+
 /// Defines `i32 ()`, which returns a bit for each variant that may run. It works that out once, on any thread.
 llvm::Function *emitRunnableVariants(llvm::ArrayRef<DispatchVariant> variants, llvm::Module &module);
 

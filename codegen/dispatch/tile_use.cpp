@@ -22,11 +22,14 @@ bool callsAny(const llvm::Module &module, llvm::ArrayRef<Builtin> builtins) {
     });
 }
 
-/// Such a call goes straight to the other file's variant for the same target, past that file's dispatcher.
-bool callsAnotherFile(const DispatchVariant &variant) {
-    return llvm::any_of(variant.program.functions, [&](const Function *function) {
-        return !function->body && function->linkage != Function::ExternC &&
-               variant.module.getFunction(maskedSymbol(*function, variant.target) + variant.settings.symbolSuffix);
+/// Such a call goes straight to the other object's variant for the same target, past that object's dispatcher.
+bool callsAnotherObject(const DispatchVariant &variant) {
+    return llvm::any_of(functionsOf(variant), [&](const Function *function) {
+        if (function->body || function->linkage == Function::ExternC)
+            return false;
+        const llvm::Function *callee =
+            variant.module.getFunction(maskedSymbol(*function, variant.target) + variant.settings.symbolSuffix);
+        return callee && callee->isDeclaration();
     });
 }
 
@@ -37,10 +40,10 @@ llvm::Value *emitMayUseTiles(llvm::IRBuilderBase &builder, const DispatchVariant
         return builder.getFalse();
     if (callsAny(variant.module, kTileInstructions))
         return builder.getTrue();
-    if (!callsAny(variant.module, Builtin::MatrixMad) && !callsAnotherFile(variant))
+    if (!callsAny(variant.module, Builtin::MatrixMad) && !callsAnotherObject(variant))
         return builder.getFalse();
 
-    // Whether a product or another file uses tiles is not known yet. A weak reference lets the linker answer: it is
+    // Whether a product or another object uses tiles is not known yet. A weak reference lets the linker answer: it is
     // null unless some object of the program has tile code.
     llvm::GlobalVariable *permitted =
         builder.GetInsertBlock()->getModule()->getOrInsertGlobal(kTilesPermitted, builder.getInt8Ty());

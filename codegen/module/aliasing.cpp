@@ -46,7 +46,7 @@ void ModuleEmitter::describePointer(const Function &source, unsigned index, llvm
 
 /// Takes the promise back from each function that reaches a barrier or a global atomic through the module's own code.
 /// Such a function, and one that launches tasks, may share its variables too.
-void ModuleEmitter::allowForOtherThreads() {
+void allowForOtherThreads(llvm::Module &module) {
     // Those are the builtins whose effects have no bounds.
     llvm::SetVector<llvm::Function *> synchronising;
     for (llvm::Function &function : module)

@@ -34,7 +34,7 @@ DebugInfo::DebugInfo(llvm::Module &module, TypeTable &types, const Target &targe
                                                      : llvm::DICompileUnit::NoDebug;
     if (emission != llvm::DICompileUnit::NoDebug && llvm::sys::fs::current_path(directory))
         directory.clear();
-    llvm::DIFile *mainFile = fileNamed(sources.getBufferName(sources.getLocForStartOfFile(sources.getMainFileID())));
+    llvm::DIFile *mainFile = fileNamed(module.getSourceFileName());
     unit = builder.createCompileUnit(llvm::DISourceLanguageName(llvm::dwarf::DW_LANG_C99), mainFile, "weft",
                                      settings.optLevel > 0, "", 0, "", emission, 0, false, false,
                                      llvm::DICompileUnit::DebugNameTableKind::None);

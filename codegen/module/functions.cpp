@@ -10,16 +10,12 @@ namespace {
 WEFT_DIAGNOSTIC(SymbolDefinedTwice, Error, "the object file would have two definitions of the symbol '{0}'",
                 llvm::StringRef);
 
-bool isVisibleToOtherFiles(const Function &function) {
-    return function.linkage != Function::Static && !function.isFromLibrary && !function.isImplicitInstance;
-}
-
 } // namespace
 
-ModuleEmitter::ModuleEmitter(Program &program, const Target &target, const Settings &settings, Diagnostics &diagnostics,
-                             llvm::Module &module)
-    : program(program), types(program.types), target(target), settings(settings), diagnostics(diagnostics),
-      module(module), context(module.getContext()), representation(context, types, target),
+ModuleEmitter::ModuleEmitter(Program &program, const Resolution &resolution, const Target &target,
+                             const Settings &settings, Diagnostics &diagnostics, llvm::Module &module)
+    : program(program), types(program.types), resolution(resolution), target(target), settings(settings),
+      diagnostics(diagnostics), module(module), context(module.getContext()), representation(context, types, target),
       debugInfo(module, types, target, settings, diagnostics.sources()) {}
 
 void ModuleEmitter::emit() {
@@ -55,7 +51,6 @@ void ModuleEmitter::emit() {
         else
             emitter.emitTaskEntry(*job.source);
     }
-    allowForOtherThreads();
     if (settings.debugInfo)
         describeGangConstants();
     debugInfo.finish();
@@ -80,8 +75,10 @@ llvm::Function *ModuleEmitter::createFunction(llvm::FunctionType *type, llvm::Gl
 }
 
 llvm::Function *ModuleEmitter::bodyOf(const Function &function) {
-    if (llvm::Function *known = bodies.lookup(&function))
+    const Function *definition = function.body ? &function : resolution.definitions.at(&function);
+    if (llvm::Function *known = bodies.lookup(definition))
         return known;
+    const bool hasMask = takesMask(definition->type);
 
     // The objects behind the addresses that stand for values belong to this call alone.
     const Type *result = function.type->element;
@@ -93,19 +90,26 @@ llvm::Function *ModuleEmitter::bodyOf(const Function &function) {
         parameters.push_back(representation.valueType(value));
     if (function.type->isTask)
         parameters.append(kTaskVariableCount, llvm::Type::getInt32Ty(context));
-    if (takesMask(function.type))
+    if (hasMask)
         parameters.push_back(representation.maskType());
 
     auto *type = llvm::FunctionType::get(representation.valueType(livesInMemory(result) ? types.voidType() : result),
                                          parameters, /*isVarArg=*/false);
-    llvm::Function *body = createFunction(type, llvm::GlobalValue::InternalLinkage, function.name + ".body");
+    const std::string sharedName = resolution.bodyNames.lookup(definition);
+    llvm::Function *body = sharedName.empty()
+                               ? createFunction(type, llvm::GlobalValue::InternalLinkage, function.name + ".body")
+                               : createFunction(type, llvm::GlobalValue::ExternalLinkage, sharedName);
+    bodies[definition] = body;
+    if (!function.body)
+        return body;
+
     if (function.inlining != Function::Default)
         body->addFnAttr(function.inlining == Function::Always ? llvm::Attribute::AlwaysInline
                                                               : llvm::Attribute::NoInline);
     // The library keeps its rare cases out of line.
     if (function.isFromLibrary && function.inlining == Function::Never)
         body->addFnAttr(llvm::Attribute::Cold);
-    if (takesMask(function.type))
+    if (hasMask)
         body->addParamAttr(parameters.size() - 1, llvm::Attribute::get(context, kMaskParameter));
     for (auto [index, value] : llvm::enumerate(values))
         if (livesInMemory(value))
@@ -115,8 +119,7 @@ llvm::Function *ModuleEmitter::bodyOf(const Function &function) {
     for (unsigned index = 0; index < function.parameters.size(); ++index)
         describePointer(function, index, *body->getArg(index + (livesInMemory(result) ? 1 : 0)));
 
-    bodies[&function] = body;
-    jobs.push_back({Job::Body, &function, body, takesMask(function.type)});
+    jobs.push_back({Job::Body, &function, body, hasMask});
     return body;
 }
 
@@ -173,11 +176,8 @@ llvm::Function *ModuleEmitter::createEntry(const Function &function, const std::
 llvm::Function *ModuleEmitter::symbolOf(const Function &function) {
     if (llvm::Function *known = symbols.lookup(&function))
         return known;
-    // Several files may instantiate or specialise one template, or include one inline function.
-    const bool mayRepeat = !function.templateArguments.empty() ||
-                           (function.linkage == Function::Public && function.inlining == Function::Always);
     const auto linkage = !isVisibleToOtherFiles(function) ? llvm::GlobalValue::InternalLinkage
-                         : mayRepeat                      ? llvm::GlobalValue::WeakODRLinkage
+                         : mayRepeat(function)            ? llvm::GlobalValue::WeakODRLinkage
                                                           : llvm::GlobalValue::ExternalLinkage;
     const std::string name = function.linkage == Function::ExternC ? cSymbol(function) : maskedSymbol(function, target);
     llvm::Function *symbol = createEntry(function, name, takesMask(function.type), linkage);

@@ -1,6 +1,7 @@
 // The functions and globals of one module. Each is emitted when something first needs it.
 #pragma once
 
+#include "codegen/link/resolution.h"
 #include "codegen/module/debug_info.h"
 #include "codegen/module/outside_abi.h"
 
@@ -15,13 +16,14 @@ constexpr unsigned kTaskVariableCount = GangValue::Mask;
 
 class ModuleEmitter {
 public:
-    ModuleEmitter(Program &program, const Target &target, const Settings &settings, Diagnostics &diagnostics,
-                  llvm::Module &module);
+    ModuleEmitter(Program &program, const Resolution &resolution, const Target &target, const Settings &settings,
+                  Diagnostics &diagnostics, llvm::Module &module);
 
     void emit();
 
     /// The internal function that holds the code of `function`. It takes the address for a result that lives in
     /// memory, then the parameters (as the address of a copy if they live in memory), a task's variables, and the mask.
+    /// It is a declaration if `resolution` has the definition in another file.
     llvm::Function *bodyOf(const Function &function);
     /// Tells the optimiser what it may assume of `argument`, which holds a parameter of `source`.
     void describePointer(const Function &source, unsigned index, llvm::Argument &argument) const;
@@ -43,6 +45,7 @@ public:
 
     Program &program;
     TypeTable &types;
+    const Resolution &resolution;
     const Target &target;
     const Settings &settings;
     Diagnostics &diagnostics;
@@ -62,7 +65,6 @@ private:
 
     llvm::Function *createEntry(const Function &function, const std::string &name, bool hasMask,
                                 llvm::GlobalValue::LinkageTypes linkage);
-    void allowForOtherThreads();
     void claimName(llvm::GlobalValue &definition, llvm::StringRef name, SourceLocation location);
     void initialise(const Variable &variable);
     void describeGangConstants();
@@ -75,5 +77,8 @@ private:
     std::vector<const Variable *> uninitialised;
     std::vector<llvm::GlobalValue *> keptForDebugger;
 };
+
+/// Withdraws what `describePointer` promised wherever threads may synchronise. It needs the code of every source file.
+void allowForOtherThreads(llvm::Module &module);
 
 } // namespace weft

@@ -120,4 +120,13 @@ std::string cSymbol(const Function &function) {
     return (function.isRegcall ? "__regcall3__" : "") + function.name;
 }
 
+bool isVisibleToOtherFiles(const Function &function) {
+    return function.linkage != Function::Static && !function.isFromLibrary && !function.isImplicitInstance;
+}
+
+bool mayRepeat(const Function &function) {
+    return !function.templateArguments.empty() ||
+           (function.linkage == Function::Public && function.inlining == Function::Always);
+}
+
 } // namespace weft

@@ -12,4 +12,10 @@ std::string maskedSymbol(const Function &function, const Target &target);
 /// The name by which C calls an `export` or `extern "C"` function.
 std::string cSymbol(const Function &function);
 
+bool isVisibleToOtherFiles(const Function &function);
+
+/// Whether its symbol is weak. Several files may instantiate or specialise one template, or include one inline
+/// function.
+bool mayRepeat(const Function &function);
+
 } // namespace weft

@@ -51,7 +51,8 @@ void compile(llvm::StringRef text, Depth depth, Diagnostics &diagnostics) {
     const std::unique_ptr<llvm::TargetMachine> machine = createMachine(target, settings);
     module.setTargetTriple(machine->getTargetTriple());
     module.setDataLayout(machine->createDataLayout());
-    emitProgram(*analysis.program, target, settings, diagnostics, module);
+    const TranslationUnit unit{source.file.getBufferIdentifier(), analysis.program.get()};
+    emitProgram(unit, {}, target, settings, diagnostics, module);
     if (diagnostics.hasErrors())
         return;
     require(!llvm::verifyModule(module, &llvm::errs()), "codegen must give valid IR");
