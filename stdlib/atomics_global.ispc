@@ -1,5 +1,6 @@
 // Operations that are atomic across threads. Each comes for the gang as a whole, for an address in each lane, and for
-// every lane at one address, where integers are first combined so that there is one locked instruction.
+// every lane at one address. There the operands are first combined, so that there is one locked instruction, except in
+// compare-and-exchange and in floating-point sums, whose rounding depends on the order.
 
 inline void memory_barrier() { __ispc_fence(); }
 
@@ -48,7 +49,14 @@ template <varying WideNumbers T> inline T atomic_min_global(uniform T *varying a
     return old;
 }
 template <varying WideNumbers T> inline T atomic_min_global(uniform T *uniform address, T value) {
-    return atomic_min_global((uniform T *varying)address, value);
+    if (__is_floating(T)) {
+        const uniform T nothing = __not_a_number(value);
+        const uniform T combined = @llvm.vector.reduce.fmin(select(__active, value, (T)nothing));
+        return __found_in_turn(__min_scan, atomic_min_global(address, combined), value, nothing);
+    } else {
+        const uniform T first = atomic_min_global(address, reduce_min(value));
+        return __found_in_turn(__min_scan, first, value, __greatest(value));
+    }
 }
 
 template <uniform WideNumbers T> inline T atomic_max_global(T *uniform address, T value) {
@@ -64,7 +72,14 @@ template <varying WideNumbers T> inline T atomic_max_global(uniform T *varying a
     return old;
 }
 template <varying WideNumbers T> inline T atomic_max_global(uniform T *uniform address, T value) {
-    return atomic_max_global((uniform T *varying)address, value);
+    if (__is_floating(T)) {
+        const uniform T nothing = __not_a_number(value);
+        const uniform T combined = @llvm.vector.reduce.fmax(select(__active, value, (T)nothing));
+        return __found_in_turn(__max_scan, atomic_max_global(address, combined), value, nothing);
+    } else {
+        const uniform T first = atomic_max_global(address, reduce_max(value));
+        return __found_in_turn(__max_scan, first, value, __least(value));
+    }
 }
 
 template <uniform WideIntegers T> inline T atomic_and_global(T *uniform address, T value) {
@@ -77,8 +92,7 @@ template <varying WideIntegers T> inline T atomic_and_global(uniform T *varying 
     return old;
 }
 template <varying WideIntegers T> inline T atomic_and_global(uniform T *uniform address, T value) {
-    return atomic_and_global(address, (uniform T)@llvm.vector.reduce.and(__active ? value : ~(T)0)) &
-           exclusive_scan_and(value);
+    return atomic_and_global(address, __reduce_and(value)) & exclusive_scan_and(value);
 }
 
 template <uniform WideIntegers T> inline T atomic_or_global(T *uniform address, T value) {
@@ -91,8 +105,7 @@ template <varying WideIntegers T> inline T atomic_or_global(uniform T *varying a
     return old;
 }
 template <varying WideIntegers T> inline T atomic_or_global(uniform T *uniform address, T value) {
-    return atomic_or_global(address, (uniform T)@llvm.vector.reduce.or(__active ? value : (T)0)) |
-           exclusive_scan_or(value);
+    return atomic_or_global(address, __reduce_or(value)) | exclusive_scan_or(value);
 }
 
 template <uniform WideIntegers T> inline T atomic_xor_global(T *uniform address, T value) {
@@ -105,7 +118,7 @@ template <varying WideIntegers T> inline T atomic_xor_global(uniform T *varying 
     return old;
 }
 template <varying WideIntegers T> inline T atomic_xor_global(uniform T *uniform address, T value) {
-    return atomic_xor_global((uniform T *varying)address, value);
+    return __found_in_turn(__xor_scan, atomic_xor_global(address, __reduce_xor(value)), value, (uniform T)0);
 }
 
 template <uniform WideNumbers T> inline T atomic_swap_global(T *uniform address, T value) {
@@ -118,7 +131,7 @@ template <varying WideNumbers T> inline T atomic_swap_global(uniform T *varying 
     return old;
 }
 template <varying WideNumbers T> inline T atomic_swap_global(uniform T *uniform address, T value) {
-    return atomic_swap_global((uniform T *varying)address, value);
+    return __swapped_in_turn(atomic_swap_global(address, __last_active(value)), value);
 }
 
 // Floating-point values are compared as bits.

@@ -60,12 +60,17 @@ template <varying WideNumbers T> inline T atomic_min_local(uniform T *varying ad
     return old;
 }
 template <varying WideNumbers T> inline T atomic_min_local(uniform T *uniform address, T value) {
-    uniform T running = *address;
-    T old;
-    foreach_active (lane)
-        old = atomic_min_local(&running, extract(value, lane));
-    *address = running;
-    return old;
+    if (__is_floating(T)) {
+        uniform T running = *address;
+        T old;
+        foreach_active (lane)
+            old = atomic_min_local(&running, extract(value, lane));
+        *address = running;
+        return old;
+    } else {
+        const uniform T first = atomic_min_local(address, reduce_min(value));
+        return __found_in_turn(__min_scan, first, value, __greatest(value));
+    }
 }
 
 template <uniform WideNumbers T> inline T atomic_max_local(T *uniform address, T value) {
@@ -80,12 +85,17 @@ template <varying WideNumbers T> inline T atomic_max_local(uniform T *varying ad
     return old;
 }
 template <varying WideNumbers T> inline T atomic_max_local(uniform T *uniform address, T value) {
-    uniform T running = *address;
-    T old;
-    foreach_active (lane)
-        old = atomic_max_local(&running, extract(value, lane));
-    *address = running;
-    return old;
+    if (__is_floating(T)) {
+        uniform T running = *address;
+        T old;
+        foreach_active (lane)
+            old = atomic_max_local(&running, extract(value, lane));
+        *address = running;
+        return old;
+    } else {
+        const uniform T first = atomic_max_local(address, reduce_max(value));
+        return __found_in_turn(__max_scan, first, value, __least(value));
+    }
 }
 
 template <uniform WideIntegers T> inline T atomic_and_local(T *uniform address, T value) {
@@ -100,12 +110,7 @@ template <varying WideIntegers T> inline T atomic_and_local(uniform T *varying a
     return old;
 }
 template <varying WideIntegers T> inline T atomic_and_local(uniform T *uniform address, T value) {
-    uniform T running = *address;
-    T old;
-    foreach_active (lane)
-        old = atomic_and_local(&running, extract(value, lane));
-    *address = running;
-    return old;
+    return atomic_and_local(address, __reduce_and(value)) & exclusive_scan_and(value);
 }
 
 template <uniform WideIntegers T> inline T atomic_or_local(T *uniform address, T value) {
@@ -120,12 +125,7 @@ template <varying WideIntegers T> inline T atomic_or_local(uniform T *varying ad
     return old;
 }
 template <varying WideIntegers T> inline T atomic_or_local(uniform T *uniform address, T value) {
-    uniform T running = *address;
-    T old;
-    foreach_active (lane)
-        old = atomic_or_local(&running, extract(value, lane));
-    *address = running;
-    return old;
+    return atomic_or_local(address, __reduce_or(value)) | exclusive_scan_or(value);
 }
 
 template <uniform WideIntegers T> inline T atomic_xor_local(T *uniform address, T value) {
@@ -140,12 +140,7 @@ template <varying WideIntegers T> inline T atomic_xor_local(uniform T *varying a
     return old;
 }
 template <varying WideIntegers T> inline T atomic_xor_local(uniform T *uniform address, T value) {
-    uniform T running = *address;
-    T old;
-    foreach_active (lane)
-        old = atomic_xor_local(&running, extract(value, lane));
-    *address = running;
-    return old;
+    return __found_in_turn(__xor_scan, atomic_xor_local(address, __reduce_xor(value)), value, (uniform T)0);
 }
 
 template <uniform WideNumbers T> inline T atomic_swap_local(T *uniform address, T value) {
@@ -160,12 +155,7 @@ template <varying WideNumbers T> inline T atomic_swap_local(uniform T *varying a
     return old;
 }
 template <varying WideNumbers T> inline T atomic_swap_local(uniform T *uniform address, T value) {
-    uniform T running = *address;
-    T old;
-    foreach_active (lane)
-        old = atomic_swap_local(&running, extract(value, lane));
-    *address = running;
-    return old;
+    return __swapped_in_turn(atomic_swap_local(address, __last_active(value)), value);
 }
 
 template <uniform WideNumbers T> inline T atomic_compare_exchange_local(T *uniform address, T expected, T value) {

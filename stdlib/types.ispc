@@ -34,3 +34,5 @@ template <Numbers T> inline uniform T __least(T x) {
     else
         return ~__greatest(x);
 }
+
+template <Floats T> inline uniform T __not_a_number(T) { return (uniform T)floatbits(0x7fc00000u); }
