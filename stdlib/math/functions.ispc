@@ -1,5 +1,25 @@
 // The transcendental functions that programs call: each is the library's own, or libm's under --math-lib=system.
 
+// The builtins have no mask, so a zero or a negative number in a lane that is off would send the gang down the slow
+// path. A value that is the same in all lanes is left alone, so that its logarithm can still be folded or hoisted.
+template <Reals T> inline T __one_where_off(T x) {
+    if (__is_varying(T)) {
+        const T blended = select(__active, x, (T)1);
+        // The question about `blended` reads all of its lanes, which keeps the blend from being dropped as unread.
+        return select(or(__ispc_is_known_uniform(x), __ispc_is_known_uniform(blended)), x, blended);
+    } else {
+        return x;
+    }
+}
+
+// With AVX-512 the logarithms have no slow path.
+template <Reals T> inline T __log_argument(T x) {
+    if (__has_feature_x86("avx512f"))
+        return x;
+    else
+        return __one_where_off(x);
+}
+
 template <Reals T> inline T exp(T x) {
     if (__option("math-lib=system"))
         return @llvm.exp(x);
@@ -11,21 +31,21 @@ template <Reals T> inline T log(T x) {
     if (__option("math-lib=system"))
         return @llvm.log(x);
     else
-        return __ispc_log(x, __log);
+        return __ispc_log(__log_argument(x), __log);
 }
 
 template <Reals T> __attribute__((fallback)) inline T log10(T x) {
     if (__option("math-lib=system"))
         return @llvm.log10(x);
     else
-        return __ispc_log10(x, __log10);
+        return __ispc_log10(__log_argument(x), __log10);
 }
 
 template <Reals T> inline T pow(T x, T y) {
     if (__option("math-lib=system"))
         return @llvm.pow(x, y);
     else
-        return __ispc_pow(x, y, __pow);
+        return __ispc_pow(__one_where_off(x), y, __pow);
 }
 
 template <Reals T> inline T sin(T x) {
