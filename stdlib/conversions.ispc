@@ -31,5 +31,17 @@ template <Single T> inline __like(int32, T) float_to_srgb8(T x) {
 }
 
 template <Single T> inline T srgb8_to_float(__like(int32, T) level) {
-    return __srgb_levels[clamp(level, (__like(int32, T))0, (__like(int32, T))255)];
+    const __like(int32, T) index = clamp(level, (__like(int32, T))0, (__like(int32, T))255);
+    if (__is_varying(T) && !__has_feature_x86("avx512f")) {
+        // Four indices reach a scalar register together, which makes scalar loads quicker than a gather.
+        const uint8 bytes = select(__active, (uint8)index, (uint8)0);
+        const uniform uint32 *uniform words = (const uniform uint32 *uniform)&bytes;
+        T result = 0;
+#pragma unroll
+        for (uniform int lane = 0; lane < programCount; ++lane)
+            result = insert(result, lane, __srgb_levels[words[lane / 4] >> lane % 4 * 8 & 0xff]);
+        return result;
+    } else {
+        return __srgb_levels[index];
+    }
 }

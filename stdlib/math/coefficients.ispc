@@ -274,10 +274,11 @@ template <Double T> inline T __atan_series(T x) {
 
 // On [0, 1]: erf(r) = r + r P(x), with x = r^2.
 template <Single T> inline T __erf_near_series(T x) {
-    const T square = x * x;
     T p = 0x1.4773a2p-14;
-    p = p * square + (-0x1.a351dp-11 * x + 0x1.53f22ep-8);
-    p = p * square + (-0x1.b7f71ap-6 * x + 0x1.ce2ce6p-4);
+    p = p * x + -0x1.a351dp-11;
+    p = p * x + 0x1.53f22ep-8;
+    p = p * x + -0x1.b7f71ap-6;
+    p = p * x + 0x1.ce2ce6p-4;
     p = p * x + -0x1.81273ep-2;
     p = p * x + 0x1.06eba8p-3;
     return p;
@@ -289,7 +290,8 @@ template <Double T> inline T __erf_near_series(T x) {
     p = p * square + (-0x1.5b88e538596f2p-23d * x + 0x1.b96ae42c19643p-20d);
     p = p * square + (-0x1.f4c8262048837p-17d * x + 0x1.f9a296477c492p-14d);
     p = p * square + (-0x1.c02daeb3ccdbdp-11d * x + 0x1.565bcceecc068p-8d);
-    p = p * square + (-0x1.b82ce311a93c8p-6d * x + 0x1.ce2f21a03f8b2p-4d);
+    p = p * x + -0x1.b82ce311a93c8p-6d;
+    p = p * x + 0x1.ce2f21a03f8b2p-4d;
     p = p * x + -0x1.812746b03799dp-2d;
     p = p * x + 0x1.06eba8214db68p-3d;
     return p;
@@ -297,11 +299,12 @@ template <Double T> inline T __erf_near_series(T x) {
 
 // On [0, 3]: erfc(1 + x) = P(x)^4, to a small absolute error.
 template <Single T> inline T __erf_far_series(T x) {
-    const T square = x * x;
     T p = -0x1.4974p-13;
     p = p * x + 0x1.df4744p-10;
-    p = p * square + (-0x1.95c146p-8 * x + -0x1.a4a7b6p-9);
-    p = p * square + (0x1.9e9666p-5 * x + 0x1.1dcfeap-8);
+    p = p * x + -0x1.95c146p-8;
+    p = p * x + -0x1.a4a7b6p-9;
+    p = p * x + 0x1.9e9666p-5;
+    p = p * x + 0x1.1dcfeap-8;
     p = p * x + -0x1.a975aep-2;
     p = p * x + 0x1.427128p-1;
     return p;

@@ -156,6 +156,7 @@ SERIES = [
         lambda z: mp.sqrt(z) / mp.erf(mp.sqrt(z)),
         (0, 1),
         both(7, 12),
+        unpaired=4,
     ),
     Series(
         "erf_far",
@@ -164,6 +165,7 @@ SERIES = [
         lambda x: 4 * mp.erfc(1 + x) ** 0.75,
         (0, 3),
         {SINGLE: 8},
+        unpaired=6,
     ),
     Series(
         "erfc",

@@ -65,22 +65,20 @@ template <Reals T> inline T<2> __split(T x, uniform T low) {
 }
 
 template <Reals T> inline T frexp(T x, __like(int32, T) *uniform exponent) {
-    const __uint_of(T) field = intbits(__greatest(x)), unit = intbits(__least_normal(x)), half = intbits((T)0.5);
-    const __uint_of(T) scale = intbits(x) & field, excess = scale - half;
-    T fraction = __from_bits(intbits(x) - excess);
-    __like(int32, T) power;
-    if (__is_same(T, float))
-        power = (__int_of(T))excess >> 23;
-    else
-        power = (__like(int32, T))(scale >> 52) - 1022;
-    // One more than an exponent of all ones is negative, and one more than all zeros is `unit`.
-    const __like(bool, T) isRare = (__int_of(T))(scale + unit) <= (__int_of(T))unit;
-    if (@llvm.expect(__any(isRare), false)) {
-        const __uint_of(T) raised = intbits(x * 0x1p64);
-        const __like(bool, T) isSpecial = x + x == x || x != x;
-        const __like(int32, T) raisedPower = (__like(int32, T))((raised & field) >> __digits(x)) - (__bias(x) + 63);
-        fraction = select(isSpecial, x, select(isRare, __from_bits((raised & ~field) | half), fraction));
-        power = isSpecial ? 0 : isRare ? raisedPower : power;
+    const __uint_of(T) field = intbits(__greatest(x)), half = intbits((T)0.5);
+    // The power, at the top of 32 bits. The two greatest exponents wrap round to just below that of zero, so one
+    // comparison finds all three.
+    const uniform int below = __is_same(T, float) ? 24 : 21;
+    const __like(uint32, T) top = (__like(uint32, T))(intbits(x) << 1 >> (8 * sizeof(uniform T) - 32));
+    const __like(int32, T) excess = top - ((__bias(x) - 1) << below);
+    T fraction = __from_bits((intbits(x) & ~field) | half);
+    __like(int32, T) power = excess >> below;
+    if (@llvm.expect(__any(excess < (2 - __bias(x)) * (1 << below)), false)) {
+        const __like(bool, T) isTiny = abs(x) < __least_normal(x), isSpecial = x == 0 || !isfinite(x);
+        const __uint_of(T) normal = intbits(x * select(isTiny, (T)0x1p64, (T)1));
+        power = (__like(int32, T))((normal & field) >> __digits(x)) - (__bias(x) - 1) - (isTiny ? 64 : 0);
+        power = isSpecial ? 0 : power;
+        fraction = select(isSpecial, x, __from_bits((normal & ~field) | half));
     }
     *exponent = power;
     return fraction;

@@ -9,12 +9,7 @@ template <Reals T> inline T rsqrt_fast(T x) { return __ispc_rsqrt_estimate(x); }
 template <Reals T> inline T rcp(T x) {
     if (__is_same(T, float)) {
         const T estimate = __ispc_rcp_estimate(x);
-        const T factor = 2 - x * estimate;
-        // As unsigned integers, NaN and -infinity are greater than 2. That minimum leaves the multipliers free.
-        if (__is_varying(T) && __has_feature_x86("sse4.1"))
-            return estimate * __from_bits(min(intbits(factor), intbits((T)2)));
-        else
-            return estimate * max(factor, (T)0.5);
+        return estimate * max(2 - x * estimate, (T)0.5);
     } else if (__is_varying(T) && __has_feature_x86("avx512f")) {
         const T estimate = __ispc_rcp_estimate(x), error = 1 - x * estimate;
         const T correction = error + error * (error + error * (error + error * error));

@@ -119,10 +119,10 @@ template <Reals T> inline T __asin(T x) {
     return __flip_sign(select(a > 0.5, (__right_angle(x) - 2 * arc) + __right_angle_low(x), arc), signbits(x));
 }
 
-// acos(-a) = pi - acos(a).
+// acos(-a) = pi - acos(a), and acos(a) = |0 - acos(a)|.
 template <Reals T> inline T __acos(T x) {
     const T a = abs(x);
-    return __flip_sign(sqrt(1 - a), signbits(x)) * __acos_series(a) + __half_turn_if_negative(x);
+    return abs(__half_turn_if_negative(x) - sqrt(1 - a) * __acos_series(a));
 }
 
 // offset + atan(slope), for a slope of at most 1 either way. If both are -0, so is the result.

@@ -40,8 +40,22 @@ static void srgb() {
     EXPECT(srgb8_to_float(opaque(-3)) == 0 && srgb8_to_float(255 + LANE) == 1);
 }
 
+static void srgb_levels(uniform int pattern) {
+    const bool on = lanes_of(pattern);
+    for (uniform int first = -2; first < 258; ++first) {
+        const int level = (first + 2 + 37 * LANE) % 260 - 2;
+        const double coded = clamp(level, 0, 255) / 255.0d;
+        const float want = coded <= 0.04045d ? coded / 12.92d : pow((coded + 0.055d) / 1.055d, 2.4d);
+        if (on)
+            EXPECT(srgb8_to_float(level) == want);
+        EXPECT(srgb8_to_float(first) == extract(want, 0));
+    }
+}
+
 export uniform int check() {
     halves();
     srgb();
+    for (uniform int pattern = 0; pattern < kPatterns; ++pattern)
+        srgb_levels(pattern);
     return failure;
 }

@@ -14,19 +14,34 @@ template <typename T> static noinline void split(T least, uniform int leastExpon
     EXPECT(isinf(frexp((T)1 / zero, &exponent)) && isnan(frexp(zero / zero, &exponent)));
 }
 
+// Neighbouring lanes have neighbouring exponents, so gangs at each end of the range mix rare numbers with ordinary ones.
+template <typename T> static noinline void split_every_exponent(uniform int least, uniform int greatest) {
+    foreach (power = least + 2 ... greatest + 1) {
+        const T fraction = power % 2 == 0 ? (T)0.625 : (T)-0.875, x = ldexp(fraction, power);
+        int exponent;
+        EXPECT(frexp(x, &exponent) == fraction && exponent == power);
+    }
+    for (uniform int power = least + 2; power <= greatest; ++power) {
+        uniform int exponent;
+        EXPECT(frexp(ldexp((uniform T)-0.875, power), &exponent) == (uniform T)-0.875 && exponent == power);
+    }
+}
+
 static void under_a_mask() {
     const float x = LANE % 2 == 0 ? 1e9 : -1;
-    float sine = 5, cosine = 5, logarithm = 5, rest = 5;
+    float sine = 5, cosine = 5, logarithm = 5, rest = 5, power = 5;
     if (x > 0) {
         sincos(x, &sine, &cosine);
         logarithm = log(x);
         rest = fmod(x, 7.0f);
+        power = pow(x, 0.25f * (1 + programIndex % 2));
         EXPECT_NEAR(sine, 0.5458434494486996d, 3e-7);
         EXPECT_NEAR(cosine, 0.8378871813639024d, 3e-7);
         EXPECT_NEAR(logarithm, 20.72326583694641d, 3e-7);
+        EXPECT_NEAR(power, 177.82794100389228d, 3e-7);
         EXPECT(rest == 6);
     }
-    EXPECT(x > 0 || (sine == 5 && cosine == 5 && logarithm == 5 && rest == 5));
+    EXPECT(x > 0 || (sine == 5 && cosine == 5 && logarithm == 5 && rest == 5 && power == 5));
 }
 
 static void exact_and_constant() {
@@ -64,6 +79,8 @@ export uniform int check() {
     split<float16>(0x1p-24f16, -23);
     split<float>(0x1p-149, -148);
     split<double>(0x1p-1074d, -1073);
+    split_every_exponent<float>(opaque(-148), 128);
+    split_every_exponent<double>(opaque(-1073), 1024);
     under_a_mask();
     exact_and_constant();
     halves();
