@@ -145,6 +145,7 @@ template <Reals T> inline T __atan2(T y, T x) {
     // The angle is measured from the nearest axis: backwards from the y axis or from the negative x axis, and
     // forwards from the y axis when x is negative.
     const T axis = select(rise > run, (T)__right_angle(x), __half_turn_if_negative(x));
-    const __uint_of(T) backwards = signbits(__from_bits(intbits(x) ^ (__uint_of(T))(__int_of(T))sign_extend(rise > run)));
+    const __uint_of(T) backwards =
+        signbits(__from_bits(intbits(x) ^ (__uint_of(T))(__int_of(T))sign_extend(rise > run)));
     return __flip_sign(__add_arctangent(axis, __flip_sign(slope, backwards)), signbits(y));
 }

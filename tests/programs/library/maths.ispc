@@ -14,7 +14,7 @@ template <typename T> static noinline void split(T least, uniform int leastExpon
     EXPECT(isinf(frexp((T)1 / zero, &exponent)) && isnan(frexp(zero / zero, &exponent)));
 }
 
-// Neighbouring lanes have neighbouring exponents, so gangs at each end of the range mix rare numbers with ordinary ones.
+// Lanes have consecutive exponents, so the gangs at each end of the range mix rare numbers with ordinary ones.
 template <typename T> static noinline void split_every_exponent(uniform int least, uniform int greatest) {
     foreach (power = least + 2 ... greatest + 1) {
         const T fraction = power % 2 == 0 ? (T)0.625 : (T)-0.875, x = ldexp(fraction, power);
