@@ -29,6 +29,7 @@ bool stripPositions(llvm::Module &module, llvm::ModuleAnalysisManager &, const P
 
 constexpr NamedPass kPasses[] = {
     {"contract", arithmetic::contractProducts},
+    {"divide-by-constants", arithmetic::divideByConstants},
     {"expand-division", arithmetic::expandDivision},
     {"find-min-max", arithmetic::findMinMax},
     {"find-saturation", arithmetic::findSaturation},
@@ -63,6 +64,7 @@ constexpr NamedPass kPasses[] = {
     {"fence-divisions", lower::x86::fenceDivisions},
     {"fence-masked-stores", lower::x86::fenceMaskedStores},
     {"fence-odd-vectors", lower::x86::fenceOddVectors},
+    {"fence-shuffled-constants", lower::x86::fenceShuffledConstants},
     {"fence-spreads", lower::x86::fenceSpreads},
     {"fence-ternary-logic", lower::x86::fenceTernaryLogic},
     {"fence-word-products", lower::x86::fenceWordProducts},
@@ -77,6 +79,7 @@ constexpr NamedPass kPasses[] = {
     {"fold-masks", masks::foldMasks},
     {"forward-masked-stores", masks::forwardMaskedStores},
     {"if-convert", masks::ifConvert},
+    {"merge-stores", masks::mergeStores},
     {"reuse-loads", masks::reuseLoads},
     {"scalarise-uniforms", masks::scalariseUniforms},
     {"split-counters", masks::splitCounters},
@@ -97,6 +100,7 @@ constexpr NamedPass kPasses[] = {
     {"resolve-matrices", resolveMatrices},
     {"strip-positions", stripPositions},
     {"outline-rare-blocks", uniform::outlineRareBlocks},
+    {"scalarise-short-gangs", uniform::scalariseShortGangs},
     {"recognise-idioms", uniform::recogniseIdioms},
     {"vectorise-loops", uniform::vectoriseLoops},
 };

@@ -84,6 +84,8 @@ constexpr PassRow kMemory[] = {
     {"if-convert", Optimised},
     {"simplifycfg", Optimised},
     {"forward-masked-stores", Optimised},
+    {"merge-stores", Optimised},
+    {"fold-masks merged", Optimised},
     {"drop-dead-lanes", Optimised},
 };
 
@@ -98,6 +100,7 @@ constexpr Family kLibraryLowers[] = {Family::Maths};
 
 /// LLVM's own simplifications, with accesses still as builtins.
 constexpr PassRow kSimplify[] = {
+    {"scalarise-short-gangs", ForSpeed},
     {"split-constant-masks", Optimised},
     {"lower-blends", Optimised},
     {"combine", Optimised},
@@ -108,6 +111,7 @@ constexpr PassRow kSimplify[] = {
     {"recognise-idioms", ForSpeed},
     {"loop(loop-deletion)", Optimised},
     {"expand-division", Optimised},
+    {"divide-by-constants", Optimised},
     {"gvn", Optimised},
     {"reuse-loads", Optimised},
     {"memcpyopt", Optimised},
@@ -165,6 +169,7 @@ constexpr Family kLowerLowers[] = {Family::Instruction, Family::Memory, Family::
 /// Hides from the back end what it would compile wrongly. No pass that simplifies may follow.
 constexpr PassRow kFence[] = {
     {"fence-divisions", Always},
+    {"fence-shuffled-constants", Optimised},
     {"fence-spreads", Always},
     {"fence-byte-shuffles", Always},
     {"fence-word-products", Always},
@@ -210,7 +215,7 @@ constexpr PassOrder kOrder[] = {
     {"memory/unmask-stores", "memory/plan-accesses", "a store with every lane on has cheaper strategies"},
     {"memory/plan-accesses", "memory/wrap-offsets", "an offset that may wrap has no shape"},
     {"memory/plan-accesses", "memory/sroa", "a local array that a foreach indexes is accessed by gathers until then"},
-    {"memory/if-convert", "memory/forward-masked-stores", "the stores of an if and its else merge only within a block"},
+    {"memory/if-convert", "memory/forward-masked-stores", "values are forwarded only within a block"},
     {"library/expand-maths", "library/expand-for-target", "the maths functions use the target's builtins"},
     {"simplify/expand-division", "simplify/gvn", "GVN hides a uniform divisor in a phi of splats"},
     {"simplify/plan-accesses", "simplify/expand-for-target", "a look-up becomes a permutation"},

@@ -46,13 +46,18 @@ Value *Dependences::objectOf(const LaneShape &address) const {
     return value && value->getType()->isPointerTy() ? value : nullptr;
 }
 
+LaneShape Dependences::inPlaceOf(const LaneShape &first, const LaneShape &second) const {
+    const Value *one = objectOf(first);
+    const Value *other = objectOf(second);
+    if (!one || !other || !areSameOrDisjoint(one, other))
+        return second;
+    return second - *shapes.symbols.pointerOf(second) + *shapes.symbols.pointerOf(first);
+}
+
 bool Dependences::mayOverlap(const Footprint &first, const Footprint &second) {
     const Value *one = objectOf(first.shape);
     const Value *other = objectOf(second.shape);
-    LaneShape inPlace = second.shape;
-    if (one && other && areSameOrDisjoint(one, other))
-        inPlace = inPlace - *shapes.symbols.pointerOf(second.shape) + *shapes.symbols.pointerOf(first.shape);
-    return analysis::mayOverlap(first.shape, first.bytes, inPlace, second.bytes) &&
+    return analysis::mayOverlap(first.shape, first.bytes, inPlaceOf(first.shape, second.shape), second.bytes) &&
            !(one && other &&
              aliases.isNoAlias(MemoryLocation::getBeforeOrAfter(one), MemoryLocation::getBeforeOrAfter(other)));
 }

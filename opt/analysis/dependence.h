@@ -31,8 +31,12 @@ public:
 
     std::optional<Footprint> footprintOf(llvm::Instruction &instruction);
 
-    /// These two are for accesses in one iteration of every loop.
+    /// These three are for accesses in one iteration of every loop.
     bool mayOverlap(const Footprint &first, const Footprint &second);
+    /// Whether two addresses are equal, or else in arrays that do not overlap.
+    bool areSameOrApart(const LaneShape &first, const LaneShape &second) const {
+        return first == inPlaceOf(first, second);
+    }
     /// Whether `instruction` may read or write in `footprint`, or stop the program.
     bool mayTouch(llvm::Instruction &instruction, const Footprint &footprint);
 
@@ -43,6 +47,9 @@ public:
 
 private:
     llvm::Value *objectOf(const LaneShape &address) const;
+    /// `second` as it would be in an in-place call, if its array and that of `first` are the same or disjoint.
+    /// Otherwise `second` itself.
+    LaneShape inPlaceOf(const LaneShape &first, const LaneShape &second) const;
 
     ShapeAnalysis &shapes;
     llvm::AAResults &aliases;

@@ -29,6 +29,24 @@ bool isEveryLane(Lanes lanes) {
     return constant && (lanes.inverted ? constant->isNullValue() : constant->isAllOnesValue());
 }
 
+/// For two comparisons of one value with constants, such as the cases of a `switch`.
+bool comparisonImplies(Lanes premise, Lanes goal) {
+    Value *compared = nullptr;
+    const auto valuesIn = [&](Lanes lanes) -> std::optional<ConstantRange> {
+        CmpPredicate predicate;
+        Value *value = nullptr;
+        const APInt *constant = nullptr;
+        if (!match(lanes.mask, m_ICmp(predicate, m_Value(value), m_APInt(constant))) || (compared && compared != value))
+            return std::nullopt;
+        compared = value;
+        const ConstantRange range = ConstantRange::makeExactICmpRegion(predicate, *constant);
+        return lanes.inverted ? range.inverse() : range;
+    };
+    const std::optional<ConstantRange> wanted = valuesIn(goal);
+    const std::optional<ConstantRange> given = wanted ? valuesIn(premise) : std::nullopt;
+    return given && wanted->contains(*given);
+}
+
 class Prover {
 public:
     explicit Prover(const DominatorTree &dominators) : dominators(dominators) {}
@@ -71,6 +89,8 @@ private:
             return true;
         if (is_contained(premises, ~goal) || !step())
             return false;
+        if (any_of(premises, [&](Lanes premise) { return comparisonImplies(premise, goal); }))
+            return true;
         if (const auto parts = splitIntersection(goal))
             return follows(parts->second, premises) && follows(parts->first, premises);
         const auto excluded = splitIntersection(~goal);

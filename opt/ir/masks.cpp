@@ -4,6 +4,7 @@
 #include "builtins/calls.h"
 #include "opt/ir/vectors.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
@@ -149,6 +150,33 @@ bool isLaneWise(const Instruction &instruction) {
     if (const std::optional<Builtin> builtin = builtinOf(&instruction))
         return isLaneWiseBuiltin(*builtin);
     return isa<BinaryOperator, UnaryOperator, CmpInst, SelectInst, GetElementPtrInst, FreezeInst>(instruction);
+}
+
+bool hasScalarForm(const Instruction &instruction) {
+    if (isa<PHINode>(instruction))
+        return instruction.getType()->isVectorTy();
+    if (const auto *call = dyn_cast<CallInst>(&instruction))
+        if (!isTriviallyVectorizable(call->getIntrinsicID()) && builtinOf(call) != Builtin::Blend)
+            return false;
+    return isLaneWise(instruction);
+}
+
+Value *createScalarForm(IRBuilderBase &builder, Instruction &vector, function_ref<Value *(Value *)> scalarOf) {
+    Type *type = vector.getType()->getScalarType();
+    if (const std::optional<Blend> blend = matchBlend(&vector)) {
+        const auto operands = map_to_vector(std::array{blend->mask, blend->on, blend->off}, scalarOf);
+        return builder.CreateSelect(operands[0], operands[1], operands[2]);
+    }
+    if (auto *call = dyn_cast<IntrinsicInst>(&vector)) {
+        const auto arguments = map_to_vector(call->args(), scalarOf);
+        return builder.CreateIntrinsic(type, call->getIntrinsicID(), arguments,
+                                       isa<FPMathOperator>(call) ? call : nullptr);
+    }
+    Instruction *scalar = vector.clone();
+    scalar->mutateType(type);
+    for (Use &operand : scalar->operands())
+        operand.set(scalarOf(operand));
+    return builder.Insert(scalar, vector.getName());
 }
 
 } // namespace weft::ir

@@ -70,4 +70,10 @@ llvm::Type *accessType(const llvm::Instruction &access);
 /// memory.
 bool isLaneWise(const llvm::Instruction &instruction);
 
+/// Whether one lane of `instruction` can be computed by a scalar instruction. That is so of every phi of vectors.
+bool hasScalarForm(const llvm::Instruction &instruction);
+/// That instruction, but not for a phi. `scalarOf` gives its operands.
+llvm::Value *createScalarForm(llvm::IRBuilderBase &builder, llvm::Instruction &vector,
+                              llvm::function_ref<llvm::Value *(llvm::Value *)> scalarOf);
+
 } // namespace weft::ir

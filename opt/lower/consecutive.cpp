@@ -2,14 +2,14 @@
 // `llvm.masked.*` call. Where it has not, LLVM would branch on every lane, so the lanes are handled here:
 //
 //   load    one plain load if all lanes are on or it stays in a page that one of them reads, otherwise a loop
-//   store   one plain store if all lanes are on, otherwise a scatter
-#include "builtins/calls.h"
-#include "opt/ir/access.h"
+//   store   one plain store if all lanes are on, otherwise a scatter; in the tail of a `foreach`, two plain stores
+#include "opt/analysis/cost.h"
 #include "opt/ir/control_flow.h"
 #include "opt/ir/lane_loop.h"
 #include "opt/ir/masks.h"
 #include "opt/lower/passes.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace weft::lower {
@@ -56,16 +56,37 @@ Value *loadWithinPage(IRBuilderBase &builder, const Access &access, ScratchMemor
                                     : loaded;
 }
 
-void storeByLanes(IRBuilderBase &builder, const Access &access, Value *stored, ScratchMemory &scratch) {
-    if (!prefixLength(access.mask())) {
-        Instruction *wholeEnd = nullptr;
-        Instruction *partEnd = nullptr;
-        SplitBlockAndInsertIfThenElse(createAllTest(builder, access.mask()), access.call, &wholeEnd, &partEnd,
-                                      likelyWeights(builder.getContext()));
-        builder.SetInsertPoint(wholeEnd);
-        builder.CreateAlignedStore(stored, access.address(), Align(1));
-        builder.SetInsertPoint(partEnd);
+/// Stores the first `length` elements as two runs of a power of two, which may overlap.
+void storePrefix(IRBuilderBase &builder, const Access &access, Value *length, Value *stored, ScratchMemory &scratch) {
+    Type *element = stored->getType()->getScalarType();
+    Value *copy = scratch.spill(builder, stored);
+    length = builder.CreateZExt(length, builder.getInt64Ty());
+    if (computeConstantRange(length, /*ForSigned=*/false).getUnsignedMax().ugt(access.lanes()))
+        length = builder.CreateBinaryIntrinsic(Intrinsic::umin, length, builder.getInt64(access.lanes()));
+    for (unsigned run = access.lanes() / 2; run > 1; run /= 2) {
+        Instruction *longEnd = nullptr;
+        Instruction *shortEnd = nullptr;
+        SplitBlockAndInsertIfThenElse(builder.CreateICmpUGE(length, builder.getInt64(run)), builder.GetInsertPoint(),
+                                      &longEnd, &shortEnd);
+        builder.SetInsertPoint(longEnd);
+        for (Value *first :
+             {static_cast<Value *>(builder.getInt64(0)), builder.CreateSub(length, builder.getInt64(run))})
+            builder.CreateMemCpyInline(builder.CreateGEP(element, access.address(), first), {},
+                                       builder.CreateGEP(element, copy, first), {},
+                                       builder.getInt32(run * access.elementBytes()));
+        builder.SetInsertPoint(shortEnd);
     }
+    builder.CreateAlignedStore(builder.CreateExtractElement(stored, std::uint64_t{0}), access.address(), Align(1));
+}
+
+void storeByLanes(IRBuilderBase &builder, const Access &access, Value *stored, ScratchMemory &scratch) {
+    Instruction *wholeEnd = nullptr;
+    Instruction *partEnd = nullptr;
+    SplitBlockAndInsertIfThenElse(createAllTest(builder, access.mask()), access.call, &wholeEnd, &partEnd,
+                                  likelyWeights(builder.getContext()));
+    builder.SetInsertPoint(wholeEnd);
+    builder.CreateAlignedStore(stored, access.address(), Align(1));
+    builder.SetInsertPoint(partEnd);
     if (access.lanes() > kUnrolledLanes)
         return copyLanes(builder, access, access.address(), scratch.spill(builder, stored));
     Value *lanes = builder.CreateStepVector(stored->getType()->getWithNewType(builder.getInt32Ty()));
@@ -90,7 +111,12 @@ Value *lower(const Access &access, ScratchMemory &scratch, const PassContext &co
                                                              : loadWithinPage(builder, access, scratch),
                                               access.type());
     Value *stored = builder.CreateBitOrPointerCast(access.stored(), type);
-    if (hasInstruction)
+    const Costs costs(context);
+    Value *length =
+        context.settings.optLevel >= 2 && !context.settings.sanitizeAddress ? prefixLength(access.mask()) : nullptr;
+    if (length && (!hasInstruction || costs.ofMasked(/*isStore=*/true, access.elementBytes()) > 2 * costs.model.branch))
+        storePrefix(builder, access, length, stored, scratch);
+    else if (hasInstruction)
         builder.CreateMaskedStore(stored, access.address(), alignment, access.mask());
     else
         storeByLanes(builder, access, stored, scratch);

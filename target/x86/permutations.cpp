@@ -24,6 +24,7 @@ constexpr Permuter kPermuters[] = {
     {16, 512, 1024, "avx512bw", x86_avx512_vpermi2var_hi_512},
     {32, 128, 128, "avx", x86_avx_vpermilvar_ps},
     {32, 256, 128, "avx", x86_avx_vpermilvar_ps_256},
+    {32, 512, 128, "avx512f", x86_avx512_vpermilvar_ps_512},
     {32, 256, 256, "avx2", x86_avx2_permd},
     {32, 512, 512, "avx512f", x86_avx512_permvar_si_512},
     {32, 128, 256, "avx512f", x86_avx512_vpermi2var_d_128},
@@ -54,7 +55,9 @@ const Permuter *choosePermuter(const Target &target, unsigned laneBits, unsigned
     // The source is stored, and then gathered.
     double lowestCost = target.model->scalarGather / 8 * resultLanes + sourceLanes * laneBits / 128.0;
     for (const Permuter &row : kPermuters) {
-        if (row.laneBits > laneBits || row.registerBits > target.vectorBits() || !target.has(row.feature))
+        // LLVM 22 can fail where it joins two permutations of half a register each.
+        if (row.laneBits > laneBits || row.registerBits > target.vectorBits() || !target.has(row.feature) ||
+            row.registerBits < std::min(target.integerVectorBits(), resultLanes * laneBits))
             continue;
         if (const double cost = costOf(row, target, laneBits, sourceLanes, resultLanes); cost < lowestCost) {
             lowestCost = cost;

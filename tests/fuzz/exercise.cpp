@@ -52,7 +52,7 @@ void compile(llvm::StringRef text, Depth depth, Diagnostics &diagnostics) {
     module.setTargetTriple(machine->getTargetTriple());
     module.setDataLayout(machine->createDataLayout());
     const TranslationUnit unit{source.file.getBufferIdentifier(), analysis.program.get()};
-    emitProgram(unit, {}, target, settings, diagnostics, module);
+    emitProgram(unit, Resolution(), target, settings, diagnostics, module);
     if (diagnostics.hasErrors())
         return;
     require(!llvm::verifyModule(module, &llvm::errs()), "codegen must give valid IR");

@@ -5,6 +5,6 @@
 
 namespace weft::transform::arithmetic {
 
-FunctionPass contractProducts, findMinMax, findSaturation, expandDivision, narrowArithmetic;
+FunctionPass contractProducts, findMinMax, findSaturation, expandDivision, divideByConstants, narrowArithmetic;
 
 } // namespace weft::transform::arithmetic

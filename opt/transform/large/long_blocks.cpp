@@ -1,4 +1,4 @@
-// cut-long-blocks: cuts a very long block, such as flattening makes of many short branches, into pieces.
+// cut-long-blocks: cuts a very long block, such as if-conversion makes of many short branches, into pieces.
 //
 // The back end schedules a block and gives its instructions two operands in time that grows with the square of its
 // length. It would first join the pieces again, but leaves alone a block whose address has been taken.

@@ -1,6 +1,7 @@
 // Builds the interleaved loop.
 //
-//     before:     br interleavedIterations != 0, interleaved, remainder
+//     before:       br interleavedIterations != 0, check, remainder
+//     check:        br every overlap check passes, interleaved, remainder
 //     interleaved:     each instruction, once or for each copy; br done != interleavedIterations, interleaved, after
 //     after:      br interleavedIterations == iterations, exit, remainder
 //     remainder:  the original loop, from where the interleaved one stopped
@@ -56,6 +57,7 @@ void Emitter::createBlocks() {
         for (unsigned copy = 0; copy < setUp.copies; ++copy)
             maps[copy][block] =
                 copy == 0 || plan.inRegion.contains(block) ? newBlock(block->getName() + ".copy") : blockIn(0, block);
+    check = newBlock("check");
     after = newBlock("interleaved.end");
     remainder = newBlock("remainder");
 }
@@ -202,11 +204,11 @@ void Emitter::finishIteration() {
     emitCarried();
     for (PHINode &phi : header->phis()) {
         PHINode *interleaved = phis[&phi];
-        interleaved->addIncoming(phi.getIncomingValueForBlock(before), before);
+        interleaved->addIncoming(phi.getIncomingValueForBlock(before), check);
         interleaved->addIncoming(lastValue(phi.getIncomingValueForBlock(latch)), end);
     }
     Value *next = builder.CreateNUWAdd(done, ConstantInt::get(done->getType(), setUp.copies));
-    done->addIncoming(Constant::getNullValue(done->getType()), before);
+    done->addIncoming(Constant::getNullValue(done->getType()), check);
     done->addIncoming(next, end);
     builder.CreateCondBr(builder.CreateICmpNE(next, setUp.interleavedIterations), blockIn(0, header), after)
         ->setMetadata(LLVMContext::MD_loop, loopMarked(kInterleavedLoop));
@@ -270,6 +272,7 @@ void Emitter::connect() {
     for (PHINode &phi : header->phis()) {
         PHINode *resume = builder.CreatePHI(phi.getType(), 2, "resume");
         resume->addIncoming(phi.getIncomingValueForBlock(before), before);
+        resume->addIncoming(phi.getIncomingValueForBlock(before), check);
         resume->addIncoming(lastValue(phi.getIncomingValueForBlock(latch)), after);
         phi.setIncomingValueForBlock(before, resume);
     }
@@ -279,7 +282,17 @@ void Emitter::connect() {
 
     before->getTerminator()->eraseFromParent();
     builder.SetInsertPoint(before);
-    builder.CreateCondBr(builder.CreateIsNotNull(setUp.interleavedIterations), blockIn(0, header), remainder);
+    builder.CreateCondBr(builder.CreateIsNotNull(setUp.interleavedIterations), check, remainder);
+    builder.SetInsertPoint(check);
+    Value *passes = builder.getTrue();
+    for (const ArrayRef<Value *> margins : setUp.checks) {
+        Value *apart = builder.getFalse();
+        // An address that the loop never uses may be poison.
+        for (Value *margin : margins)
+            apart = builder.CreateOr(builder.CreateFreeze(builder.CreateIsNotNeg(margin)), apart);
+        passes = builder.CreateAnd(apart, passes);
+    }
+    builder.CreateCondBr(passes, blockIn(0, header), remainder);
 }
 
 } // namespace weft::transform::loops

@@ -51,7 +51,7 @@ private:
     void chain(const SeparateRegion &region);
     void connect();
 
-    llvm::BasicBlock *after = nullptr, *remainder = nullptr;
+    llvm::BasicBlock *check = nullptr, *after = nullptr, *remainder = nullptr;
     llvm::PHINode *done = nullptr;
     /// The clones, whose operands are mapped once all of them exist.
     llvm::SmallVector<std::pair<llvm::Instruction *, unsigned>, 0> unmapped;

@@ -21,6 +21,7 @@
 #include "opt/transform/loops/emitter.h"
 #include "opt/transform/loops/passes.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Transforms/Utils/LCSSA.h>
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
@@ -130,15 +131,8 @@ SetUp setUp(const Candidate &candidate, ScalarEvolution &evolution) {
     setUp.iterations = compute(evolution.getAddExpr(steps, evolution.getOne(steps->getType())));
     setUp.interleavedIterations =
         builder.CreateAnd(setUp.iterations, ConstantInt::getSigned(steps->getType(), -int(candidate.copies)));
-    for (const OverlapCheck &check : candidate.checks) {
-        Value *apart = builder.getFalse();
-        // An address that the loop never uses may be poison.
-        for (const SCEV *margin : check)
-            apart = builder.CreateOr(builder.CreateFreeze(builder.CreateIsNotNeg(compute(margin))), apart);
-        setUp.interleavedIterations =
-            builder.CreateSelect(apart, setUp.interleavedIterations, Constant::getNullValue(steps->getType()));
-    }
-
+    for (const OverlapCheck &check : candidate.checks)
+        setUp.checks.push_back(map_to_vector(check, compute));
     for (BasicBlock *block : plan.blocks) {
         for (Instruction &access : *block) {
             Value *address = pointerOf(access);

@@ -118,8 +118,10 @@ unsigned narrowestBits(const llvm::Loop &loop);
 struct SetUp {
     unsigned copies;
     llvm::Value *iterations;
-    /// A multiple of `copies`, and zero if a check has failed.
+    /// A multiple of `copies`.
     llvm::Value *interleavedIterations;
+    /// The numbers of each `OverlapCheck`.
+    llvm::SmallVector<llvm::SmallVector<llvm::Value *>, 0> checks;
     /// For the pointers that have a stride.
     llvm::DenseMap<const llvm::Value *, llvm::Value *> strides;
 };

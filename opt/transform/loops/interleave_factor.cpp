@@ -24,6 +24,7 @@ constexpr unsigned kMostGangs = 4;
 /// ones.
 constexpr unsigned kMostInterleavedInstructions = 900;
 constexpr unsigned kMostWidenedOperations = 200;
+constexpr unsigned kMostPackingOperations = 12;
 constexpr unsigned kMostLanes = 64;
 
 /// One iteration of an innermost loop.
@@ -159,6 +160,7 @@ unsigned chooseWidth(const Interleaving &plan, const LoopAnalyses &analyses, con
     unsigned operations = 0;
     bool usesFloatingPoint = false;
     bool shuffles = false;
+    bool packs = false;
     for (Instruction &instruction : *plan.loop->getHeader()) {
         const bool isAccess = instruction.mayReadOrWriteMemory() && !isa<IntrinsicInst>(instruction);
         const Type *type = isAccess ? accessType(instruction) : instruction.getType();
@@ -171,13 +173,15 @@ unsigned chooseWidth(const Interleaving &plan, const LoopAnalyses &analyses, con
         if (!canWiden(instruction, plan, analyses.evolution, target))
             return 1;
         ++operations;
+        packs |= isa<TruncInst, FPTruncInst>(instruction);
         usesFloatingPoint |= !isAccess && type->isFPOrFPVectorTy();
         if (const std::optional<Access> access = Access::of(&instruction); access && access->isIndexed())
             shuffles |= cast<SCEVConstant>(strideOf(pointerOf(instruction), plan, analyses.evolution))->getAPInt() !=
                         access->lanes() * access->elementBytes();
     }
-    // Floating point fills its registers already.
-    if ((usesFloatingPoint && !shuffles) || plan.packedSums.size() != plan.carried.size())
+    // Floating point fills its registers already, so only a short loop gains, by packing several at once.
+    if ((usesFloatingPoint && !shuffles && !(packs && operations <= kMostPackingOperations)) ||
+        plan.packedSums.size() != plan.carried.size())
         return 1;
     unsigned gangs = std::min(
         {kMostGangs, kMostLanes / target.width, target.vectorBits() / (narrowestBits(*plan.loop) * target.width)});

@@ -21,7 +21,7 @@ constexpr double kOverheadShare = 3.0 / 16;
 
 unsigned copiesOf(const Loop &loop, const Costs &costs) {
     // The rows of a nest are often too short to repay the set-up.
-    if (loop.getNumBlocks() != 1 || !loop.isOutermost() || !getBooleanLoopAttribute(&loop, kForeachLoop))
+    if (loop.getNumBlocks() != 1 || !loop.isOutermost())
         return 1;
     double slots = 0;
     for (const Instruction &instruction : *loop.getHeader())

@@ -1,8 +1,7 @@
-// forward-masked-stores: passes the value of a masked store to later accesses of the same vector in its block.
+// forward-masked-stores: passes the value of a masked store to later loads of the same vector in its block.
 //
 //     masked_store(p, v, m); masked_load(p, n), where n is within m   =>   ...; v
 //     masked_store(p, v, m); load p                                   =>   old = load p; ...; blend(m, v, old)
-//     masked_store(p, v, m); masked_store(p, w, n)                    =>   masked_store(p, blend(n, w, v), m | n)
 //
 // The same bytes are read and written as before. A load that waits for a masked store is slow on most processors.
 #include "builtins/calls.h"
@@ -25,7 +24,6 @@ constexpr size_t kMostPending = 16;
 /// A masked store that nothing has overwritten yet.
 struct Pending {
     CallInst *store;
-    bool wasRead = false;
 
     Value *address() const { return store->getArgOperand(0); }
     Value *value() const { return store->getArgOperand(1); }
@@ -45,10 +43,6 @@ public:
             if (earlier && !store && forward(*earlier, instruction)) {
                 changed = true;
                 continue;
-            }
-            if (earlier && store && !earlier->wasRead) {
-                merge(*earlier, *store);
-                changed = true;
             }
             passOver(instruction);
             if (store && pending.size() < kMostPending)
@@ -83,17 +77,6 @@ private:
         return true;
     }
 
-    void merge(Pending &earlier, CallInst &store) {
-        Value *mask = store.getArgOperand(2);
-        if (!known.isSubset(earlier.mask(), mask)) {
-            IRBuilder<> builder(&store);
-            store.setArgOperand(1, builder.CreateSelect(mask, store.getArgOperand(1), earlier.value()));
-            store.setArgOperand(2, builder.CreateOr(earlier.mask(), mask));
-        }
-        earlier.store->eraseFromParent();
-        pending.erase(&earlier);
-    }
-
     void passOver(const Instruction &instruction) {
         if (!isGuaranteedToTransferExecutionToSuccessor(&instruction))
             pending.clear();
@@ -101,7 +84,7 @@ private:
             return;
         for (Pending &earlier : pending) {
             const ModRefInfo effect = aliases.getModRefInfo(&instruction, accessedMemory(*earlier.store));
-            earlier.wasRead |= isRefSet(effect);
+
             if (isModSet(effect))
                 earlier.store = nullptr;
         }

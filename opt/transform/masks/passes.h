@@ -6,6 +6,6 @@
 namespace weft::transform::masks {
 
 FunctionPass foldMasks, blendLocals, ifConvert, dropDeadLanes, splitCounters, scalariseUniforms, foldComparisons,
-    forwardMaskedStores, reuseLoads, unmaskStores, unswitchMasks;
+    forwardMaskedStores, reuseLoads, mergeStores, unmaskStores, unswitchMasks;
 
 } // namespace weft::transform::masks

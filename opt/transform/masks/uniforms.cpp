@@ -5,7 +5,6 @@
 //     extractelement (load p), 3       =>   load (p + 3 elements)
 //
 // A varying loop counter that starts the same in all lanes so becomes a scalar, and so do the addresses made from it.
-#include "builtins/calls.h"
 #include "opt/ir/masks.h"
 #include "opt/ir/vectors.h"
 #include "opt/transform/masks/passes.h"
@@ -57,15 +56,6 @@ bool readLanesAsScalars(LoadInst &load) {
     if (changed && load.use_empty())
         load.eraseFromParent();
     return changed;
-}
-
-bool hasScalarForm(const Instruction &instruction) {
-    if (isa<PHINode>(instruction))
-        return instruction.getType()->isVectorTy();
-    if (const auto *call = dyn_cast<CallInst>(&instruction))
-        if (!isTriviallyVectorizable(call->getIntrinsicID()) && builtinOf(call) != Builtin::Blend)
-            return false;
-    return isLaneWise(instruction);
 }
 
 /// Whether the lanes of an integer `vector` are as cheap to compute one by one as to take out of a register.
@@ -169,18 +159,7 @@ private:
         Type *type = vector.getType()->getScalarType();
         if (const auto *phi = dyn_cast<PHINode>(&vector))
             return builder.CreatePHI(type, phi->getNumIncomingValues(), vector.getName());
-        if (const std::optional<Blend> blend = matchBlend(&vector))
-            return builder.CreateSelect(scalarOf(blend->mask), scalarOf(blend->on), scalarOf(blend->off));
-        if (auto *call = dyn_cast<IntrinsicInst>(&vector)) {
-            const auto arguments = map_to_vector(call->args(), [&](Value *argument) { return scalarOf(argument); });
-            return builder.CreateIntrinsic(type, call->getIntrinsicID(), arguments,
-                                           isa<FPMathOperator>(call) ? call : nullptr);
-        }
-        Instruction *scalar = vector.clone();
-        scalar->mutateType(type);
-        for (Use &operand : scalar->operands())
-            operand.set(scalarOf(operand));
-        return builder.Insert(scalar, vector.getName());
+        return createScalarForm(builder, vector, [&](Value *operand) { return scalarOf(operand); });
     }
 
     /// In an order where only phis use what comes later.

@@ -36,7 +36,7 @@ double savingOf(const Access &access, const KnownMasks &known, const Costs &cost
         known.factsOf(access.mask(), *access.call).anyOff() || (access.isIndexed() && localBehind(access.address())))
         return 0;
     const bool hasInstruction = access.elementBytes() >= costs.can.maskedElement;
-    if (!access.isStore() && hasInstruction)
+    if (!access.isStore() && (hasInstruction || access.isIndexed()))
         return 0;
     // Without an instruction, the access has a test of its own, which the run shares.
     return hasInstruction ? costs.ofMasked(true, access.elementBytes()) - costs.model.maskedLoad : costs.model.branch;

@@ -1,4 +1,4 @@
-// Jammed loops give the results of their scalar twins, for every length of remainder and for overlapping buffers.
+// Interleaved loops give the results of their scalar twins, for every length of remainder and for overlapping buffers.
 //
 // REQUIRES: avx2
 // RUN: %weft --pic --target=avx2-i32x8 --opt=disable-fma --remarks %s -o %t.o 2>&1 | FileCheck %s
@@ -8,9 +8,9 @@
 extern "C" uniform int8 *uniform guarded_end(uniform int bytes);
 extern "C" uniform int opaque(uniform int value);
 
-#define STEPS(RATE, START, RESULT)                                                                                     \
-    RATE float x = START;                                                                                              \
-    RATE int steps = 0;                                                                                                \
+#define STEPS(KIND, START, RESULT)                                                                                     \
+    KIND float x = START;                                                                                              \
+    KIND int steps = 0;                                                                                                \
     for (; steps < 20; ++steps) {                                                                                      \
         if (x > 50)                                                                                                    \
             break;                                                                                                     \
@@ -49,7 +49,7 @@ static noinline unmasked float powers(const uniform float input[], uniform int c
     return sum;
 }
 
-static noinline unmasked float powersUnjammed(const uniform float input[], uniform int count, uniform int depth) {
+static noinline unmasked float powersAlone(const uniform float input[], uniform int count, uniform int depth) {
     float sum = 0;
 #pragma nounroll
     foreach (i = 0 ... count) {
@@ -123,7 +123,7 @@ export uniform int check() {
             if (!escapeAgrees(count, gangs * programCount))
                 return 1;
         uniform float *uniform input = floats(count);
-        if (powers(input, count, opaque(3)) != powersUnjammed(input, count, opaque(3)))
+        if (powers(input, count, opaque(3)) != powersAlone(input, count, opaque(3)))
             return 2;
         for (uniform int rows = 1; rows < 20; rows += 4)
             if (!productAgrees(rows, count, count) || !productAgrees(rows, count, count - 1))

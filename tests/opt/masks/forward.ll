@@ -1,4 +1,4 @@
-; RUN: %weft-opt --passes=forward-masked-stores %s | FileCheck %s
+; RUN: %weft-opt --passes=forward-masked-stores,merge-stores %s | FileCheck %s
 
 declare <4 x i32> @__ispc_masked_load(ptr, <4 x i1>)
 declare void @__ispc_masked_store(ptr, <4 x i32>, <4 x i1>)
@@ -24,7 +24,7 @@ define void @to_loads(ptr %p, <4 x i32> %v, <4 x i1> %m, <4 x i1> %c) {
 ; CHECK-LABEL: @two_stores(
 ; CHECK-NEXT: [[VALUE:%.*]] = select <4 x i1> %n, <4 x i32> %w, <4 x i32> %v
 ; CHECK-NEXT: [[MASK:%.*]] = or <4 x i1> %m, %n
-; CHECK-NEXT: call void @__ispc_masked_store(ptr %p, <4 x i32> [[VALUE]], <4 x i1> [[MASK]])
+; CHECK-NEXT: call void @__ispc_masked_store{{.*}}(ptr %p, <4 x i32> [[VALUE]], <4 x i1> [[MASK]])
 define void @two_stores(ptr %p, <4 x i32> %v, <4 x i32> %w, <4 x i1> %m, <4 x i1> %n) {
   call void @__ispc_masked_store(ptr %p, <4 x i32> %v, <4 x i1> %m)
   call void @__ispc_masked_store(ptr %p, <4 x i32> %w, <4 x i1> %n)

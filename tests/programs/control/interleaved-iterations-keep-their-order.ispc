@@ -1,4 +1,4 @@
-// Loops that are worth jamming, and whose iterations meet in memory in ways that are easy to miss.
+// Loops that are worth interleaving, and whose iterations meet in memory in ways that are easy to miss.
 
 extern "C" uniform int opaque(uniform int value);
 
@@ -18,7 +18,7 @@ static inline float settle(float x, uniform int depth) {
     return x;
 }
 
-// A call that touches memory keeps the loop around it from being jammed.
+// A call that touches memory keeps the loop around it from being interleaved.
 static inline float settleAlone(float x, uniform int depth) { return settle(x, opaque(depth)); }
 
 // The second loop starts where the first ends.
@@ -78,8 +78,8 @@ export uniform int check() {
     const uniform int depth = opaque(3), rows = opaque(20);
     agree();
     for (uniform int middle = opaque(10); middle < 40; ++middle) {
-        uniform Buffers jammed = {found, found + 40 * programCount}, alone = {wanted, wanted + 40 * programCount};
-        relay(jammed, middle, depth);
+        uniform Buffers interleaved = {found, found + 40 * programCount}, alone = {wanted, wanted + 40 * programCount};
+        relay(interleaved, middle, depth);
         relayAlone(alone, middle, depth);
         if (!agree())
             return 1;

@@ -1,10 +1,10 @@
 // Lanes that jump stay off for exactly as long as they should, whatever lies between the jump and its target.
 extern "C" uniform int opaque(uniform int value);
 
-#define FUNCTIONS(RATE)                                                                                                \
+#define FUNCTIONS(KIND)                                                                                                \
     /* A return under a varying condition, from a uniform loop that also has uniform jumps. */                         \
-    static RATE int search(RATE int wanted, uniform int limit) {                                                       \
-        RATE int visited = 0;                                                                                          \
+    static KIND int search(KIND int wanted, uniform int limit) {                                                       \
+        KIND int visited = 0;                                                                                          \
         for (uniform int i = 0;; ++i) {                                                                                \
             if (i == limit)                                                                                            \
                 break;                                                                                                 \
@@ -17,25 +17,25 @@ extern "C" uniform int opaque(uniform int value);
         return -visited;                                                                                               \
     }                                                                                                                  \
     /* A goto after some lanes have returned. */                                                                       \
-    static RATE int countdown(RATE int x, uniform int iterations) {                                                         \
+    static KIND int countdown(KIND int x, uniform int iterations) {                                                    \
         if (x % 5 == 0)                                                                                                \
             return 7;                                                                                                  \
-        if (iterations > 2)                                                                                                 \
+        if (iterations > 2)                                                                                            \
             goto middle;                                                                                               \
     top:                                                                                                               \
         x += 3;                                                                                                        \
         if (x % 7 == 0)                                                                                                \
             return x;                                                                                                  \
-        if (iterations >= 0) {                                                                                              \
+        if (iterations >= 0) {                                                                                         \
         middle:                                                                                                        \
             x *= 2;                                                                                                    \
         }                                                                                                              \
-        if (--iterations > 0)                                                                                               \
+        if (--iterations > 0)                                                                                          \
             goto top;                                                                                                  \
         return -x;                                                                                                     \
     }                                                                                                                  \
     /* A uniform selector, with breaks that only some lanes take. */                                                   \
-    static RATE int select3(RATE int x, uniform int selector) {                                                        \
+    static KIND int select3(KIND int x, uniform int selector) {                                                        \
         switch (selector) {                                                                                            \
         case 0: {                                                                                                      \
             if (x % 2 == 0)                                                                                            \
@@ -51,8 +51,8 @@ extern "C" uniform int opaque(uniform int value);
         return x;                                                                                                      \
     }                                                                                                                  \
     /* A continue in a do loop goes to its test. */                                                                    \
-    static RATE int digits(RATE int x) {                                                                               \
-        RATE int sum = 0;                                                                                              \
+    static KIND int digits(KIND int x) {                                                                               \
+        KIND int sum = 0;                                                                                              \
         do {                                                                                                           \
             if (x % 3 == 1)                                                                                            \
                 continue;                                                                                              \

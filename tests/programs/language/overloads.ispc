@@ -1,9 +1,9 @@
 // Each call goes to the overload whose conversions cost least.
 #include "Inputs/expect.isph"
 
-static uniform int rate(uniform int64 x) { return 1; }
-static uniform int rate(varying int x) { return 2; }
-static uniform int rate(uniform float x) { return 3; }
+static uniform int kind(uniform int64 x) { return 1; }
+static uniform int kind(varying int x) { return 2; }
+static uniform int kind(uniform float x) { return 3; }
 
 static uniform int pair(int a, int b) { return 1; }
 static uniform int pair(float a, float b) { return 2; }
@@ -27,8 +27,8 @@ export uniform int check() {
     const int fixed = each;
     float real = each;
 
-    // Widening beats a change of rate, which beats a conversion that can lose something.
-    EXPECT(rate(whole) == 1 && rate(each) == 2  && rate(whole + 0.5) == 3 && rate(real) == 2);
+    // Widening beats a change of variability, which beats a conversion that can lose something.
+    EXPECT(kind(whole) == 1 && kind(each) == 2  && kind(whole + 0.5) == 3 && kind(real) == 2);
     // A literal follows the other argument.
     EXPECT(pair(real, 1) == 2 && pair(0, real) == 2 && pair(each, 1) == 1);
     // So does any constant, rather than narrow that argument.

@@ -1,13 +1,13 @@
 // Deduction, specialization, explicit instantiation and recursion.
 #include "Inputs/expect.isph"
 
-static uniform int rateOf(uniform int x) { return 1; }
-static uniform int rateOf(varying int x) { return 2; }
+static uniform int kindOf(uniform int x) { return 1; }
+static uniform int kindOf(varying int x) { return 2; }
 
 template <typename T> T larger(T a, T b) { return a > b ? a : b; }
-template <typename T> uniform int rateOfT(uniform T x) {
+template <typename T> uniform int kindOfT(uniform T x) {
     T other = 0;
-    return rateOf(other);
+    return kindOf(other);
 }
 template <typename T> T scaled(varying T x, uniform T by) { return x * by; }
 template <typename T> T times(uniform T by, T x) { return by * x; }
@@ -60,8 +60,8 @@ export uniform int check() {
     uniform int one = opaque(1);
     int a = programIndex, b = -1;
     float real = 0.5;
-    EXPECT(rateOf(larger(one, one)) == 1 && rateOf(larger(one, a)) == 2 && larger(real, 0) == 0.5);
-    EXPECT(rateOfT(one) == 2 && larger<int>(2.5, 1) == 2);
+    EXPECT(kindOf(larger(one, one)) == 1 && kindOf(larger(one, a)) == 2 && larger(real, 0) == 0.5);
+    EXPECT(kindOfT(one) == 2 && larger<int>(2.5, 1) == 2);
     EXPECT(larger(real, one) == 1 && larger(real, one - 1) == 0.5 && larger(a, one > 0) == (a == 0 ? 1 : a));
     Box box = {9};
     EXPECT(sqrt(box).side == 3 && max(a, b) == a && max(one, one) == 1 && max<int>(a, b) == 77);

@@ -1,4 +1,4 @@
-// The functions of <short_vec.isph> work on each element, at both rates.
+// The functions of <short_vec.isph> work on each element, at both variabilities.
 #include "expect.isph"
 #include <short_vec.isph>
 

@@ -1,4 +1,4 @@
-// bfloat16 widens exactly, and narrows to the nearest even value while keeping NaN, at both rates.
+// bfloat16 widens exactly, and narrows to the nearest even value while keeping NaN, at both variabilities.
 #include <bfloat16.isph>
 extern "C" uniform int opaque(uniform int value);
 
