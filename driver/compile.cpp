@@ -243,7 +243,7 @@ private:
     void addHeaders() {
         std::vector<CInterface> interfaces;
         for (Variant &variant : variants) {
-            std::vector<CInterface> ofFiles;
+            llvm::SmallVector<CInterface, 1> ofFiles;
             for (const TranslationUnit &unit : variant.units)
                 ofFiles.push_back(describeInterface(*unit.program, variant.target));
             interfaces.push_back(joinInterfaces(ofFiles, variant.diagnostics));

@@ -108,7 +108,8 @@ private:
             known = symbol;
             return;
         }
-        diagnostics.report(symbol.location, DefinedInTwoFiles, symbol.name, known.unit->path, symbol.unit->path);
+        const StringRef name = known.name == symbol.name ? symbol.name : StringRef(symbol.spelling);
+        diagnostics.report(symbol.location, DefinedInTwoFiles, name, known.unit->path, symbol.unit->path);
         diagnostics.report(known.location, OtherDefinition, known.unit->path);
     }
 
