@@ -43,9 +43,10 @@ done:
 
 ; The pointers may overlap, so that is checked. The copies stay in the inner loop until all are done.
 ; CHECK-LABEL: @divergent(
-; CHECK: select i1 {{.*}}, i64 {{.*}}, i64 0
 ; CHECK: inner.copy:
 ; CHECK: or <8 x i1>
+; CHECK: check:
+; CHECK: icmp sgt i64 %{{.*}}, -1
 ; CHECK: remainder:
 define void @divergent(ptr %out, ptr %in, i64 %count) {
 entry:

@@ -25,8 +25,9 @@ done:
 
 ; CHECK-LABEL: @may_overlap(
 ; CHECK: ptrtoint
-; CHECK: icmp sgt i64 %{{.*}}, -1
 ; CHECK: store <32 x i8>
+; CHECK: check:
+; CHECK: icmp sgt i64 %{{.*}}, -1
 define void @may_overlap(ptr %p, ptr %q, i32 %end) {
 entry:
   br label %loop
