@@ -91,6 +91,7 @@ constexpr PassRow kMemory[] = {
 
 /// Expands the library's builtins.
 constexpr PassRow kLibrary[] = {
+    {"convert-tables", ForSpeed},
     {"fold-library", Optimised},
     {"expand-maths", Always},
     {"globaldce", Always},
@@ -152,6 +153,7 @@ constexpr PassRow kLower[] = {
     {"narrow-arithmetic", Optimised},
     {"pair-products", Optimised},
     {"report-gathers", Optimised},
+    {"narrow-gathers", ForSpeed},
     {"lower-consecutive", Always},
     {"lower-indexed", Always},
     {"expand-half", Always},

@@ -184,9 +184,23 @@ private:
             for (Value *operand : operands)
                 if (operand && match(operand, m_AllOnes()))
                     return operand;
+        if (auto *extreme = dyn_cast<MinMaxIntrinsic>(&instruction))
+            if (Value *chosen = decide(extreme->getPredicate(), operands[0], operands[1]))
+                return chosen;
         if (is_contained(operands, nullptr) || instruction.mayReadOrWriteMemory())
             return nullptr;
         return simplifyInstructionWithOperands(&instruction, operands, query.getWithoutUndef());
+    }
+
+    /// The minimum or maximum of two values, if the mask is their comparison.
+    Value *decide(CmpPredicate prefers, Value *first, Value *second) const {
+        CmpPredicate fails;
+        if (!first || !second || !match(branch.mask, m_c_ICmp(fails, m_Specific(first), m_Specific(second))))
+            return nullptr;
+        const CmpInst::Predicate strict = CmpInst::getStrictPredicate(fails);
+        return strict == CmpInst::Predicate(prefers)             ? second
+               : strict == CmpInst::getSwappedPredicate(prefers) ? first
+                                                                 : nullptr;
     }
 
     const AnyBranch &branch;

@@ -55,6 +55,14 @@ LikelyShape ShapeAnalysis::of(Value *value, Reading reading) {
     return likely;
 }
 
+ConstantRange ShapeAnalysis::rangeOf(Symbol symbol) {
+    Value *value = symbols.valueOf(symbol);
+    if (!value->getType()->isIntOrIntVectorTy())
+        return ConstantRange::getFull(64);
+    const ConstantRange range = ranges.of(value);
+    return symbols.readingOf(symbol) == Reading::Unsigned ? range.zextOrTrunc(64) : range.sextOrTrunc(64);
+}
+
 void ShapeAnalysis::remember(Key key, const LikelyShape &shape) {
     known[key] = shape;
     history.push_back(key);

@@ -34,6 +34,7 @@ public:
 
     /// The value behind a symbol from `ofValue`, otherwise null.
     llvm::Value *valueOf(Symbol symbol) const;
+    Reading readingOf(Symbol symbol) const { return meanings[symbol.number].reading; }
     /// The uniform pointer from which an address counts, if it has one.
     std::optional<Symbol> pointerOf(const LaneShape &address) const;
     /// How many low bits are certainly zero in the symbolic part of a shape.

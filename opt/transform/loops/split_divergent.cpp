@@ -86,7 +86,7 @@ void split(const Candidate &candidate, Value *holdsForAll, LoopInfo &loops, Domi
     candidate.branch.mask->replaceUsesWithIf(
         Constant::getAllOnesValue(candidate.branch.mask->getType()),
         [&](Use &use) { return dominators.dominates(BasicBlockEdge(header, branch->getSuccessor(1 - leaving)), use); });
-    addStringMetadataToLoop(&loop, kForeachLoop.data(), 1);
+    addStringMetadataToLoop(&loop, kForeachLoop.str().c_str(), 1);
 }
 
 } // namespace

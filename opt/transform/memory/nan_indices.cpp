@@ -65,8 +65,8 @@ public:
             for (Instruction &instruction : instructions(function))
                 addSource(instruction);
         }
-        for (std::size_t next = 0; next < values.size(); ++next)
-            for (Use &use : values[next]->uses())
+        for (std::size_t next = 0; next < values.size();)
+            for (Use &use : values[next++]->uses())
                 follow(use);
     }
 

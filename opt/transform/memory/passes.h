@@ -6,7 +6,7 @@
 namespace weft::transform::memory {
 
 FunctionPass promoteVariables, wrapOffsets, foldAccesses, planAccesses, versionLoops, splitEdges, guardAccesses,
-    guardNeighbours, splitConstantMasks, reportGathers;
-ModulePass absorbNanIndices;
+    guardNeighbours, narrowGathers, splitConstantMasks, reportGathers;
+ModulePass absorbNanIndices, convertTables;
 
 } // namespace weft::transform::memory

@@ -28,3 +28,18 @@ unmasked bool elements(float<3> p) { return p.x > 0 && p.y > 0 && p[2] > 0; }
 // PLAIN: movmsk
 // PLAIN: ret
 unmasked bool unknownElement(float<3> p, uniform int k) { return p.x > 0 && p[k] > 0; }
+
+// A minimum changes nothing where its own comparison fails.
+// CHECK-LABEL: define {{.*}} @indexOfLeast_
+// CHECK-NOT: bitcast <8 x i1>
+// CHECK: ret <8 x i32>
+unmasked int indexOfLeast(const int list[], uniform int length) {
+    int least = list[0], where = 0;
+    for (uniform int i = 1; i < length; ++i) {
+        if (least > list[i]) {
+            least = list[i];
+            where = i;
+        }
+    }
+    return where;
+}
