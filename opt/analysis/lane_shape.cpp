@@ -171,7 +171,8 @@ bool mayOverlap(const LaneShape &first, std::int64_t firstBytes, const LaneShape
     for (const std::int64_t from : first.offsets().distinct()) {
         for (const std::int64_t to : second.offsets().distinct()) {
             const std::int64_t gap = static_cast<std::uint64_t>(to) - from;
-            const std::int64_t ahead = period == 0 ? gap : mod(gap, period);
+            // With an unsigned period, `mod` would take a negative gap as unsigned too.
+            const std::int64_t ahead = period == 0 ? gap : mod(gap, static_cast<std::int64_t>(period));
             const std::int64_t behind = ahead - period;
             if ((ahead < firstBytes && ahead > -secondBytes) || (behind < firstBytes && behind > -secondBytes))
                 return true;

@@ -85,5 +85,13 @@ TEST(LaneShape, TellsFieldsApart) {
     EXPECT_TRUE(mayOverlap(known, 4, known + 4 + kWidth, 4));
 }
 
+TEST(LaneShape, FindsTheSameFieldInEitherDirection) {
+    for (std::int64_t size = 1; size <= 24; ++size) {
+        const LaneShape record = LaneShape(kPointer) + LaneShape(kUnknown) * size;
+        for (std::int64_t gap = -50; gap <= 50; ++gap)
+            EXPECT_EQ(mayOverlap(record, 1, record + gap, 1), gap % size == 0) << size << " " << gap;
+    }
+}
+
 } // namespace
 } // namespace weft::analysis
