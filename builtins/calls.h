@@ -20,6 +20,8 @@ constexpr llvm::StringLiteral kUnsharedParameter = "weft.unshared";
 constexpr llvm::StringLiteral kCoherent = "weft.coherent";
 /// Marks the wrapper that lets other ISPC files call an `export` function under a mask. It is seldom used.
 constexpr llvm::StringLiteral kMaskedTwin = "weft.twin";
+/// The bits of a pointer to an `soa` type, from this one up, hold the position of its element in the block.
+constexpr unsigned kSoaLaneShift = 48;
 
 /// Marks the `alloca` of a varying variable that no other thread writes while its function does, wherever its address
 /// goes.

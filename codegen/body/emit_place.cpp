@@ -3,12 +3,11 @@
 // A pointer to an `soa` type is the address of a block, with the element's position in the block in its top 16 bits.
 // So it is eight bytes like any other, and C's pointer to the first block is one too.
 
+#include "builtins/calls.h"
 #include "codegen/body/function_emitter.h"
 
 namespace weft {
 namespace {
-
-constexpr unsigned kSoaLaneShift = 48;
 
 /// Whether `pointer` points to one element of an `soa` block, rather than to whole blocks.
 bool pointsIntoSoaBlock(const Type *pointer) {

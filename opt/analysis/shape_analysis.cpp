@@ -138,7 +138,7 @@ ShapeAnalysis::Result ShapeAnalysis::ofArithmetic(BinaryOperator &operation, Rea
     if (opcode == Instruction::And || opcode == Instruction::Xor)
         return isVector ? ofBitwise(operation, reading) : std::nullopt;
     if (opcode == Instruction::AShr || opcode == Instruction::LShr)
-        return isVector ? ofShiftRight(operation, reading) : std::nullopt;
+        return isVector ? ofShiftRight(operation, reading) : ofPointerTag(operation);
     if (operation.isIntDivRem())
         return isVector ? ofDivision(operation, reading) : std::nullopt;
 

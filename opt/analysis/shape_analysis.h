@@ -71,6 +71,7 @@ private:
     // In shape_piecewise.cpp: operations that are linear only over part of their range.
     Result ofExact(llvm::Value *value, Reading reading);
     Result ofShiftRight(llvm::BinaryOperator &shift, Reading reading);
+    Result ofPointerTag(llvm::BinaryOperator &shift);
     Result ofBitwise(llvm::BinaryOperator &operation, Reading reading);
     Result ofPeriodicAnd(llvm::BinaryOperator &operation);
     Result ofAlignedDivision(llvm::BinaryOperator &division, Reading operands);

@@ -2,6 +2,8 @@
 // the base is aligned. Clamps, edge tests and remainders have one on condition that the whole gang is in one piece.
 #include "opt/analysis/shape_analysis.h"
 
+#include "builtins/calls.h"
+
 #include <llvm/IR/PatternMatch.h>
 
 namespace weft::analysis {
@@ -79,6 +81,15 @@ ShapeAnalysis::Result ShapeAnalysis::ofShiftRight(BinaryOperator &shift, Reading
     likely.shape = symbols.combined(Instruction::AShr, base, places) +
                    likely.shape.offsets().map([&](std::int64_t offset) { return offset >> places; });
     return likely;
+}
+
+/// The bits above an address hold the position of an `soa` pointer in its block, and most point to a block's start.
+ShapeAnalysis::Result ShapeAnalysis::ofPointerTag(BinaryOperator &shift) {
+
+    if (!speculates || !match(&shift, m_LShr(m_PtrToInt(m_Value()), m_SpecificInt(kSoaLaneShift))))
+        return std::nullopt;
+    const Symbol tag = symbols.ofValue(&shift, Reading::Signed, /*isVarying=*/false);
+    return LikelyShape{0, {{Condition::Kind::NoOverflow, tag, 0, 0}}};
 }
 
 ShapeAnalysis::Result ShapeAnalysis::ofBitwise(BinaryOperator &operation, Reading reading) {

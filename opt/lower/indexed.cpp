@@ -1,10 +1,12 @@
 // lower-indexed: replaces gathers and scatters by the method that `Costs::cheapest` finds.
 //
-// Scalar code has no mask. For a load, the lanes that are off repeat one that is on; for a store, they go to spare
-// memory. A rare access, and one with many lanes under a mask, loops over the lanes that are on instead.
+// Scalar code has no mask. For a load, the lanes that are off repeat one that is on. A store loops over the lanes that
+// are on, so that a sparse mask is cheap; so does a rare load, and one with many lanes. But the masks of a local array,
+// such as a stack for each lane, predict badly, so there the lanes that are off store to spare memory.
 #include "opt/analysis/cost.h"
 #include "opt/analysis/indexing.h"
 #include "opt/analysis/known_masks.h"
+#include "opt/analysis/locals.h"
 #include "opt/analysis/registry.h"
 #include "opt/analysis/shape_analysis.h"
 #include "opt/ir/control_flow.h"
@@ -47,9 +49,11 @@ public:
         form.hasScalarAddresses = shape.isKnown() && shapes.symbols.pointerOf(shape) &&
                                   (access.hasFields() || !hasInstruction || ++loneAccesses <= kMostLoneAccesses);
         method = costs.cheapest(form);
-        isFieldByField = isSmall || (isTail && !access.hasFields() && (hasInstruction || form.isStore)) ||
-                         (!method.byInstruction && form.isMasked && form.lanes > kMostMaskedLanes);
-        if (isFieldByField)
+        isCompact = isSmall || (isTail && !access.hasFields() && (hasInstruction || form.isStore)) ||
+                    (!method.byInstruction && form.isMasked &&
+                     (form.lanes > kMostMaskedLanes ||
+                      (form.isStore && !isa<Constant>(access.mask()) && !localBehind(access.address()))));
+        if (isCompact)
             method = {.byInstruction = hasInstruction || settings.sanitizeAddress};
         isAnyOn = known.factsOf(access.mask(), *access.call).anyOn();
         if (form.hasScalarAddresses && !method.byInstruction)
@@ -69,10 +73,14 @@ public:
             });
         if (method.readsPast)
             copyAtEndOfPage();
-        if (!isFieldByField && !method.byInstruction && addresses.empty())
-            takeOutAddresses();
-        for (const FieldRun run : form.runs())
-            moveRun(run);
+        if (isCompact && !method.byInstruction) {
+            moveByLoop();
+        } else {
+            if (!method.byInstruction && addresses.empty())
+                takeOutAddresses();
+            for (const FieldRun run : form.runs())
+                moveRun(run);
+        }
         if (form.isStore)
             return nullptr;
         Value *result = PoisonValue::get(access.call->getType());
@@ -161,6 +169,29 @@ private:
         });
     }
 
+    /// Copies the fields between memory and stack slots.
+    void moveByLoop() {
+        SmallVector<Value *> slots(fields.size());
+        forEachField([&](Value *&field, unsigned number) {
+            slots[&field - fields.data()] =
+                scratch.spill(builder, form.isStore ? field : Constant::getNullValue(type), /*number=*/2 + number);
+        });
+        Type *bits = builder.getIntNTy(8 * form.elementBytes);
+        loopOverLanes([&](Value *lane, Value *address) {
+            for (const auto &[position, slot] : enumerate(slots)) {
+                if (!slot)
+                    continue;
+                Value *ends[] = {offsetBy(builder, address, position * form.elementBytes),
+                                 builder.CreateGEP(bits, slot, lane)};
+                builder.CreateAlignedStore(builder.CreateAlignedLoad(bits, ends[form.isStore], Align(1)),
+                                           ends[!form.isStore], Align(1));
+            }
+        });
+        for (const auto &[field, slot] : zip(fields, slots))
+            if (slot && !form.isStore)
+                field = builder.CreateAlignedLoad(type, slot, Align(1));
+    }
+
     /// If reading past the last field would leave the page in some lane, makes the lanes read copies of their fields.
     void copyAtEndOfPage() {
         const FieldRun last = form.runs().back();
@@ -195,7 +226,7 @@ private:
         const unsigned bytes = bytesMoved(form, run, method.readsPast);
         const std::int64_t start = run.first * form.elementBytes;
         const MutableArrayRef<Value *> values = MutableArrayRef(fields).slice(run.first, run.count);
-        if (isFieldByField || (method.byInstruction && bytes != 4 && bytes != 8)) {
+        if (isCompact || (method.byInstruction && bytes != 4 && bytes != 8)) {
             for (const unsigned position : seq(run.first, run.first + run.count))
                 if (form.fields >> position & 1)
                     fields[position] = moveElements(type, fields[position], position * form.elementBytes);
@@ -220,16 +251,6 @@ private:
             return stored ? builder.CreateMaskedScatter(stored, pointers, alignment, access.mask())
                           : builder.CreateMaskedGather(moved, pointers, alignment, access.mask(), zeros);
         }
-        if (isFieldByField) {
-            Value *values = scratch.spill(builder, stored ? stored : zeros);
-            loopOverLanes([&](Value *lane, Value *address) {
-                Value *ends[] = {offsetBy(builder, address, offset), builder.CreateGEP(element, values, lane)};
-                Type *bits = builder.getIntNTy(8 * form.elementBytes);
-                builder.CreateAlignedStore(builder.CreateAlignedLoad(bits, ends[form.isStore], Align(1)),
-                                           ends[!form.isStore], Align(1));
-            });
-            return stored ? nullptr : builder.CreateAlignedLoad(moved, values, Align(1));
-        }
         Type *held = element->isIntegerTy() ? builder.getIntNTy(bit_ceil(element->getIntegerBitWidth())) : element;
         Value *result = PoisonValue::get(moved->getWithNewType(held));
         for (const auto &[lane, first] : enumerate(addresses)) {
@@ -251,8 +272,8 @@ private:
     const Costs costs;
     IRBuilder<> builder;
     IndexedMethod method;
-    /// Whether each field has an instruction or a loop of its own, which makes the least code.
-    bool isFieldByField = false;
+    /// Whether to make the least code: an instruction for each field, or one loop.
+    bool isCompact = false;
     bool isAnyOn = false;
     Indexing indexing{};
     /// Those of the lanes, for scalar code.

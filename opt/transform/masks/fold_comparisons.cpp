@@ -4,10 +4,14 @@
 //
 // A loop that gives each lane a strip of the same length then keeps the mask that it started with. The distance is
 // exact in 64 bits, and a lane in which it does not hold has overflowed.
+//
+// The low bits of a `foreach` index are the same in every gang, so `i & 7` becomes a constant here too.
 #include "opt/analysis/registry.h"
 #include "opt/analysis/shape_analysis.h"
+#include "opt/ir/vectors.h"
 #include "opt/transform/masks/passes.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/InstIterator.h>
 
@@ -27,18 +31,36 @@ bool isCandidate(const ICmpInst &comparison) {
            none_of(comparison.operand_values(), getSplatValue);
 }
 
+bool takesLowBits(Instruction &instruction) {
+    return is_contained({Instruction::And, Instruction::URem, Instruction::SRem}, instruction.getOpcode()) &&
+           instruction.getType()->isVectorTy() && isa<Constant>(instruction.getOperand(1)) &&
+           instruction.getType()->getScalarSizeInBits() == 32;
+}
+
+Constant *asConstant(const LaneShape &shape, Type *type) {
+    if (!shape.terms().empty())
+        return nullptr;
+    return ConstantVector::get(map_to_vector(seq(lanesOf(type)), [&](unsigned lane) {
+        return ConstantInt::getSigned(type->getScalarType(), shape.offsets()[lane], /*ImplicitTrunc=*/true);
+    }));
+}
+
 } // namespace
 
 bool foldComparisons(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
     const DominatorTree &dominators = analyses.getResult<DominatorTreeAnalysis>(function);
-    SmallVector<ICmpInst *> candidates;
-    for (Instruction &instruction : instructions(function))
-        if (auto *comparison = dyn_cast<ICmpInst>(&instruction))
-            if (isCandidate(*comparison) && dominators.isReachableFromEntry(comparison->getParent()))
-                candidates.push_back(comparison);
-
     ShapeAnalysis &shapes = get<ShapeAnalysis>(function, analyses);
-    SmallVector<std::pair<ICmpInst *, Value *>> folded;
+    SmallVector<std::pair<Instruction *, Value *>> folded;
+    SmallVector<ICmpInst *> candidates;
+    for (Instruction &instruction : instructions(function)) {
+        if (!dominators.isReachableFromEntry(instruction.getParent()))
+            continue;
+        if (auto *comparison = dyn_cast<ICmpInst>(&instruction); comparison && isCandidate(*comparison))
+            candidates.push_back(comparison);
+        else if (takesLowBits(instruction))
+            if (Constant *constant = asConstant(shapes.of(&instruction).shape, instruction.getType()))
+                folded.emplace_back(&instruction, constant);
+    }
     for (ICmpInst *comparison : candidates) {
         const LaneShape left = shapes.of(comparison->getOperand(0)).shape;
         const LaneShape distance = left - shapes.of(comparison->getOperand(1)).shape;
@@ -51,9 +73,9 @@ bool foldComparisons(Function &function, FunctionAnalysisManager &analyses, cons
         const ElementCount lanes = cast<VectorType>(comparison->getType())->getElementCount();
         folded.emplace_back(comparison, builder.CreateVectorSplat(lanes, builder.CreateFreeze(result)));
     }
-    for (const auto &[comparison, result] : folded) {
-        comparison->replaceAllUsesWith(result);
-        comparison->eraseFromParent();
+    for (const auto &[instruction, result] : folded) {
+        instruction->replaceAllUsesWith(result);
+        instruction->eraseFromParent();
     }
     return !folded.empty();
 }

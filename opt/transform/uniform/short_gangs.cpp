@@ -17,19 +17,22 @@ using namespace llvm;
 
 namespace {
 
-/// With more lanes on, a gang's own vectors are full enough.
+/// With more than these, a gang's own vectors are full enough.
 constexpr unsigned kMostLanes = 3;
+constexpr unsigned kMostBytes = 8;
 
 /// Whether every vector in `block` goes lane by lane from loads to stores under one constant mask with few lanes on,
 /// and scalars would do little harm if the loop were not vectorised after all.
 bool hasOnlyShortGangs(BasicBlock &block, const Costs &costs) {
     Value *mask = nullptr;
     double cost = 0;
+    unsigned narrowest = 8;
     for (Instruction &instruction : block) {
         if (const std::optional<Access> access = Access::of(&instruction)) {
             if (access->isIndexed() || !isa<Constant>(access->mask()) || (mask && mask != access->mask()))
                 return false;
             mask = access->mask();
+            narrowest = std::min(narrowest, access->elementBytes());
         } else if (instruction.getType()->isVectorTy()) {
             const bool isSplat = getSplatValue(&instruction) ||
                                  (isa<InsertElementInst>(instruction) && all_of(instruction.users(), getSplatValue));
@@ -43,7 +46,8 @@ bool hasOnlyShortGangs(BasicBlock &block, const Costs &costs) {
         }
     }
     const unsigned lanes = mask ? possiblyDemandedEltsInMask(mask).popcount() : 0;
-    return lanes != 0 && lanes <= kMostLanes && (lanes - 1) * cost <= 2 * costs.model.branch;
+    return lanes != 0 && lanes <= kMostLanes && lanes * narrowest <= kMostBytes &&
+           (lanes - 1) * cost <= 2 * costs.model.branch;
 }
 
 void scalarise(BasicBlock &block) {

@@ -62,7 +62,8 @@ define void @narrow(ptr %p, ptr %q, <8 x i1> %m) {
 }
 
 ; CHECK-LABEL: @pointers(
-; CHECK-COUNT-8: store i64
+; CHECK: @llvm.cttz
+; CHECK: store i64
 ; SANITIZED-LABEL: @pointers(
 ; SANITIZED: @llvm.masked.scatter.v8i64
 define void @pointers(<8 x ptr> %at, <8 x ptr> %v, <8 x i1> %m) {
