@@ -9,8 +9,8 @@ namespace weft::random {
 Expr Generator::position() {
     if (!hasRows)
         return read(scope.x);
-    return operation(Op::Add,
-                     {operation(Op::Multiply, {plus(read(scope.y), rowShift), parameter(kLength)}), read(scope.x)});
+    const Expr rowLength = columns != 0 ? constant(columns) : parameter(kLength);
+    return operation(Op::Add, {operation(Op::Multiply, {plus(read(scope.y), rowShift), rowLength}), read(scope.x)});
 }
 
 Expr Generator::ownedIndex(const Ownership &ownership, int cell) {
@@ -55,6 +55,14 @@ Expr Generator::ownedIndex(const Ownership &ownership, int cell) {
     else if (offset.op != Op::Constant || offset.value != 0)
         index = operation(Op::Add, {index, offset});
     return plus(index, cell);
+}
+
+Expr Generator::hiddenZero() {
+    const Expr giant = chance(40) ? operation(Op::ShiftRight, {parameter(kGiant), with(Op::And, read(scope.x), 3)})
+                                  : parameter(kGiant);
+    const int small = between(0, 3);
+    const Expr hidden = with(Op::And, plus(giant, small), 15);
+    return chance(50) ? plus(hidden, -small) : operation(Op::Subtract, {constant(small), hidden});
 }
 
 Expr Generator::clampedIndex() {
@@ -148,6 +156,8 @@ Expr Generator::ownedPlace(unsigned view, std::optional<int> cell) {
     Expr index = ownedIndex(ownership, walksCells ? 0 : cell.value_or(between(0, cells - 1)));
     if (walksCells)
         index = operation(Op::Add, {index, cast(with(Op::Remainder, read(scope.counters.back()), cells), index.type)});
+    if (theme.hidesIndices && chance(40))
+        index = operation(Op::Add, {cast(index, Type::Int32), with(Op::Multiply, hiddenZero(), cells)});
     if (through.isBytes) {
         const int size = static_cast<int>(program.buffers[through.buffer].elementSize());
         index = plus(with(Op::Multiply, cast(index, Type::Int32), size), between(0, size - 1));
@@ -168,6 +178,9 @@ Expr Generator::load() {
     const unsigned view = pick(scope.views);
     if (scope.isUniform)
         return chance(85) ? ownedPlace(view) : access(view, freeIndex());
+    // The first few channels of a pixel.
+    if (hasRows && columns != 0 && !ownershipOf(view).isWritable && chance(50))
+        return access(view, operation(Op::Add, {with(Op::Multiply, read(scope.y), between(1, 4)), read(scope.x)}));
     if (hasOrderedRows && ownershipOf(view).isWritable && chance(30)) {
         // What another row has written, or has yet to.
         const llvm::SaveAndRestore rows(rowShift, pick({-1, -1, 1}));

@@ -1,47 +1,10 @@
-// Random loops over positions, and the helpers that they call.
+// Random loops over positions.
 #include "tests/random/generator.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace weft::random {
-
-void Generator::addHelper() {
-    const llvm::SaveAndRestore outer(scope);
-    Helper helper{.linkage = anyLinkage(), .view = pick(scope.views), .hasEffects = chance(45)};
-    if (!program.helpers.empty() && chance(60))
-        helper.view = program.helpers.back().view;
-    llvm::erase_if(scope.variables, [&](unsigned id) { return program.variables[id].shape != Variable::Table; });
-
-    const auto addParameter = [&](const Variable &parameter) {
-        scope.variables.push_back(helper.parameters.emplace_back(addVariable(parameter)));
-        return helper.parameters.back();
-    };
-    scope.x = addParameter(program.variables[scope.x]);
-    scope.y = addParameter(program.variables[scope.y]);
-    for (unsigned &parameter : scope.parameters)
-        parameter = addParameter(program.variables[parameter]);
-    if (chance(30))
-        addParameter({.name = "w", .type = integerType(), .isVarying = false});
-    const size_t firstLocal = scope.variables.size();
-    addParameter({.name = "v", .type = integerType(), .isAssignable = true});
-    const View &view = program.views[helper.view];
-    if (const Buffer &buffer = program.buffers[view.buffer]; buffer.form != Buffer::Scalar && !view.isBytes)
-        addParameter(
-            {.name = "s", .bits = buffer.bits, .isAssignable = true, .shape = Variable::Struct, .buffer = view.buffer});
-    if (helper.hasEffects && chance(50))
-        addParameter({.name = "ref", .isAssignable = true, .shape = Variable::Reference});
-
-    scope.views = {helper.view};
-    scope.result = anyType();
-    scope.mayReturn = true;
-    scope.mayStore = helper.hasEffects;
-    budget = between(1, 3);
-    helper.body = block(between(1, 3));
-    const Expr sum = digest(value(*scope.result, 1), firstLocal, scope.variables.size());
-    helper.result = fit(sum, *scope.result, bitsOf(*scope.result));
-    program.helpers.push_back(std::move(helper));
-}
 
 Generator::Ownership Generator::chooseOwnership(bool isWritable) {
     if (theme.isContiguous)
@@ -86,31 +49,54 @@ void Generator::addResults(Block &block, unsigned output, size_t firstLocal) {
 
 /// A load that comes first has no mask but the loop's, and what follows may overwrite its source.
 void Generator::addInputs(Block &block) {
-    for (int count = theme.updatePercent != 0 ? between(2, 3) : pick({0, 0, 0, 1, 2}); count > 0; --count) {
+    const bool needsInputs = theme.updatePercent != 0 || (theme.idiom == Theme::Arms && chance(70));
+    for (int count = needsInputs ? between(2, 3) : pick({0, 0, 0, 1, 2}); count > 0; --count) {
         const Expr source = load();
         scope.inputs.push_back(addVariable({.name = "in", .type = source.type, .bits = source.bits}));
         block.push_back({.kind = Stmt::Declare, .exprs = {source}, .variable = scope.inputs.back()});
     }
 }
 
-void Generator::addPhase() {
-    const llvm::SaveAndRestore outer(scope);
+Phase Generator::choosePhase() {
     Phase phase{.form = chance(55) ? Phase::Foreach
                                    : pick({Phase::ByProgramIndex, Phase::ByVaryingCounter, Phase::Rows, Phase::Rows,
                                            Phase::Foreach2D, Phase::Tiled})};
+    if (theme.hasFolds() && chance(70))
+        phase.form = Phase::Foreach;
+    if (theme.idiom == Theme::ShortRows) {
+        phase.form = chance(90) ? Phase::Rows : Phase::Foreach2D;
+        phase.columns = pick({1, 2, 2, 2, 3, 3, 3, 4});
+    } else if ((phase.form == Phase::Foreach || phase.hasRows()) && chance(10)) {
+        // The index is small, or crosses a limit of 32 bits, or is far beyond them.
+        phase.origin = chance(25) ? with(Op::Multiply, cast(read(kGiant), Type::Int64), 1000)
+                                  : constant(pick<Value>({0, 0, (1LL << 31) - 5, (1LL << 32) - 11, -(1LL << 31) - 3}),
+                                             Type::Int64);
+    }
+    columns = phase.columns;
     hasRows = phase.hasRows();
     hasOrderedRows = phase.form == Phase::Rows;
     scope.x = phase.x = addVariable({.name = "x", .bits = 8});
-    scope.y = phase.y = addVariable({.name = "y", .isVarying = phase.form > Phase::Rows, .bits = 3});
+    scope.y = phase.y =
+        addVariable({.name = "y", .isVarying = phase.form > Phase::Rows, .bits = columns != 0 ? 8U : 3U});
     scope.variables.push_back(phase.x);
     if (hasRows)
         scope.variables.push_back(phase.y);
     if (chance(20))
         phase.begin = hasRows || chance(50) ? constant(between(1, 3)) : read(kSmall);
+    return phase;
+}
 
-    const unsigned output = chooseOwnerships();
+void Generator::addPhase() {
+    const llvm::SaveAndRestore outer(scope);
+    Phase phase = choosePhase();
+    unsigned output = chooseOwnerships();
+    const unsigned spare = (output + 1) % kOrdinaryBuffers;
+    ownerships[spare].isWritable |= theme.idiom == Theme::Arms;
     scope.hasFixedLanes = phase.form != Phase::Tiled;
-    while (program.helpers.size() < firstHelper + 2 && chance(18))
+    if (theme.idiom == Theme::Calls)
+        addHelper();
+    while (program.helpers.size() < firstHelper + 2 &&
+           chance(theme.idiom == Theme::None || theme.idiom == Theme::Calls ? 18 : 4))
         addHelper();
 
     scope.mayContinue = true;
@@ -118,22 +104,44 @@ void Generator::addPhase() {
     mayPack = true;
     addInputs(phase.body);
     const size_t firstLocal = scope.variables.size();
-    budget = std::max(chooseBudget(), theme.updatePercent != 0 ? 1 : 0);
+    budget = theme.idiom != Theme::None && chance(75) ? 0 : std::max(chooseBudget(), theme.updatePercent != 0 ? 1 : 0);
     for (int count = budget > 0 ? pick({0, 1, 1, 1, 2}) : 0; count > 0; --count)
         phase.body.push_back(declare());
-    // A variable for a helper's reference to bind to.
-    if (program.helpers.size() != firstHelper) {
-        const unsigned id = addVariable({.name = "v", .isAssignable = true});
-        phase.body.push_back({.kind = Stmt::Declare, .exprs = {value(Type::Int32, 0)}, .variable = id});
-        scope.variables.push_back(id);
-    }
+    addArguments(phase.body);
     while (budget > 0)
         addStatement(phase.body);
 
+    switch (theme.idiom) {
+    case Theme::Arms:
+        addArms(phase.body, output);
+        // The other results must not overwrite what the arms have stored.
+        output = spare;
+        break;
+    case Theme::Folds:
+    case Theme::NarrowSums:
+        addFolds(phase.body);
+        break;
+    case Theme::Lookups:
+        addLookups(phase.body);
+        break;
+    case Theme::Calls:
+        for (int count = between(1, 2); count > 0; --count) {
+            addCall(phase.body);
+            if (chance(40))
+                phase.body.push_back({.kind = Stmt::If,
+                                      .exprs = {condition(0)},
+                                      .blocks = {enclosed([&](Block &inner) { addCall(inner); }), {}}});
+        }
+        break;
+    default:
+        break;
+    }
+
     // A loop that only reduces has no store to keep its iterations apart.
-    if (scope.variables.size() == firstLocal && chance(20))
+    const bool hasLocals = scope.variables.size() != firstLocal;
+    if (!hasLocals && theme.idiom == Theme::None && chance(20))
         phase.body.push_back(chance(30) ? onlyIf(accumulate()) : accumulate());
-    else
+    else if (hasLocals || !theme.hasFolds() || chance(15))
         addResults(phase.body, output, firstLocal);
     program.phases.push_back(std::move(phase));
 }

@@ -18,6 +18,7 @@ void Generator::chooseTheme() {
              .conversionPercent = 5,
              .isContiguous = chance(45),
              .clampsIndices = chance(favoursFloats ? 50 : 20),
+             .hidesIndices = chance(10),
              .floatBits = chance(75) ? kAnyReal : kWholeFloatBits};
     if (favoursFloats)
         return;
@@ -29,6 +30,29 @@ void Generator::chooseTheme() {
         // Bit operations under masks, in one type.
         theme.favouritePercent = 90;
         theme.bitwisePercent = theme.updatePercent = 70;
+    }
+}
+
+void Generator::chooseIdiom() {
+    theme.idiom =
+        pick({Theme::Arms, Theme::Arms, Theme::Arms, Theme::Folds, Theme::Folds, Theme::NarrowSums, Theme::NarrowSums,
+              Theme::Columns, Theme::Lookups, Theme::Lookups, Theme::ShortRows, Theme::Calls});
+    theme.updatePercent = theme.constantMaskPercent = 0;
+    if (theme.idiom == Theme::Lookups || theme.idiom == Theme::Calls) {
+        theme.isContiguous = chance(25);
+    } else if (chance(85)) {
+        theme.isContiguous = true;
+        theme.clampsIndices = false;
+    }
+    if (theme.idiom == Theme::NarrowSums) {
+        theme.favourite =
+            pick({Type::UInt8, Type::UInt8, Type::UInt8, Type::Int16, Type::Int16, Type::Int8, Type::UInt16});
+        theme.favouritePercent = 95;
+    } else if ((theme.idiom == Theme::Folds || theme.idiom == Theme::Columns) && chance(65)) {
+        // Steps in floating point are slow, and so the likeliest to be regrouped.
+        program.isIntegerOnly = false;
+        theme.favourite = pick({Type::Float, Type::Float, Type::Float, Type::Double});
+        theme.favouritePercent = 95;
     }
 }
 
@@ -52,7 +76,7 @@ void Generator::addViews() {
         program.views.push_back({id});
     scope.views = {0, 1, 2, 3};
 
-    const bool passesTwice = chance(35);
+    const bool passesTwice = chance(theme.idiom == Theme::Arms ? 55 : 35);
     const unsigned shared = next() % kOrdinaryBuffers;
     while (program.views.size() < kPointers) {
         if (passesTwice)
@@ -100,7 +124,7 @@ void Generator::addCalls() {
 
     // A constant length is very short, or at or beside a multiple of the gang's width.
     const int length = chance(35) ? pick({1, 1, 2, 3, 4, 5}) : pick({4, 8, 16, 16, 32, 64}) + pick({-1, 0, 1, 1, 2});
-    program.isConstant[kLength] = chance(30);
+    program.isConstant[kLength] = chance(theme.idiom == Theme::None ? 30 : 12);
     if (program.isConstant[kLength])
         program.calls[0].arguments[kLength] = length;
     for (const Parameter parameter : {kHeight, kSmall, kDivisor})
@@ -118,6 +142,8 @@ Program Generator::run() {
 
     chooseTheme();
     const bool hasMatrices = chance(3);
+    if (!hasMatrices && chance(40))
+        chooseIdiom();
     if (hasMatrices)
         addMatrixBuffers();
     while (program.buffers.size() < kOrdinaryBuffers)
@@ -131,7 +157,9 @@ Program Generator::run() {
     for (int phases = chance(8) ? 2 : 1; phases > 0; --phases) {
         if (hasMatrices)
             addMatrixPhase();
-        else if (chance(22))
+        else if (theme.idiom == Theme::Columns)
+            addColumnPhase();
+        else if (theme.idiom == Theme::None && chance(28))
             addUniformPhase();
         else
             addPhase();

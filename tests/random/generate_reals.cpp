@@ -21,7 +21,18 @@ Expr Generator::sumOfProducts(Type type, int depth) {
     return sum;
 }
 
+/// A pixel or a sample, divided by a constant.
+Expr Generator::scaledInteger(Type type) {
+    const Type narrow = pick({Type::UInt8, Type::UInt8, Type::Int8, Type::UInt16, Type::Int16, Type::Int32});
+    const Expr whole = fit(leaf(), narrow, narrow == Type::Int32 ? pick({2U, 10U, 16U, 17U}) : bitsOf(narrow));
+    const Expr divisor =
+        chance(25) ? literal(type) : constant(pick({255, 255, 127, -127, 1023, 32767, 65535, 3, -3, 5, 10, 100}), type);
+    return operation(Op::Divide, {cast(whole, type), divisor});
+}
+
 Expr Generator::realValue(Type type, int depth) {
+    if (chance(12))
+        return chance(50) ? scaledInteger(type) : operation(Op::Add, {scaledInteger(type), value(type, 0)});
     if (chance(50))
         return sumOfProducts(type, depth);
     if (chance(30))

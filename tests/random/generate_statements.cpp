@@ -29,11 +29,17 @@ Block Generator::block(int count) {
 
 Block Generator::nested(llvm::function_ref<void()> adjust) {
     const llvm::SaveAndRestore outer(scope);
-    ++scope.depth;
     if (adjust)
         adjust();
+    return enclosed([&](Block &inner) { inner = block(pick({1, 1, 2, 3})); });
+}
+
+Block Generator::enclosed(llvm::function_ref<void(Block &)> fill) {
+    const llvm::SaveAndRestore outer(scope);
+    ++scope.depth;
     const size_t firstLocal = scope.variables.size();
-    Block result = block(pick({1, 1, 2, 3}));
+    Block result;
+    fill(result);
     if (scope.variables.size() == firstLocal)
         return result;
 
@@ -64,6 +70,18 @@ Stmt Generator::mixInto(const Expr &place, const Expr &value) {
             .op = isFloating(place.type) ? Op::Add : Op::Xor};
 }
 
+Stmt Generator::declare(Variable variable) {
+    Stmt result{.kind = Stmt::Declare, .variable = addVariable(variable)};
+    variable.bits = program.variables[result.variable].bits;
+    for (unsigned index = 0; index < variable.length; ++index)
+        result.exprs.push_back(
+            variable.isAssignable
+                ? fit(value(variable.type, variable.length == 1 ? between(0, 2) : 0), variable.type, variable.bits)
+                : uniformValue(variable.type));
+    scope.variables.push_back(result.variable);
+    return result;
+}
+
 Stmt Generator::declare() {
     if (chance(15)) {
         const Expr test = condition(1);
@@ -75,17 +93,9 @@ Stmt Generator::declare() {
     variable.isAssignable = variable.isVarying || scope.isUniform;
     if (variable.isAssignable && chance(8)) {
         variable.shape = Variable::Array;
-        variable.length = pick({2U, 4U});
+        variable.length = pick({2U, 2U, 3U, 4U, 4U, 5U});
     }
-    Stmt result{.kind = Stmt::Declare, .variable = addVariable(variable)};
-    const unsigned bits = program.variables[result.variable].bits;
-    for (unsigned index = 0; index < variable.length; ++index)
-        result.exprs.push_back(
-            variable.isAssignable
-                ? fit(value(variable.type, variable.length == 1 ? between(0, 2) : 0), variable.type, bits)
-                : uniformValue(variable.type));
-    scope.variables.push_back(result.variable);
-    return result;
+    return declare(variable);
 }
 
 Stmt Generator::assign(Expr place, unsigned bits) {
@@ -247,27 +257,6 @@ Stmt Generator::overLanes() {
     return result;
 }
 
-Stmt Generator::accumulate() {
-    if (program.accumulators.empty() || chance(50)) {
-        const Op fold = pick({Op::Add, Op::Add, Op::Min, Op::Max});
-        const Type type = !program.isIntegerOnly && chance(30)
-                              ? pick({Type::Float, Type::Double})
-                              : pick({Type::Int32, Type::Int32, Type::UInt32, Type::Int64, Type::UInt64});
-        const Value start = fromWhole(fold == Op::Add ? 0 : fold == Op::Min ? 30'000 : 1, type);
-        program.accumulators.push_back(
-            addVariable({.name = "a", .type = type, .isVarying = chance(60), .values = {start}, .fold = fold}));
-    }
-    const unsigned id = pick(program.accumulators);
-    const Type type = program.variables[id].type;
-    const bool mayOverflow = program.variables[id].fold == Op::Add && !isUnsigned(type);
-    // The order of a floating-point sum is open, so its terms are whole and small.
-    const unsigned bits = isFloating(type) ? kWholeFloatBits : bitsOf(type) - (mayOverflow ? 7 : 0);
-    return {.kind = Stmt::Accumulate,
-            .exprs = {fit(value(type, between(0, 2)), type, bits)},
-            .variable = id,
-            .style = chance(20) ? Stmt::LaneByLane : Stmt::Plain};
-}
-
 Stmt Generator::controlFlow() {
     const int roll = between(0, scope.isUniform ? 33 : 41);
     if (roll < 19)
@@ -314,10 +303,7 @@ void Generator::addStatement(Block &block) {
         } else if (roll < 98) {
             addVectors(block);
         } else if (roll < 107) {
-            if (const std::optional<Expr> result = call(/*mayHaveEffects=*/scope.mayStore)) {
-                scope.variables.push_back(addVariable({.name = "r", .type = result->type}));
-                block.push_back({.kind = Stmt::Declare, .exprs = {*result}, .variable = scope.variables.back()});
-            }
+            addCall(block);
         } else if (roll < 114) {
             if (!scope.result && !scope.isUniform)
                 block.push_back(accumulate());

@@ -71,7 +71,7 @@ Stmt Generator::uniformLoop(unsigned output, const std::vector<unsigned> &carrie
     while (budget > 0)
         addStatement(body);
     for (size_t count = carried.empty() ? 0 : between(1, static_cast<int>(carried.size())); count > 0; --count)
-        body.push_back(recurrence(carried));
+        body.push_back(chance(20) ? choice(carried) : recurrence(carried));
 
     if (scope.variables.size() != firstLocal || chance(30)) {
         addResults(body, output, firstLocal);
@@ -84,6 +84,33 @@ Stmt Generator::uniformLoop(unsigned output, const std::vector<unsigned> &carrie
     return loop;
 }
 
+std::vector<unsigned> Generator::addCarried(Block &block, int count) {
+    std::vector<unsigned> carried;
+    for (; count > 0; --count) {
+        const Type type = anyType();
+        carried.push_back(
+            addVariable({.name = "m", .type = type, .isVarying = !scope.isUniform, .isAssignable = true}));
+        const Expr start = chance(60)   ? constant(pick({0, 0, 1, 100}), type)
+                           : chance(50) ? literal(type)
+                                        : uniformValue(type);
+        block.push_back({.kind = Stmt::Declare, .exprs = {start}, .variable = carried.back()});
+        scope.variables.push_back(carried.back());
+    }
+    return carried;
+}
+
+/// The results go below index 0 of their buffer, away from the accumulators.
+void Generator::addCarriedResults(Block &block, const std::vector<unsigned> &carried, const Expr &cell) {
+    for (const unsigned variable : carried) {
+        Expr result = read(variable);
+        if (isFloating(result.type))
+            result = reinterpret(with(Op::Max, result, -1'000'000));
+        block.push_back({.kind = Stmt::Assign,
+                         .exprs = {access(kResultBuffer, plus(cell, -4 * static_cast<Value>(variable))),
+                                   cast(result, Type::Int64)}});
+    }
+}
+
 void Generator::addUniformPhase() {
     const llvm::SaveAndRestore outer(scope);
     scope.isUniform = true;
@@ -92,25 +119,9 @@ void Generator::addUniformPhase() {
     const unsigned output = chooseOwnerships();
 
     Phase phase{.form = Phase::Uniform};
-    std::vector<unsigned> carried;
-    for (int count = pick({0, 0, 1, 1, 2}); count > 0; --count) {
-        const Type type = anyType();
-        carried.push_back(addVariable({.name = "m", .type = type, .isVarying = false, .isAssignable = true}));
-        const Expr start = chance(60) ? constant(pick({0, 0, 1, 100}), type) : uniformValue(type);
-        phase.body.push_back({.kind = Stmt::Declare, .exprs = {start}, .variable = carried.back()});
-        scope.variables.push_back(carried.back());
-    }
+    const std::vector<unsigned> carried = addCarried(phase.body, pick({0, 0, 1, 1, 2}));
     phase.body.push_back(uniformLoop(output, carried));
-
-    // The results go below index 0 of their buffer, away from the accumulators, and each to an element of its own.
-    for (const unsigned variable : carried) {
-        Expr result = read(variable);
-        if (isFloating(result.type))
-            result = reinterpret(with(Op::Max, result, -1'000'000));
-        phase.body.push_back(
-            {.kind = Stmt::Assign,
-             .exprs = {access(kResultBuffer, constant(-static_cast<Value>(variable))), cast(result, Type::Int64)}});
-    }
+    addCarriedResults(phase.body, carried, constant(0));
     program.phases.push_back(std::move(phase));
 }
 

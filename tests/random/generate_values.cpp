@@ -1,4 +1,4 @@
-// Random expressions: leaves, integer arithmetic, conditions and calls.
+// Random expressions: leaves, integer arithmetic and conditions.
 #include "tests/random/generator.h"
 #include "tests/random/samples.h"
 
@@ -301,41 +301,6 @@ Expr Generator::condition(int depth) {
             {left, chance(50) ? constant(chance(50) ? 0 : between(1, 100), left.type) : value(left.type, 0)});
     }
     }
-}
-
-std::optional<Expr> Generator::call(bool mayHaveEffects) {
-    if (firstHelper == program.helpers.size())
-        return std::nullopt;
-    const llvm::SaveAndRestore scalar(scope.width, 0U);
-    const unsigned id = between(static_cast<int>(firstHelper), static_cast<int>(program.helpers.size()) - 1);
-    const Helper &helper = program.helpers[id];
-    if ((helper.hasEffects && !mayHaveEffects) || !llvm::is_contained(scope.views, helper.view))
-        return std::nullopt;
-
-    Expr result{
-        .op = Op::Call, .type = helper.result.type, .id = id, .isVarying = true, .bits = bitsOf(helper.result.type)};
-    result.operands = {read(scope.x), hasRows ? read(scope.y) : constant(0)};
-    for (const unsigned known : scope.parameters)
-        result.operands.push_back(read(known));
-    for (const unsigned parameter : llvm::drop_begin(helper.parameters, result.operands.size())) {
-        const Variable &wanted = program.variables[parameter];
-        if (wanted.shape == Variable::Struct) {
-            result.operands.push_back(ownedPlace(helper.view));
-            result.operands.back().field = kAllFields;
-            continue;
-        }
-        if (wanted.shape != Variable::Reference) {
-            result.operands.push_back(wanted.isVarying ? value(wanted.type, 0) : uniformValue(wanted.type));
-            continue;
-        }
-        const std::optional<unsigned> target = pickVariable([&](const Variable &variable) {
-            return variable.isAssignable && variable.shape <= Variable::Reference && variable.type == wanted.type;
-        });
-        if (!target)
-            return std::nullopt;
-        result.operands.push_back(read(*target));
-    }
-    return result;
 }
 
 } // namespace weft::random

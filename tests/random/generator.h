@@ -23,6 +23,9 @@ public:
 private:
     /// What one program has much of. Features meet far more often in such programs than if each had a little of all.
     struct Theme {
+        /// An idiom that the optimiser looks for, and that chance alone would seldom put together.
+        enum Idiom : std::uint8_t { None, Arms, Folds, NarrowSums, Columns, Lookups, ShortRows, Calls };
+        Idiom idiom = None;
         Type favourite = Type::Int32;
         int favouritePercent = 0;
         int bitwisePercent = 0;
@@ -35,8 +38,12 @@ private:
         bool isContiguous = false;
         /// Whether other indices are mostly clamped to an edge.
         bool clampsIndices = false;
+        /// Whether the compiler is kept from seeing that two accesses of a position are to the same element.
+        bool hidesIndices = false;
         /// Of floating-point variables and buffers: `kWholeFloatBits` or `kAnyReal`.
         unsigned floatBits = kWholeFloatBits;
+
+        bool hasFolds() const { return idiom == Folds || idiom == NarrowSums; }
     };
 
     /// Which elements of a buffer belong to a position in the current phase.
@@ -117,11 +124,11 @@ private:
     Expr integerFunction(Type type, int depth);
     Expr condition(int depth);
     Expr smallInt(int mask);
-    std::optional<Expr> call(bool mayHaveEffects);
 
     // Floating point.
     Expr realValue(Type type, int depth);
     Expr sumOfProducts(Type type, int depth);
+    Expr scaledInteger(Type type);
     Expr toInteger(Expr real);
 
     // Short vectors.
@@ -141,6 +148,8 @@ private:
     // Addresses.
     Expr position();
     Expr ownedIndex(const Ownership &ownership, int cell);
+    /// Zero, as the difference of a value that the compiler cannot know and a constant.
+    Expr hiddenZero();
     Expr clampedIndex();
     Expr freeIndex();
     Expr access(unsigned view, Expr index);
@@ -154,10 +163,13 @@ private:
     Block block(int count);
     /// A block in a scope of its own, which `adjust` may change first.
     Block nested(llvm::function_ref<void()> adjust = {});
+    /// A block in a scope of its own, which `fill` writes.
+    Block enclosed(llvm::function_ref<void(Block &)> fill);
     /// The sum of `start` and some of the variables in scope.
     Expr digest(const Expr &start, size_t first, size_t end);
     Stmt mixInto(const Expr &place, const Expr &value);
     void addStatement(Block &block);
+    Stmt declare(Variable variable);
     Stmt declare();
     Stmt assign(Expr place, unsigned bits);
     void addStores(Block &block, unsigned view);
@@ -170,11 +182,42 @@ private:
     Stmt loop();
     Stmt switchStatement();
     Stmt overLanes();
-    Stmt accumulate();
 
-    // Phases.
+    // Branches whose arms store to one element.
+    /// The place again, perhaps through another view of its buffer.
+    Expr aliasOf(const Expr &place);
+    Block storingArm(const std::vector<Expr> &places, unsigned sink, int depth);
+    Stmt storingBranch(const std::vector<Expr> &places, unsigned sink, int depth);
+    void addArms(Block &block, unsigned buffer);
+
+    // Reductions.
+    unsigned addAccumulator(Variable accumulator);
+    /// A term for a minimum or a maximum, which is often a tie.
+    Expr candidate(Type type);
+    Stmt accumulate();
+    Stmt search();
+    Stmt narrowSum();
+    void addFolds(Block &block);
+    Stmt choice(const std::vector<unsigned> &carried);
+    void addColumnPhase();
+
+    // Gathers at an index that comes from data.
+    Expr keep(Block &block, const Expr &value);
+    Expr tableIndex();
+    void addRun(Block &block, unsigned view);
+    void addClampedPair(Block &block, unsigned view);
+    void addLookups(Block &block);
+
+    // Helpers.
     Linkage anyLinkage() { return static_cast<Linkage>(between(0, static_cast<int>(Linkage::GlobalNoinline))); }
     void addHelper();
+    std::optional<Expr> argumentFor(const Variable &wanted, unsigned view);
+    std::optional<Expr> call(bool mayHaveEffects);
+    void addCall(Block &block);
+    /// Declares variables for the arrays, structs and references that the phase's helpers take.
+    void addArguments(Block &block);
+
+    // Phases.
     Ownership chooseOwnership(bool isWritable);
     /// Returns a buffer that is writable.
     unsigned chooseOwnerships();
@@ -182,16 +225,21 @@ private:
     /// Stores something that depends on each variable from `firstLocal` on, or the compiler would drop them.
     void addResults(Block &block, unsigned output, size_t firstLocal);
     void addInputs(Block &block);
+    Phase choosePhase();
     void addPhase();
 
     // Uniform loops.
     /// An update of the uniform variables in `carried`, which one iteration hands to the next.
     Stmt recurrence(const std::vector<unsigned> &carried);
     Stmt uniformLoop(unsigned output, const std::vector<unsigned> &carried);
+    std::vector<unsigned> addCarried(Block &block, int count);
+    /// Stores each variable to the element `cell` of four that it has in the buffer of results.
+    void addCarriedResults(Block &block, const std::vector<unsigned> &carried, const Expr &cell);
     void addUniformPhase();
 
     // The whole.
     void chooseTheme();
+    void chooseIdiom();
     Buffer anyBuffer();
     void addViews();
     void addTable();
@@ -205,6 +253,7 @@ private:
     /// Of the current phase.
     bool hasRows = false;
     bool hasOrderedRows = false;
+    int columns = 0;
     bool mayPack = false;
     unsigned firstHelper = 0;
     /// Added to the row in position().

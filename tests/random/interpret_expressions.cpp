@@ -89,6 +89,13 @@ Scalar Interpreter::access(const Expr &place, std::optional<Scalar> written) {
     return require(slot.has_value()) ? *slot : Scalar();
 }
 
+Interpreter::Scalars Interpreter::elementsOf(unsigned variable) {
+    Scalars elements;
+    for (unsigned index = 0; index < slots[variable].size(); ++index)
+        elements.push_back(access({.op = Op::Variable, .id = variable, .field = index}));
+    return elements;
+}
+
 Interpreter::Scalars Interpreter::loadStruct(const Expr &place) {
     Scalars fields;
     if (!require(place.op == Op::Memory))
@@ -114,8 +121,9 @@ Scalar Interpreter::call(const Expr &expr) {
     const Helper &helper = program.helpers[expr.id];
     llvm::SmallVector<Scalars, 12> values;
     for (const auto [parameter, argument] : llvm::zip_equal(helper.parameters, expr.operands))
-        values.push_back(program.variables[parameter].shape == Variable::Struct ? loadStruct(argument)
-                                                                                : Scalars{evaluate(argument)});
+        values.push_back(program.variables[parameter].shape <= Variable::Reference ? Scalars{evaluate(argument)}
+                         : argument.op == Op::Variable                             ? elementsOf(argument.id)
+                                                                                   : loadStruct(argument));
     for (const auto [parameter, value] : llvm::zip_equal(helper.parameters, values))
         llvm::copy(value, slots[parameter].begin());
 
@@ -123,8 +131,8 @@ Scalar Interpreter::call(const Expr &expr) {
     const Scalar result = execute(helper.body) == Flow::Return ? returned : evaluate(helper.result);
     // Nothing else names a variable while a helper has a reference to it, so copying it back is enough.
     for (const auto [parameter, argument] : llvm::zip_equal(helper.parameters, expr.operands))
-        if (program.variables[parameter].shape == Variable::Reference && require(argument.op == Op::Variable))
-            access(argument, slots[parameter][0]);
+        if (program.variables[parameter].isShared() && require(argument.op == Op::Variable))
+            slots[argument.id] = slots[parameter];
     return result;
 }
 

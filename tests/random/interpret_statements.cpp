@@ -49,12 +49,16 @@ void Interpreter::assign(const Stmt &stmt) {
         access(place, values[component].through(&stmt));
 }
 
-/// The lanes fold in any order. So no part of a sum may overflow or be rounded, and no value may be NaN.
+/// The lanes fold in any order. So no part of a sum may overflow or be rounded, and a NaN must be passed over.
 void Interpreter::accumulate(const Stmt &stmt) {
     const Variable &accumulator = program.variables[stmt.variable];
     const Type type = accumulator.type;
     const Scalar term = evaluate(stmt.exprs[0]);
-    require(term.certainty == Scalar::Fixed && !isNan(term.bits, type));
+    require(term.certainty == Scalar::Fixed);
+    if (isNan(term.bits, type)) {
+        require(accumulator.isSearch() || stmt.style >= Stmt::TermFirst);
+        return;
+    }
     if (accumulator.fold == Op::Add && !isUnsigned(type)) {
         Value &magnitude = magnitudes[stmt.variable];
         magnitude = require(apply(Op::Add, type, magnitude, require(apply(Op::Abs, type, term.bits))));
@@ -62,7 +66,19 @@ void Interpreter::accumulate(const Stmt &stmt) {
             require(toReal(magnitude, type) < 0x1p24 && std::fmod(toReal(term.bits, type), 1) == 0);
     }
     Value &total = slots[stmt.variable][0]->bits;
-    total = require(apply(accumulator.fold, type, total, term.bits));
+    if (!accumulator.isSearch()) {
+        const Value weighted =
+            accumulator.weighsLanes ? require(apply(Op::Multiply, type, term.bits, lane & 3)) : term.bits;
+        total = require(apply(accumulator.fold, type, total, weighted));
+        return;
+    }
+    // Of two lanes that tie, the position tells which came first. So it must never fall.
+    const Value where = known(stmt.exprs[1]);
+    require(where >= slots[stmt.variable][1]->bits);
+    if (require(apply(accumulator.fold, type, term.bits, total))) {
+        total = term.bits;
+        slots[stmt.variable][1] = Scalar{where};
+    }
 }
 
 Interpreter::Flow Interpreter::runLoop(const Stmt &stmt) {
@@ -104,13 +120,9 @@ Interpreter::Flow Interpreter::execute(const Stmt &stmt) {
     case Stmt::LoadStruct:
         llvm::copy(loadStruct(stmt.exprs[0]), slots[stmt.variable].begin());
         break;
-    case Stmt::StoreStruct: {
-        Scalars fields;
-        for (unsigned field = 0; field < slots[stmt.variable].size(); ++field)
-            fields.push_back(access({.op = Op::Variable, .id = stmt.variable, .field = field}));
-        storeStruct(stmt.exprs[0], fields);
+    case Stmt::StoreStruct:
+        storeStruct(stmt.exprs[0], elementsOf(stmt.variable));
         break;
-    }
     case Stmt::If:
         return execute(stmt.blocks[known(stmt.exprs[0]) ? 0 : 1]);
     case Stmt::SplitLanes:
@@ -158,10 +170,12 @@ void Interpreter::runPhase(const Phase &phase) {
         return;
     }
     const Value begin = known(phase.begin);
-    for (Value y = 0; y < (phase.hasRows() ? arguments.arguments[kHeight] : 1); ++y) {
+    const Value rows = phase.hasRows() ? arguments.arguments[phase.columns != 0 ? kLength : kHeight] : 1;
+    const Value end = phase.columns != 0 ? phase.columns : arguments.arguments[kLength];
+    for (Value y = 0; y < rows; ++y) {
         if (phase.form == Phase::Rows)
             position.firstOfLoop = position.number + 1;
-        for (Value x = begin; x < arguments.arguments[kLength] && isDefined; ++x) {
+        for (Value x = begin; x < end && isDefined; ++x) {
             ++position.number;
             lane = x - begin;
             slots[phase.x][0] = Scalar{x};
@@ -177,8 +191,13 @@ std::optional<Outcome> Interpreter::run() {
     position.firstOfLoop = ++position.number;
     access(kResultBuffer, 0, Type::Int64, Scalar{packed});
     for (const auto [index, id] : llvm::enumerate(program.accumulators)) {
-        const Value total = require(convert(slots[id][0]->bits, program.variables[id].type, Type::Int64));
-        access(kResultBuffer, 8 * (static_cast<Value>(index) + 1), Type::Int64, Scalar{total});
+        // The sign of a zero depends on the order of the lanes.
+        const Type type = program.variables[id].type;
+        const Value total = isFloating(type) && toReal(slots[id][0]->bits, type) == 0 ? 0 : slots[id][0]->bits;
+        const Value offset = 8 * (2 * static_cast<Value>(index) + 1);
+        access(kResultBuffer, offset, Type::Int64, Scalar{total});
+        if (program.variables[id].isSearch())
+            access(kResultBuffer, offset + 8, Type::Int64, slots[id][1]);
     }
     if (!isDefined)
         return std::nullopt;

@@ -41,6 +41,7 @@ private:
     Scalar access(const Expr &place, std::optional<Scalar> written = {});
     /// The index in its buffer of an element of a view.
     Value locate(const Expr &place);
+    Scalars elementsOf(unsigned variable);
     Scalars loadStruct(const Expr &place);
     void storeStruct(const Expr &place, llvm::ArrayRef<Scalar> fields);
 

@@ -102,7 +102,8 @@ string Printer::declaration(unsigned id) const {
     case Variable::Vector:
         return spell(variable.type, variable.isVarying, variable.length) + " " + name;
     case Variable::Struct:
-        return (variable.isVarying ? "varying " : "uniform ") + elementType({variable.buffer}) + " " + name;
+        return (variable.isVarying ? "varying " : "uniform ") + elementType({variable.buffer}) +
+               (variable.isByReference ? " &" : " ") + name;
     default:
         static constexpr const char *kUses[] = {"matrix_a", "matrix_b", "matrix_acc"};
         return llvm::formatv("matrix<{0}, {1}, {2}, {3}> {4}", spell(variable.type), variable.rows, variable.length,

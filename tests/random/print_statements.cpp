@@ -8,21 +8,6 @@ namespace weft::random {
 using std::string;
 using std::to_string;
 
-namespace {
-
-string fold(const Variable &accumulator, const string &value) {
-    if (accumulator.fold == Op::Add)
-        return accumulator.name + " += " + value + ";";
-    return llvm::formatv("{0} = {1}({0}, {2});", accumulator.name, spell(accumulator.fold), value);
-}
-
-string reduction(const Variable &accumulator, const string &value) {
-    return llvm::formatv("(uniform {0})reduce_{1}((varying {0}){2})", spell(accumulator.type),
-                         accumulator.fold == Op::Add ? "add" : spell(accumulator.fold), value);
-}
-
-} // namespace
-
 void Printer::open(const string &head) {
     line("{0}", head.empty() ? "{" : head + " {");
     ++indent;
@@ -92,21 +77,6 @@ void Printer::printLoop(const Stmt &stmt) {
         printBlock(llvm::formatv("{0} ({1} = 0; {2}{3}; {2}++)", stmt.style == Stmt::Coherent ? "cfor" : "for",
                                  declaration(stmt.variable), counter, test),
                    stmt.blocks[0]);
-    }
-}
-
-void Printer::printAccumulate(const Stmt &stmt) {
-    const Variable &accumulator = program.variables[stmt.variable];
-    const string value = text(stmt.exprs[0]);
-    if (accumulator.isVarying) {
-        line("{0}", fold(accumulator, value));
-    } else if (stmt.style == Stmt::LaneByLane) {
-        open("");
-        line("varying {0} each = {1};", spell(accumulator.type), value);
-        line("foreach_active (lane) {0}", fold(accumulator, "extract(each, (uniform int)lane)"));
-        close();
-    } else {
-        line("{0}", fold(accumulator, reduction(accumulator, value)));
     }
 }
 
@@ -186,12 +156,25 @@ void Printer::printPhase(const Phase &phase) {
     const string x = nameOf(phase.x);
     const string y = nameOf(phase.y);
     const string begin = text(phase.begin);
-    const string columns = x + " = " + begin + " ... n)";
+    const string end = phase.columns != 0 ? to_string(phase.columns) : "n";
+    const string height = phase.columns != 0 ? "n" : "h";
+    const auto printForeach = [&](const string &head) {
+        if (!phase.origin)
+            return printBlock(head + x + " = " + begin + " ... " + end + ")", phase.body);
+        const string origin = text(*phase.origin);
+        open(llvm::formatv("{0}int64 wide = {1} + {2} ... {1} + {3})", head, origin, begin, end));
+        line("int {0} = (int)(wide - {1});", x, origin);
+        printStatements(phase.body);
+        close();
+    };
     switch (phase.form) {
     case Phase::Uniform:
         return printStatements(phase.body);
+    case Phase::OneGang:
+        line("int {0} = programIndex & 3;", x);
+        return printStatements(phase.body);
     case Phase::Foreach:
-        return printBlock("foreach (" + columns, phase.body);
+        return printForeach("foreach (");
     case Phase::ByProgramIndex:
         open("for (uniform int base = " + begin + "; base < n; base += programCount)");
         line("int {0} = base + programIndex;", x);
@@ -201,12 +184,12 @@ void Printer::printPhase(const Phase &phase) {
         return printBlock(llvm::formatv("for (int {0} = {1} + programIndex; {0} < n; {0} += programCount)", x, begin),
                           phase.body);
     case Phase::Rows:
-        line("for (uniform int {0} = 0; {0} < h; {0}++)", y);
-        return printBlock("foreach (" + columns, phase.body);
+        line("for (uniform int {0} = 0; {0} < {1}; {0}++)", y, height);
+        return printForeach("foreach (");
     case Phase::Foreach2D:
-        return printBlock("foreach (" + y + " = 0 ... h, " + columns, phase.body);
+        return printForeach("foreach (" + y + " = 0 ... " + height + ", ");
     case Phase::Tiled:
-        return printBlock("foreach_tiled (" + y + " = 0 ... h, " + columns, phase.body);
+        return printForeach("foreach_tiled (" + y + " = 0 ... " + height + ", ");
     }
 }
 
@@ -218,15 +201,12 @@ void Printer::printBody() {
     }
     line("uniform int packed = 0;");
     for (const unsigned id : program.accumulators)
-        line("{0} = {1};", declaration(id), spellLiteral(program.variables[id].values[0], program.variables[id].type));
+        printAccumulator(id);
     for (const Phase &phase : program.phases)
         printPhase(phase);
     line("b{0}[0] = packed;", kResultBuffer);
-    for (const auto [index, id] : llvm::enumerate(program.accumulators)) {
-        const Variable &accumulator = program.variables[id];
-        line("b{0}[{1}] = {2};", kResultBuffer, index + 1,
-             accumulator.isVarying ? reduction(accumulator, accumulator.name) : accumulator.name);
-    }
+    for (const auto [index, id] : llvm::enumerate(program.accumulators))
+        printTotal(program.variables[id], 2 * index + 1);
 }
 
 } // namespace weft::random

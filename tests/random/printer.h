@@ -46,11 +46,17 @@ private:
     void printIf(const Stmt &stmt);
     void printSplitLanes(const Stmt &stmt);
     void printLoop(const Stmt &stmt);
-    void printAccumulate(const Stmt &stmt);
     void printMatrixStatement(const Stmt &stmt);
     void printStatement(const Stmt &stmt);
     void printPhase(const Phase &phase);
     void printBody();
+
+    // Reductions.
+    void printAccumulator(unsigned id);
+    void printChoice(const Stmt &stmt);
+    void printAccumulate(const Stmt &stmt);
+    /// Stores the total to the element `index` of the results, and the position that a search has found to the next.
+    void printTotal(const Variable &accumulator, size_t index);
 
     // Functions and globals.
     std::string pointer(unsigned view) const;

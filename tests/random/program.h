@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -113,7 +114,8 @@ struct Stmt {
         Break,
         Continue,
         Return,
-        /// Folds `exprs[0]` with `op` into `variable`, which nothing reads until the program ends.
+        /// Folds `exprs[0]` with `op` into `variable`, which nothing reads until the program ends. A search has
+        /// the position in `exprs[1]`.
         Accumulate,
         /// Appends `exprs[0]` to the packed buffer.
         Pack,
@@ -130,7 +132,7 @@ struct Stmt {
         /// Sets each element to `exprs[0]`, in which the variables `labels` are its value, row and column.
         MatrixMap,
     };
-    /// Ways to write an `If`, a `SplitLanes` or a `Loop`, or an `Accumulate` into a uniform variable.
+    /// Ways to write an `If`, a `SplitLanes` or a `Loop`, or an `Accumulate`.
     enum Style : std::uint8_t {
         Plain,
         Coherent,
@@ -141,7 +143,12 @@ struct Stmt {
         DoWhile,
         /// The counter goes from its last value to 0.
         Downward,
+        /// Into a uniform variable.
         LaneByLane,
+        /// Into a varying one, as `min(term, a)`, `if (term < a)` or `term < a ? term : a`. These pass over a NaN.
+        TermFirst,
+        ByBranch,
+        BySelect,
     };
     enum LaneTest : std::uint8_t { OneLane, FirstLanes, LastLanes, Pattern };
     enum Layout : std::uint8_t { RowMajor, ColumnMajor, Packed };
@@ -172,8 +179,17 @@ struct Variable {
     unsigned buffer = 0;
     /// The contents of a table, or what an accumulator starts as.
     std::vector<Value> values;
-    /// How an accumulator folds.
+    /// How an accumulator folds. A comparison makes it a search, whose second value is where the best term was.
     Op fold = Op::Add;
+    /// Whether the lanes of a sum are multiplied by `programIndex & 3` at the end, so that no term may change lanes.
+    bool weighsLanes = false;
+    /// Of a struct that is a parameter.
+    bool isByReference = false;
+
+    bool isSearch() const { return fold >= Op::Less && fold <= Op::GreaterEqual; }
+    bool seeksLeast() const { return fold == Op::Min || fold == Op::Less || fold == Op::LessEqual; }
+    /// Whether, as a parameter, it is the caller's own variable.
+    bool isShared() const { return shape == Reference || shape == Array || isByReference; }
 };
 
 /// An array that the caller passes. It is as long as the program turns out to need, in both directions.
@@ -226,6 +242,8 @@ struct Phase {
     enum Form : std::uint8_t {
         /// The body is uniform, and runs once.
         Uniform,
+        /// No loop: `x` is `programIndex & 3`, so several lanes may do the work of each of the four positions.
+        OneGang,
         /// `foreach (x = begin ... n)`, or the same with `programIndex` and a uniform or a varying counter.
         Foreach,
         ByProgramIndex,
@@ -239,6 +257,10 @@ struct Phase {
     unsigned x = 0;
     unsigned y = 0;
     Expr begin;
+    /// If not 0, `x` ends at this constant, and `y` at `n`.
+    int columns = 0;
+    /// If set, a `foreach` counts in 64 bits, and its index is `x` plus this.
+    std::optional<Expr> origin;
     Block body;
 
     bool hasRows() const { return form >= Rows; }

@@ -27,6 +27,10 @@ constexpr Variation kVariations[] = {
 };
 constexpr unsigned kBackEndsPercent = 8;
 
+/// Each has its own costs, and so chooses other strategies.
+constexpr const char *kTunings[] = {"generic", "skylake", "icelake", "sapphirerapids", "zen3", "zen4", "zen5"};
+constexpr unsigned kTuningPercent = 60;
+
 } // namespace
 
 std::vector<std::string> runnableTargets() {
@@ -64,6 +68,8 @@ Configuration rotate(Configuration base, llvm::ArrayRef<std::string> targets, st
         if (chance(percent))
             base.flags.emplace_back(flag);
     base.comparesBackEnds |= chance(kBackEndsPercent);
+    if (chance(kTuningPercent))
+        base.flags.push_back(std::string("--tune=") + kTunings[mix(dice) % std::size(kTunings)]);
     return base;
 }
 
