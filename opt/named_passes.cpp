@@ -94,6 +94,7 @@ constexpr NamedPass kPasses[] = {
     {"plan-accesses", memory::planAccesses},
     {"promote-variables", memory::promoteVariables},
     {"report-gathers", memory::reportGathers},
+    {"share-indices", memory::shareIndices},
     {"split-constant-masks", memory::splitConstantMasks},
     {"split-edges", memory::splitEdges},
     {"version-loops", memory::versionLoops},
@@ -104,6 +105,7 @@ constexpr NamedPass kPasses[] = {
     {"outline-rare-blocks", uniform::outlineRareBlocks},
     {"scalarise-short-gangs", uniform::scalariseShortGangs},
     {"recognise-idioms", uniform::recogniseIdioms},
+    {"thread-branches", uniform::threadBranches},
     {"vectorise-loops", uniform::vectoriseLoops},
 };
 

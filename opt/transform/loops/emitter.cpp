@@ -71,6 +71,9 @@ void Emitter::startIteration() {
     done = builder.CreatePHI(setUp.iterations->getType(), 2, "done");
     for (PHINode &phi : header->phis())
         maps[0][&phi] = phis[&phi] = builder.CreatePHI(phi.getType(), 2, phi.getName());
+    for (PHINode *phi : plan.overwritten)
+        for (ValueToValueMapTy &map : maps)
+            map[phi] = phis[phi];
     for (PHINode *counter : plan.counters) {
         for (unsigned copy = 1; copy < setUp.copies; ++copy) {
             Instruction *next = builder.Insert(cast<Instruction>(nextOf(*counter))->clone());

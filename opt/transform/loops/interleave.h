@@ -75,6 +75,8 @@ struct Interleaving {
     /// The phis of the header that step by a fixed amount, and the others, such as sums.
     llvm::SmallVector<llvm::PHINode *, 2> counters;
     llvm::SmallVector<llvm::PHINode *, 2> carried;
+    /// Phis of the header that are neither: they only keep the last value of a variable for after the loop.
+    llvm::SmallVector<llvm::PHINode *, 2> overwritten;
     /// The instructions that are repeated for each copy. The others are shared.
     llvm::DenseSet<const llvm::Value *> perCopy;
     /// Those that depend on a carried phi. They run last, one copy after another, so sums keep their order.

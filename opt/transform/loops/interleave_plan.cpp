@@ -47,7 +47,7 @@ public:
             return std::nullopt;
         plan.blocks.assign(order.begin(), order.end());
         for (PHINode &phi : loop.getHeader()->phis()) {
-            (isCounter(phi, loop) ? plan.counters : plan.carried).push_back(&phi);
+            (isCounter(phi, loop) ? plan.counters : isOverwritten(phi) ? plan.overwritten : plan.carried).push_back(&phi);
             spread(phi, plan.perCopy);
         }
         for (BasicBlock *block : plan.blocks) {
@@ -65,7 +65,8 @@ public:
             if (!planBranches())
                 return std::nullopt;
         } while (regions != plan.regions.size());
-        if (!planCarried())
+        // Where the copies all take one path, either each overwrites such a variable or none does.
+        if ((!plan.overwritten.empty() && !(plan.regions.empty() && plan.merged.empty())) || !planCarried())
             return std::nullopt;
         plan.reductions = findReductions(plan);
         return std::move(plan);
@@ -84,6 +85,18 @@ private:
                     loop.contains(reader) && !(isa<PHINode>(reader) && reader->getParent() == loop.getHeader()))
                     waiting.push_back(reader);
         }
+    }
+
+    /// Whether `phi` only passes through other phis, on the paths that do not assign it, to its own next value.
+    bool isOverwritten(const PHINode &phi) const {
+        DenseSet<const Value *> reached;
+        spread(phi, reached);
+        const Value *next = phi.getIncomingValueForBlock(loop.getLoopLatch());
+        return next != &phi && reached.contains(next) && all_of(reached, [&](const Value *value) {
+                   return isa<PHINode>(value) && all_of(value->users(), [&](const User *user) {
+                              return reached.contains(user) || (value == next && !loop.contains(cast<Instruction>(user)));
+                          });
+               });
     }
 
     bool planBranches() {

@@ -6,7 +6,7 @@
 namespace weft::transform::memory {
 
 FunctionPass promoteVariables, wrapOffsets, foldAccesses, planAccesses, versionLoops, splitEdges, guardAccesses,
-    guardNeighbours, narrowGathers, splitConstantMasks, reportGathers;
+    guardNeighbours, narrowGathers, shareIndices, splitConstantMasks, reportGathers;
 ModulePass absorbNanIndices, convertTables;
 
 } // namespace weft::transform::memory
