@@ -10,6 +10,7 @@
 #include "opt/transform/uniform/passes.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Transforms/Vectorize/LoopVectorize.h>
 
 namespace weft::transform::uniform {
@@ -19,6 +20,42 @@ using namespace llvm;
 namespace {
 
 WEFT_DIAGNOSTIC(LoopVectorised, Remark, "this uniform loop was vectorised");
+
+/// Whether LLVM could take `value` for a recurrence, on condition that a counter of fewer than 32 bits does not wrap.
+bool restsOnNarrowCounter(Instruction &value, ScalarEvolution &evolution) {
+    const SCEV *whole = evolution.getSCEV(&value);
+    if (const auto *unknown = dyn_cast<SCEVUnknown>(whole);
+        unknown && unknown->getValue() == &value && isa<PHINode>(value))
+        return evolution.createAddRecFromPHIWithCasts(unknown).has_value();
+    return SCEVExprContains(whole, [](const SCEV *part) {
+        const SCEV *counter = isa<SCEVZeroExtendExpr, SCEVSignExtendExpr>(part) ? part->operands()[0] : nullptr;
+        return isa_and_present<SCEVAddRecExpr>(counter) && counter->getType()->getScalarSizeInBits() < 32;
+    });
+}
+
+/// LLVM 22 leaves out its test that such a counter does not wrap, if it tests a wider one. This hides them from the
+/// vectoriser and from loop-load-elim, which follows it.
+bool hideNarrowCounters(Function &function, FunctionAnalysisManager &analyses) {
+    ScalarEvolution &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
+    bool changed = false;
+    for (const Loop *loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder()) {
+        if (!loop->isInnermost())
+            continue;
+        for (BasicBlock *block : loop->blocks()) {
+            for (Instruction &value : *block) {
+                if (!evolution.isSCEVable(value.getType()) || !restsOnNarrowCounter(value, evolution))
+                    continue;
+                evolution.forgetValue(&value);
+                auto *hidden = new FreezeInst(&value, "", *value.getInsertionPointAfterDef());
+                value.replaceUsesWithIf(hidden, [&](const Use &use) { return use.getUser() != hidden; });
+                changed = true;
+            }
+        }
+    }
+    if (changed)
+        analyses.invalidate(function, PreservedAnalyses::allInSet<CFGAnalyses>());
+    return changed;
+}
 
 Value *callForEachLane(CallInst &call, Function &scalar) {
     IRBuilder<> builder(&call);
@@ -49,8 +86,11 @@ Value *rewrite(CallInst &call) {
 } // namespace
 
 bool vectoriseLoops(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
-    if (!hasUniformLoop(function, analyses) || LoopVectorizePass().run(function, analyses).areAllPreserved())
+    if (!hasUniformLoop(function, analyses))
         return false;
+    const bool hidCounters = hideNarrowCounters(function, analyses);
+    if (LoopVectorizePass().run(function, analyses).areAllPreserved())
+        return hidCounters;
     SmallVector<CallInst *> calls;
     for (Instruction &instruction : instructions(function)) {
         if (MDNode *loop = instruction.getMetadata(LLVMContext::MD_loop);
