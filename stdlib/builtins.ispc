@@ -19,6 +19,7 @@ template <Reals T> T __ispc_log(T x, T (*uniform implementation)(T));
 template <Reals T> T __ispc_log10(T x, T (*uniform implementation)(T));
 template <Reals T> T __ispc_pow(T x, T y, T (*uniform implementation)(T, T));
 template <Reals T> T<2> __ispc_reduce_angle(T x, T<2> (*uniform implementation)(T));
+template <varying Reals T> T __ispc_one_where_off(T x, bool mask);
 template <Reals T> uniform bool __ispc_is_known_uniform(T x);
 
 template <varying Scalars T> uniform T __ispc_extract(T x, uniform int lane);

@@ -1,6 +1,7 @@
 // Follows a value forwards, to see which of its lanes are read.
 #include "opt/analysis/demanded_lanes.h"
 
+#include "builtins/calls.h"
 #include "opt/ir/masks.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -57,6 +58,8 @@ bool DemandedLanes::readsOnlyIn(Use &use, Lanes lanes) {
         return phiReadsOnlyIn(*phi, phi->getIncomingBlock(use), lanes);
     if (Value *mask = enablingMask(user))
         return use != mask && isWithin(mask, lanes);
+    if (asBuiltinCall(user, Builtin::OneWhereOff))
+        return use.getOperandNo() == 0 && isWithin(user->getOperand(1), lanes);
     if (const std::optional<Blend> blend = matchBlend(user); blend && use.getOperandNo() != 0) {
         const Lanes chosen(blend->mask, use.getOperandNo() == 2);
         if (isWithin(chosen, lanes))

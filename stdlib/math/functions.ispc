@@ -1,12 +1,10 @@
 // The transcendental functions that programs call: each is the library's own, or libm's under --math-lib=system.
 
 // The builtins have no mask, so a zero or a negative number in a lane that is off would send the gang down the slow
-// path. A value that is the same in all lanes is left alone, so that its logarithm can still be folded or hoisted.
+// path.
 template <Reals T> inline T __one_where_off(T x) {
     if (__is_varying(T)) {
-        const T blended = select(__active, x, (T)1);
-        // The question about `blended` reads all of its lanes, which keeps the blend from being dropped as unread.
-        return select(or(__ispc_is_known_uniform(x), __ispc_is_known_uniform(blended)), x, blended);
+        return __ispc_one_where_off(x, __active);
     } else {
         return x;
     }

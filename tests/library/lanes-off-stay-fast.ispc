@@ -3,7 +3,7 @@
 // RUN: sed -n '/After library.fold-library/,/After library.expand-maths/p' %t.log | FileCheck %s
 
 // CHECK-LABEL: define {{.*}}@guarded_log
-// CHECK: select <8 x i1> {{.*}} splat (float 1.0
+// CHECK: call {{.*}}@__ispc_one_where_off
 // CHECK: call {{.*}}@__ispc_log
 export void guarded_log(uniform float values[]) {
     const float x = values[programIndex];
@@ -12,7 +12,7 @@ export void guarded_log(uniform float values[]) {
 }
 
 // CHECK-LABEL: define {{.*}}@guarded_pow
-// CHECK: select <8 x i1> {{.*}} splat (float 1.0
+// CHECK: call {{.*}}@__ispc_one_where_off
 // CHECK: call {{.*}}@__ispc_pow
 export void guarded_pow(uniform float values[]) {
     const float x = values[programIndex];

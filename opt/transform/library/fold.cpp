@@ -151,10 +151,19 @@ Value *fold(IRBuilderBase &builder, CallInst &call, Builtin builtin, const PassC
     case Builtin::Log:
     case Builtin::Log10:
         return foldMathsOfConstants(call, builtin);
-    case Builtin::Pow:
+    case Builtin::Pow: {
         if (Constant *folded = foldMathsOfConstants(call, builtin))
             return folded;
-        return foldPower(builder, call.getArgOperand(0), call.getArgOperand(1));
+        // Products have no slow path.
+        const CallInst *guard = asBuiltinCall(call.getArgOperand(0), Builtin::OneWhereOff);
+        return foldPower(builder, (guard ? guard : &call)->getArgOperand(0), call.getArgOperand(1));
+    }
+    case Builtin::OneWhereOff: {
+        // A logarithm of what is the same in all lanes can then be folded or hoisted.
+        Value *operand = call.getArgOperand(0);
+        return isa<Constant>(operand) || getSplatValue(operand) || match(call.getArgOperand(1), m_AllOnes()) ? operand
+                                                                                                             : nullptr;
+    }
     default:
         return nullptr;
     }

@@ -52,6 +52,9 @@ CallInst *callDirectly(IRBuilderBase &builder, CallInst &call, Function &impleme
 bool expandMaths(Module &module, ModuleAnalysisManager &analyses, const PassContext &context) {
     SmallVector<CallInst *> calls;
     const auto expand = [&](IRBuilderBase &builder, CallInst &call, Builtin builtin, const PassContext &) -> Value * {
+        if (builtin == Builtin::OneWhereOff)
+            return builder.CreateSelect(call.getArgOperand(1), call.getArgOperand(0),
+                                        ConstantFP::get(call.getType(), 1));
         if (!isMaths(builtin))
             return nullptr;
         Function *implementation = implementationOf(call);
