@@ -1,9 +1,9 @@
 // split-edges: runs the gangs of a `foreach` that are clear of the edges in a loop of their own, with no tests.
 //
 //   for (; i < end; i += 8)                     while (i < end) {
-//       gather(p + 4*clamp(i - 1 + <0..7>))         for (; i >= 1 && i < min(end, last - 5); i += 8)  gather(p + 4*i +
-//       <-4..24>)
-//                                         =>        one gang as it was, marked rare
+//       gather(p + 4*clamp(i - 1 + <0..7>))         for (; i >= 1 && i < min(end, last - 5); i += 8)
+//                                         =>            gather(p + 4*i + <-4..24>)
+//                                                   one gang as it was, marked rare
 //                                               }
 //
 // That loop has one block, so it can be widened and interleaved. Conditions that do not move in step with the counter

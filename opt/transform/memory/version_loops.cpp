@@ -1,8 +1,7 @@
 // version-loops: tests before a loop the conditions of the likely shapes in it, for all its iterations at once.
 //
-//   for (n...) gather(p + 4*zext(u + n + <0,1,2,3>))        if (u + iterations + 3 < 2^32)  the loop, with plain
-//   offsets
-//                                                           else                       the loop as it was, marked rare
+//   for (n...) gather(p + 4*zext(u + n + <0,1,2,3>))        if (u + iterations + 3 < 2^32)  the loop, with offsets
+//                                                           else  the loop as it was, marked rare
 //
 // A test for 32-bit overflow hardly ever fails, so it leaves any loop. One for an edge fails for some gang of every
 // range, so it leaves only the loops that move the index by less than a gang, such as those over the taps of a filter.
