@@ -62,6 +62,7 @@ constexpr NamedPass kPasses[] = {
     {"expand-half", lower::x86::expandHalf},
     {"fence-byte-shuffles", lower::x86::fenceByteShuffles},
     {"fence-divisions", lower::x86::fenceDivisions},
+    {"fence-load-masks", lower::x86::fenceLoadMasks},
     {"fence-masked-stores", lower::x86::fenceMaskedStores},
     {"fence-odd-vectors", lower::x86::fenceOddVectors},
     {"fence-shuffled-constants", lower::x86::fenceShuffledConstants},

@@ -12,7 +12,7 @@ namespace weft::lower::x86 {
 
 FunctionPass expandForTarget, expandHalf, pairProducts;
 FunctionPass quietShifts, keepBlends, fenceByteShuffles, fenceMaskedStores, fenceOddVectors, fenceWordProducts,
-    fenceTernaryLogic, fenceDivisions, fenceSpreads, fenceShuffledConstants;
+    fenceTernaryLogic, fenceDivisions, fenceSpreads, fenceShuffledConstants, fenceLoadMasks;
 
 /// A pass on machine instructions, which machine.cpp puts among the back end's own.
 using MachinePass = bool(llvm::MachineFunction &);
