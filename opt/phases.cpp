@@ -131,9 +131,9 @@ constexpr PassRow kSimplify[] = {
 /// Vectorises uniform loops, and interleaves or unrolls the others.
 constexpr PassRow kLoops[] = {
     {"outline-rare-blocks", ForSpeed},
-    {"uniform(dfa-jump-threading,correlated-propagation,vector-combine,combine,simplifycfg,loop(loop-rotate))", ForSpeed},
+    {"uniform(correlated-propagation,combine,simplifycfg,loop(loop-rotate))", ForSpeed},
     {"vectorise-loops", ForSpeed},
-    {"uniform(loop-load-elim,combine,simplifycfg,slp-vectorizer,vector-combine,combine,loop-mssa(licm))", ForSpeed},
+    {"uniform(combine,simplifycfg,slp-vectorizer,combine,loop-mssa(licm))", ForSpeed},
     {"interleave-loops", Unrolling},
     {"choose-unrolling", Unrolling},
     {"loop-unroll<O2;partial;runtime;no-peeling>", Unrolling},

@@ -4,6 +4,7 @@
 #include "opt/ir/control_flow.h"
 #include "opt/transform/uniform/passes.h"
 
+#include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Transforms/Scalar/LoopIdiomRecognize.h>
 #include <llvm/Transforms/Scalar/LoopPassManager.h>
 
@@ -13,11 +14,19 @@ using namespace llvm;
 
 namespace {
 
+/// Whether LLVM could take `loop` for a CRC. LLVM 22 does so even if the bit that is tested is not the top one.
+bool resemblesChecksum(const Loop &loop, ScalarEvolution &evolution) {
+    return evolution.getSmallConstantTripCount(&loop) != 0 && any_of(loop.getHeader()->phis(), [](const PHINode &phi) {
+               return any_of(phi.incoming_values(), IsaPred<SelectInst>);
+           });
+}
+
 struct UniformIdioms : PassInfoMixin<UniformIdioms> {
     PreservedAnalyses run(Loop &loop, LoopAnalysisManager &analyses, LoopStandardAnalysisResults &results,
                           LPMUpdater &updater) {
-        return isUniformLoop(loop) ? LoopIdiomRecognizePass().run(loop, analyses, results, updater)
-                                   : PreservedAnalyses::all();
+        return isUniformLoop(loop) && !resemblesChecksum(loop, results.SE)
+                   ? LoopIdiomRecognizePass().run(loop, analyses, results, updater)
+                   : PreservedAnalyses::all();
     }
 };
 

@@ -33,24 +33,55 @@ bool restsOnNarrowCounter(Instruction &value, ScalarEvolution &evolution) {
     });
 }
 
-/// LLVM 22 leaves out its test that such a counter does not wrap, if it tests a wider one. This hides them from the
-/// vectoriser and from loop-load-elim, which follows it.
-bool hideNarrowCounters(Function &function, FunctionAnalysisManager &analyses) {
+/// LLVM 22 leaves out its test that such a counter does not wrap, if it tests a wider one.
+bool hideNarrowCounters(const Loop &loop, ScalarEvolution &evolution) {
+    bool changed = false;
+    for (BasicBlock *block : loop.blocks()) {
+        for (Instruction &value : *block) {
+            if (!evolution.isSCEVable(value.getType()) || !restsOnNarrowCounter(value, evolution))
+                continue;
+            evolution.forgetValue(&value);
+            auto *hidden = new FreezeInst(&value, "", *value.getInsertionPointAfterDef());
+            value.replaceUsesWithIf(hidden, [&](const Use &use) { return use.getUser() != hidden; });
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+/// A counter that steps only if the loop goes on is a recurrence too, and LLVM 22 then takes it to step in the last
+/// iteration as well (llvm/llvm-project#205799).
+bool hideConditionalSteps(const Loop &loop, ScalarEvolution &evolution) {
+    bool changed = false;
+    SmallVector<BasicBlock *> latches;
+    loop.getLoopLatches(latches);
+    for (PHINode &phi : loop.getHeader()->phis()) {
+        const auto *counter =
+            evolution.isSCEVable(phi.getType()) ? dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(&phi)) : nullptr;
+        if (!counter || counter->getLoop() != &loop)
+            continue;
+        for (BasicBlock *latch : latches) {
+            Value *next = phi.getIncomingValueForBlock(latch);
+            if (evolution.getSCEV(next) == counter->getPostIncExpr(evolution))
+                continue;
+            phi.setIncomingValueForBlock(latch, new FreezeInst(next, "", latch->getTerminator()->getIterator()));
+            changed = true;
+        }
+    }
+    if (changed)
+        evolution.forgetLoop(&loop);
+    return changed;
+}
+
+/// Freezes the counters that the vectoriser would get wrong, so that it does not know them for counters.
+bool hideCounters(Function &function, FunctionAnalysisManager &analyses) {
     ScalarEvolution &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
     bool changed = false;
     for (const Loop *loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder()) {
         if (!loop->isInnermost())
             continue;
-        for (BasicBlock *block : loop->blocks()) {
-            for (Instruction &value : *block) {
-                if (!evolution.isSCEVable(value.getType()) || !restsOnNarrowCounter(value, evolution))
-                    continue;
-                evolution.forgetValue(&value);
-                auto *hidden = new FreezeInst(&value, "", *value.getInsertionPointAfterDef());
-                value.replaceUsesWithIf(hidden, [&](const Use &use) { return use.getUser() != hidden; });
-                changed = true;
-            }
-        }
+        changed |= hideConditionalSteps(*loop, evolution);
+        changed |= hideNarrowCounters(*loop, evolution);
     }
     if (changed)
         analyses.invalidate(function, PreservedAnalyses::allInSet<CFGAnalyses>());
@@ -88,7 +119,7 @@ Value *rewrite(CallInst &call) {
 bool vectoriseLoops(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
     if (!hasUniformLoop(function, analyses))
         return false;
-    const bool hidCounters = hideNarrowCounters(function, analyses);
+    const bool hidCounters = hideCounters(function, analyses);
     if (LoopVectorizePass().run(function, analyses).areAllPreserved())
         return hidCounters;
     SmallVector<CallInst *> calls;
