@@ -9,6 +9,7 @@
 #include "opt/ir/lane_loop.h"
 #include "opt/transform/uniform/passes.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Transforms/Vectorize/LoopVectorize.h>
@@ -20,6 +21,12 @@ using namespace llvm;
 namespace {
 
 WEFT_DIAGNOSTIC(LoopVectorised, Remark, "this uniform loop was vectorised");
+
+void hide(Instruction &value, ScalarEvolution &evolution) {
+    evolution.forgetValue(&value);
+    auto *hidden = new FreezeInst(&value, "", *value.getInsertionPointAfterDef());
+    value.replaceUsesWithIf(hidden, [&](const Use &use) { return use.getUser() != hidden; });
+}
 
 /// Whether LLVM could take `value` for a recurrence, on condition that a counter of fewer than 32 bits does not wrap.
 bool restsOnNarrowCounter(Instruction &value, ScalarEvolution &evolution) {
@@ -40,9 +47,7 @@ bool hideNarrowCounters(const Loop &loop, ScalarEvolution &evolution) {
         for (Instruction &value : *block) {
             if (!evolution.isSCEVable(value.getType()) || !restsOnNarrowCounter(value, evolution))
                 continue;
-            evolution.forgetValue(&value);
-            auto *hidden = new FreezeInst(&value, "", *value.getInsertionPointAfterDef());
-            value.replaceUsesWithIf(hidden, [&](const Use &use) { return use.getUser() != hidden; });
+            hide(value, evolution);
             changed = true;
         }
     }
@@ -73,8 +78,32 @@ bool hideConditionalSteps(const Loop &loop, ScalarEvolution &evolution) {
     return changed;
 }
 
-/// Freezes the counters that the vectoriser would get wrong, so that it does not know them for counters.
-bool hideCounters(Function &function, FunctionAnalysisManager &analyses) {
+/// Where an address is a choice of two, LLVM 22 tests both for overlaps. The one that is never chosen may wrap round,
+/// and then masks a real overlap (llvm/llvm-project#223668).
+bool hideChosenAddresses(const Loop &loop, ScalarEvolution &evolution) {
+    SmallSetVector<Value *, 16> parts;
+    for (BasicBlock *block : loop.blocks())
+        for (Instruction &access : *block)
+            if (Value *address = getLoadStorePointerOperand(&access))
+                parts.insert(address);
+    bool changed = false;
+    for (size_t next = 0; next < parts.size(); ++next) {
+        auto *part = dyn_cast<Instruction>(parts[next]);
+        if (!part || !loop.contains(part))
+            continue;
+        if (isa<SelectInst>(part) || (isa<PHINode>(part) && part->getParent() != loop.getHeader())) {
+            hide(*part, evolution);
+            changed = true;
+        } else if (isa<GetElementPtrInst>(part) ||
+                   is_contained({Instruction::Add, Instruction::Sub}, part->getOpcode())) {
+            parts.insert_range(part->operand_values());
+        }
+    }
+    return changed;
+}
+
+/// Freezes the values that the vectoriser would get wrong, so that it does not see what they are made of.
+bool hideTraps(Function &function, FunctionAnalysisManager &analyses) {
     ScalarEvolution &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
     bool changed = false;
     for (const Loop *loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder()) {
@@ -82,6 +111,7 @@ bool hideCounters(Function &function, FunctionAnalysisManager &analyses) {
             continue;
         changed |= hideConditionalSteps(*loop, evolution);
         changed |= hideNarrowCounters(*loop, evolution);
+        changed |= hideChosenAddresses(*loop, evolution);
     }
     if (changed)
         analyses.invalidate(function, PreservedAnalyses::allInSet<CFGAnalyses>());
@@ -119,9 +149,9 @@ Value *rewrite(CallInst &call) {
 bool vectoriseLoops(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
     if (!hasUniformLoop(function, analyses))
         return false;
-    const bool hidCounters = hideCounters(function, analyses);
+    const bool hidTraps = hideTraps(function, analyses);
     if (LoopVectorizePass().run(function, analyses).areAllPreserved())
-        return hidCounters;
+        return hidTraps;
     SmallVector<CallInst *> calls;
     for (Instruction &instruction : instructions(function)) {
         if (MDNode *loop = instruction.getMetadata(LLVMContext::MD_loop);
