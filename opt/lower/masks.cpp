@@ -5,9 +5,9 @@
 //     __ispc_first_lanes(n)   =>   <0,1,2,...> < n
 //
 // The passes after InstCombine must still know the tail of a `foreach`, so `lower-blends` leaves out the last.
+#include "opt/ir/masks.h"
 #include "opt/analysis/registry.h"
 #include "opt/ir/expansion.h"
-#include "opt/ir/masks.h"
 #include "opt/ir/vectors.h"
 #include "opt/lower/passes.h"
 

@@ -123,7 +123,7 @@ TEST_F(KnownMask, ReasonsAboutLoopsByInduction) {
 TEST_F(KnownMask, FindsPrefixes) {
     EXPECT_EQ(prefixLength(value("tail")), value("n"));
     EXPECT_EQ(factsIn("entry", "tail").lanesOn(), 1U);
- EXPECT_EQ(factsIn("entry", "three").lanesOff(), 8U);
+    EXPECT_EQ(factsIn("entry", "three").lanesOff(), 8U);
 }
 
 } // namespace

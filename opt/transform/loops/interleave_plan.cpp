@@ -47,7 +47,10 @@ public:
             return std::nullopt;
         plan.blocks.assign(order.begin(), order.end());
         for (PHINode &phi : loop.getHeader()->phis()) {
-            (isCounter(phi, loop) ? plan.counters : isOverwritten(phi) ? plan.overwritten : plan.carried).push_back(&phi);
+            (isCounter(phi, loop) ? plan.counters
+             : isOverwritten(phi) ? plan.overwritten
+                                  : plan.carried)
+                .push_back(&phi);
             spread(phi, plan.perCopy);
         }
         for (BasicBlock *block : plan.blocks) {
@@ -94,7 +97,8 @@ private:
         const Value *next = phi.getIncomingValueForBlock(loop.getLoopLatch());
         return next != &phi && reached.contains(next) && all_of(reached, [&](const Value *value) {
                    return isa<PHINode>(value) && all_of(value->users(), [&](const User *user) {
-                              return reached.contains(user) || (value == next && !loop.contains(cast<Instruction>(user)));
+                              return reached.contains(user) ||
+                                     (value == next && !loop.contains(cast<Instruction>(user)));
                           });
                });
     }

@@ -3,8 +3,8 @@
 // The choice of a minimum is one: the first smallest of a sequence is the first smallest among those of its parts.
 #include "opt/transform/loops/interleave.h"
 
-#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 namespace weft::transform::loops {
 
@@ -61,9 +61,8 @@ std::optional<Reduction> matchOperation(PHINode &phi, const Interleaving &plan) 
         return std::nullopt;
     const unsigned kind = kindOf(*operation);
     return Reduction{&phi,
-                     isa<MinMaxIntrinsic>(operation)
-                         ? identityOf(kind - Instruction::OtherOpsEnd, phi.getType())
-                         : ConstantExpr::getBinOpIdentity(kind, phi.getType()),
+                     isa<MinMaxIntrinsic>(operation) ? identityOf(kind - Instruction::OtherOpsEnd, phi.getType())
+                                                     : ConstantExpr::getBinOpIdentity(kind, phi.getType()),
                      operation};
 }
 
@@ -117,8 +116,8 @@ std::optional<Reduction> matchChoice(PHINode &phi, const Interleaving &plan) {
         is_contained({FCMP_OLT, FCMP_ULT, ICMP_SLT, ICMP_ULT}, CmpInst::getStrictPredicate(choice.predicate));
     const Intrinsic::ID kind = CmpInst::isSigned(choice.predicate) ? (takesLess ? Intrinsic::smin : Intrinsic::smax)
                                                                    : (takesLess ? Intrinsic::umin : Intrinsic::umax);
-    choice.identity = isa<FCmpInst>(test) ? ConstantFP::getInfinity(phi.getType(), !takesLess)
-                                          : identityOf(kind, phi.getType());
+    choice.identity =
+        isa<FCmpInst>(test) ? ConstantFP::getInfinity(phi.getType(), !takesLess) : identityOf(kind, phi.getType());
     // Under `ninf` the identity would be poison.
     return isa<FCmpInst>(test) && test->hasNoInfs() ? std::nullopt : std::optional(choice);
 }

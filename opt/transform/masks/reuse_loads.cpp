@@ -32,16 +32,18 @@ bool reuseLoads(Function &function, FunctionAnalysisManager &analyses, const Pas
             const std::optional<Access> access = Access::of(&instruction);
             Value *address = access ? access->address() : getLoadStorePointerOperand(&instruction);
             // Of the lanes of a scatter that have one address, only the last leaves its value.
-            if (!address || instruction.isVolatile() || instruction.isAtomic() || !accessType(instruction)->isVectorTy() ||
-                (access && access->isIndexed() && access->isStore()))
+            if (!address || instruction.isVolatile() || instruction.isAtomic() ||
+                !accessType(instruction)->isVectorTy() || (access && access->isIndexed() && access->isStore()))
                 continue;
             SmallVector<Instruction *, 2> &candidates = earlier[{address, accessType(instruction)}];
             const auto covers = [&](Instruction *source) {
                 Value *mask = accessMask(source);
-                if (!dominators.dominates(source, &instruction) || (mask && !get<KnownMasks>(function, analyses).isSubset(access->mask(), mask)))
+                if (!dominators.dominates(source, &instruction) ||
+                    (mask && !get<KnownMasks>(function, analyses).isSubset(access->mask(), mask)))
                     return false;
                 MemorySSA &memory = analyses.getResult<MemorySSAAnalysis>(function).getMSSA();
-                return memory.dominates(memory.getWalker()->getClobberingMemoryAccess(&instruction), memory.getMemoryAccess(source));
+                return memory.dominates(memory.getWalker()->getClobberingMemoryAccess(&instruction),
+                                        memory.getMemoryAccess(source));
             };
             const auto recent = ArrayRef(candidates).take_back(access && !access->isStore() ? kMostCandidates : 0);
             if (const auto *source = find_if(recent, covers); source != recent.end())

@@ -55,8 +55,12 @@ std::optional<Table> findTable(IRBuilderBase &builder, const Access &access, con
     if (!isInt<33>(lowest) || !isInt<33>(highest) || highest < lowest ||
         (highest - lowest + 1) * indexing.scale > kMaxTableBytes)
         return std::nullopt;
-    return Table{offsetBy(builder, indexing.base, lowest * indexing.scale), indexing.scale,
-                 static_cast<unsigned>(highest - lowest + 1), -lowest, size.has_value(), isa<GlobalVariable>(object) && cast<GlobalVariable>(object)->isConstant()};
+    return Table{offsetBy(builder, indexing.base, lowest * indexing.scale),
+                 indexing.scale,
+                 static_cast<unsigned>(highest - lowest + 1),
+                 -lowest,
+                 size.has_value(),
+                 isa<GlobalVariable>(object) && cast<GlobalVariable>(object)->isConstant()};
 }
 
 /// Narrow entries can also be looked up several to a 32-bit word, and then shifted out of it.
@@ -137,7 +141,9 @@ std::optional<Plan> planTable(const Member &member, Planning &planning) {
     // The entries of a constant are put side by side at compile time.
     const unsigned registerBytes = planning.context.target.vectorBits() / 8;
     const unsigned step = table->stride / bytes;
-    const double packing = step == 1 || table->isConstant ? 0 : divideCeil(table->entries * bytes, registerBytes) * (step + costs.ofShuffle(bytes, registerBytes, step));
+    const double packing = step == 1 || table->isConstant ? 0
+                                                          : divideCeil(table->entries * bytes, registerBytes) *
+                                                                (step + costs.ofShuffle(bytes, registerBytes, step));
     const Method method = direct <= byWords ? Method::Direct : Method::ByWords;
 
     // The index may itself be a gather, and be replaced before this runs.
@@ -151,7 +157,8 @@ std::optional<Plan> planTable(const Member &member, Planning &planning) {
         versionAccesses(access, builder.CreateLogicalAnd(createAnyTest(builder, access.mask()), fits));
         lookUp();
     };
-    return Plan{packing + std::min(direct, byWords) + (table->isReadable ? 0 : costs.model.biasedBranch), [=, &planning] {
+    return Plan{packing + std::min(direct, byWords) + (table->isReadable ? 0 : costs.model.biasedBranch),
+                [=, &planning] {
                     planning.context.remark(*access.call, TableInRegisters, table->entries);
                     if (table->isReadable)
                         lookUp();

@@ -49,8 +49,7 @@ bool isCallWithEffects(const Instruction &instruction) {
 SmallVector<BasicBlock *> predecessorsIfTrue(BasicBlock &join, const DominatorTree &dominators) {
     Value *condition = conditionOf(join);
     if (!condition || matchMaskTest(condition) || !join.hasNPredecessorsOrMore(2) || join.size() > kMostCopied ||
-        none_of(successors(&join), hasGather) ||
-        any_of(join, isCallWithEffects))
+        none_of(successors(&join), hasGather) || any_of(join, isCallWithEffects))
         return {};
     BasicBlock *above = dominators.getNode(&join)->getIDom()->getBlock();
     const auto comesBy = [&](unsigned successor) {
