@@ -13,6 +13,9 @@ namespace weft::analysis {
 using namespace llvm;
 
 Value *localBehind(Value *address) {
+    // LLVM does not follow a vector of addresses.
+    while (address->getType()->isVectorTy() && isa<GEPOperator>(address))
+        address = cast<GEPOperator>(address)->getPointerOperand();
     Value *object = getUnderlyingObject(address, /*MaxLookup=*/32);
     const auto *parameter = dyn_cast<Argument>(object);
     const bool isLocal =
