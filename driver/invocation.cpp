@@ -65,6 +65,7 @@ void applySetting(unsigned id, Settings &settings) {
     case DisableUnrolling: settings.loopUnrolling = false; break;
     case DisableGathers: settings.gatherInstructions = false; break;
     case DisableScatters: settings.scatterInstructions = false; break;
+    case FastMaskedLoads: settings.mayLoadPastEnd = true; break;
     case ForceAlignedMemory: settings.forceAlignedMemory = true; break;
     case ResetFtzDaz: settings.resetFtzDaz = true; break;
     case WrapSignedInt: settings.wrapSignedIntegers = true; break;

@@ -92,7 +92,7 @@ def DisableUnrolling : Long<"opt=disable-loop-unroll", "Do not unroll loops">;
 def DisableZmm : Long<"opt=disable-zmm", "Prefer 256-bit registers on AVX-512">;
 def DisableApx : Long<"opt=disable-apx", "Do not use APX">;
 def DisableApxParts : Valued<"opt=disable-apx", "<part>,...", "Do not use these parts of APX">;
-def FastMaskedLoads : Long<"opt=fast-masked-vload", "Permit loads past the end of an array; weft has no need to">;
+def FastMaskedLoads : Long<"opt=fast-masked-vload", "Permit loads past the end of an array, where that is quicker">;
 def ForceAlignedMemory : Long<"opt=force-aligned-memory", "Promise that vector loads and stores are aligned">;
 def ResetFtzDaz : Long<"opt=reset-ftz-daz", "Flush denormals to zero while an exported function runs">;
 }

@@ -27,6 +27,8 @@ struct Settings {
     bool gatherInstructions = true;
     bool scatterInstructions = true;
     bool forceAlignedMemory = false;
+    /// Whether a masked load may read the lanes after the last that is on.
+    bool mayLoadPastEnd = false;
     bool resetFtzDaz = false;
     bool wrapSignedIntegers = false;
     /// The user promises that every varying offset fits 32 bits.

@@ -55,8 +55,8 @@ bool divideByConstants(Function &function, FunctionAnalysisManager &analyses, co
     for (Instruction &division : instructions(function)) {
         Value *integer = nullptr;
         const APFloat *divisor = nullptr;
-        if (!match(&division,
-                   m_FDiv(m_CombineOr(m_SIToFP(m_Value(integer)), m_UIToFP(m_Value(integer))), m_APFloat(divisor))) ||
+        if (!match(&division, m_FDiv(m_CombineOr(m_SIToFP(m_Value(integer)), m_UIToFP(m_Value(integer))),
+                                     m_APFloatAllowPoison(divisor))) ||
             !division.getType()->getScalarType()->isFloatTy() || !divisor->isNormal() ||
             integer->getType()->getScalarSizeInBits() > 64)
             continue;

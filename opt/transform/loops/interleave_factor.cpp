@@ -173,7 +173,7 @@ unsigned chooseWidth(const Interleaving &plan, const LoopAnalyses &analyses, con
         if (!canWiden(instruction, plan, analyses.evolution, target))
             return 1;
         ++operations;
-        packs |= isa<TruncInst, FPTruncInst>(instruction);
+        packs |= instruction.mayWriteToMemory() && type->getScalarSizeInBits() < 32;
         usesFloatingPoint |= !isAccess && type->isFPOrFPVectorTy();
         if (const std::optional<Access> access = Access::of(&instruction); access && access->isIndexed())
             shuffles |= cast<SCEVConstant>(strideOf(pointerOf(instruction), plan, analyses.evolution))->getAPInt() !=

@@ -28,8 +28,8 @@ struct Part {
     unsigned lanes;
 };
 
-/// The parts of `mask`, if it is a constant with one stretch of lanes on.
-SmallVector<Part, kMostParts> partsOf(Value *mask) {
+/// The parts of `mask`, if it is a constant with one stretch of lanes on. One that `mayOverrun` has a single part.
+SmallVector<Part, kMostParts> partsOf(Value *mask, bool mayOverrun) {
     const auto *constant = dyn_cast<Constant>(mask);
     if (!constant || constant->containsUndefOrPoisonElement())
         return {};
@@ -38,6 +38,8 @@ SmallVector<Part, kMostParts> partsOf(Value *mask) {
     unsigned count = 0;
     if (!on.isShiftedMask(first, count) || popcount(count) > int{kMostParts})
         return {};
+    if (mayOverrun && first == 0 && bit_ceil(count) <= on.getBitWidth())
+        count = bit_ceil(count);
     SmallVector<Part, kMostParts> parts;
     for (; count != 0; first += parts.back().lanes, count -= parts.back().lanes)
         parts.push_back({first, bit_floor(count)});
@@ -59,7 +61,9 @@ Value *emitParts(const Access &access, ArrayRef<Part> parts) {
         } else if (lanes == 1) {
             result = builder.CreateInsertElement(result, builder.CreateAlignedLoad(element, address, alignment), first);
         } else {
-            Value *part = builder.CreateAlignedLoad(FixedVectorType::get(element, lanes), address, alignment);
+            // Volatile, so that LLVM concludes nothing from a load that may reach past its object.
+            const bool overruns = cast<Constant>(access.mask())->getAggregateElement(first + lanes - 1)->isNullValue();
+            Value *part = builder.CreateAlignedLoad(FixedVectorType::get(element, lanes), address, alignment, overruns);
             SmallVector<int> picks = to_vector(seq<int>(access.lanes()));
             std::iota(&picks[first], &picks[first] + lanes, access.lanes());
             result = builder.CreateShuffleVector(
@@ -72,10 +76,12 @@ Value *emitParts(const Access &access, ArrayRef<Part> parts) {
 
 } // namespace
 
-bool splitConstantMasks(Function &function, FunctionAnalysisManager &, const PassContext &) {
+bool splitConstantMasks(Function &function, FunctionAnalysisManager &, const PassContext &context) {
+    const bool mayOverrun = context.settings.mayLoadPastEnd && !context.settings.sanitizeAddress;
     Replacements replacements;
     for (const Access &access : accessesOf(function))
-        if (const auto parts = partsOf(access.mask()); !parts.empty() && !access.isIndexed())
+        if (const auto parts = partsOf(access.mask(), mayOverrun && !access.isStore());
+            !parts.empty() && !access.isIndexed())
             replacements.replace(access, emitParts(access, parts));
     return replacements.any();
 }
