@@ -40,4 +40,14 @@ Value *offsetBy(IRBuilderBase &builder, Value *pointer, std::int64_t bytes) {
     return bytes == 0 ? pointer : builder.CreatePtrAdd(pointer, builder.getInt64(bytes));
 }
 
+Value *stripWholeSteps(Value *address, std::int64_t bytes, const DataLayout &layout) {
+    SmallMapVector<Value *, APInt, 4> indices;
+    APInt offset(64, 0);
+    for (; auto *step = dyn_cast<GEPOperator>(address); address = step->getPointerOperand())
+        if (!step->collectOffset(layout, 64, indices, offset))
+            return nullptr;
+    const auto isMultiple = [&](const APInt &moved) { return moved.srem(bytes) == 0; };
+    return isMultiple(offset) && all_of(make_second_range(indices), isMultiple) ? address : nullptr;
+}
+
 } // namespace weft::ir

@@ -21,4 +21,8 @@ llvm::Value *mapRegisters(llvm::IRBuilderBase &builder, llvm::ArrayRef<llvm::Val
 
 llvm::Value *offsetBy(llvm::IRBuilderBase &builder, llvm::Value *pointer, std::int64_t bytes);
 
+/// The pointer from which a chain of `getelementptr`s leads to `address`, if it moves by a multiple of `bytes` whatever
+/// its indices. Otherwise null.
+llvm::Value *stripWholeSteps(llvm::Value *address, std::int64_t bytes, const llvm::DataLayout &layout);
+
 } // namespace weft::ir

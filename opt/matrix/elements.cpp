@@ -1,6 +1,7 @@
 #include "opt/matrix/elements.h"
 
 #include "builtins/calls.h"
+#include "opt/ir/vectors.h"
 #include "opt/matrix/operands.h"
 #include "opt/products/control_flow.h"
 
@@ -10,10 +11,6 @@ namespace weft {
 namespace {
 
 using namespace llvm;
-
-unsigned lanesOf(const Value &vector) {
-    return cast<FixedVectorType>(vector.getType())->getNumElements();
-}
 
 /// The address of vector number `index` in the home.
 Value *vectorAddress(IRBuilderBase &builder, const Matrix &matrix, Value *index, unsigned lanes) {
@@ -49,12 +46,12 @@ Coordinates coordinatesOf(IRBuilderBase &builder, const MatrixShape &shape, Valu
 }
 
 Coordinates coordinatesOf(IRBuilderBase &builder, const CallInst &call) {
-    return coordinatesOf(builder, matrixOf(call).shape, call.getArgOperand(kMatrixOperands), lanesOf(call));
+    return coordinatesOf(builder, matrixOf(call).shape, call.getArgOperand(kMatrixOperands), ir::lanesOf(&call));
 }
 
 Value *isBetween(IRBuilderBase &builder, Value *numbers, Value *first, Value *end) {
     const auto spread = [&](Value *limit) {
-        return builder.CreateVectorSplat(lanesOf(*numbers), builder.CreateTrunc(limit, builder.getInt32Ty()));
+        return builder.CreateVectorSplat(ir::lanesOf(numbers), builder.CreateTrunc(limit, builder.getInt32Ty()));
     };
     Value *isNotBefore = builder.CreateICmpSGE(numbers, spread(first));
     return builder.CreateAnd(isNotBefore, builder.CreateICmpSLT(numbers, spread(end)));
@@ -64,13 +61,14 @@ Value *isBetween(IRBuilderBase &builder, Value *numbers, Value *first, Value *en
 
 Value *emitGet(const MatrixEmitter &out, const CallInst &call) {
     const Matrix matrix = matrixOf(call);
-    Value *address = vectorAddress(out.builder, matrix, call.getArgOperand(kMatrixOperands), lanesOf(call));
+    Value *address = vectorAddress(out.builder, matrix, call.getArgOperand(kMatrixOperands), ir::lanesOf(&call));
     return out.builder.CreateAlignedLoad(call.getType(), address, Align(matrix.shape.elementBytes()));
 }
 
 void emitSet(const MatrixEmitter &out, const CallInst &call) {
     Value *value = call.getArgOperand(kMatrixOperands + 1);
-    Value *address = vectorAddress(out.builder, matrixOf(call), call.getArgOperand(kMatrixOperands), lanesOf(*value));
+    Value *address =
+        vectorAddress(out.builder, matrixOf(call), call.getArgOperand(kMatrixOperands), ir::lanesOf(value));
     callBuiltin(out.builder, Builtin::MaskedStore, out.builder.getVoidTy(),
                 {address, value, call.getArgOperand(kMatrixOperands + 2)});
 }

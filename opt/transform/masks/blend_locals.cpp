@@ -10,6 +10,7 @@
 #include "opt/analysis/locals.h"
 #include "opt/analysis/registry.h"
 #include "opt/ir/masks.h"
+#include "opt/ir/vectors.h"
 #include "opt/transform/masks/passes.h"
 
 #include <llvm/Analysis/Loads.h>
@@ -24,14 +25,8 @@ namespace {
 /// Whether `local` is a row of slots of `size` bytes and `address` is the start of one, if it is inside at all.
 bool isWholeSlot(Value *address, const AllocaInst &local, std::uint64_t size) {
     const DataLayout &layout = local.getDataLayout();
-    SmallMapVector<Value *, APInt, 4> indices;
-    APInt offset(64, 0);
-    for (; address != &local; address = cast<GEPOperator>(address)->getPointerOperand())
-        if (!isa<GEPOperator>(address) || !cast<GEPOperator>(address)->collectOffset(layout, 64, indices, offset))
-            return false;
-    const auto isMultiple = [&](const APInt &bytes) { return bytes.srem(static_cast<std::int64_t>(size)) == 0; };
     const std::optional<TypeSize> total = local.getAllocationSize(layout);
-    return total && *total % size == 0 && isMultiple(offset) && all_of(make_second_range(indices), isMultiple);
+    return total && *total % size == 0 && stripWholeSteps(address, size, layout) == &local;
 }
 
 void makePlain(CallInst &access, Type *type) {

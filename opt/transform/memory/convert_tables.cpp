@@ -5,6 +5,7 @@
 // A scalar is then broadcast straight from memory. The copy has the layout of the original, so any index will do.
 #include "builtins/calls.h"
 #include "opt/ir/access.h"
+#include "opt/ir/vectors.h"
 #include "opt/transform/memory/passes.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
@@ -22,20 +23,23 @@ WEFT_DIAGNOSTIC(TableConverted, Remark, "a constant table was converted to float
 /// A budget for size, since the original may be needed too.
 constexpr std::uint64_t kMostBytes = 4096;
 
-/// The table of which `load` reads a whole entry by way of `steps`, last first.
-GlobalVariable *tableOf(LoadInst &load, SmallVectorImpl<GEPOperator *> &steps) {
+/// The table of which `load` reads a whole entry, or null.
+GlobalVariable *tableOf(LoadInst &load) {
     const DataLayout &layout = load.getDataLayout();
-    SmallMapVector<Value *, APInt, 4> indices;
-    APInt offset(64, 0);
-    Value *address = load.getPointerOperand();
-    for (; isa<GEPOperator>(address); address = steps.back()->getPointerOperand())
-        if (!steps.emplace_back(cast<GEPOperator>(address))->collectOffset(layout, 64, indices, offset))
-            return nullptr;
-    auto *table = dyn_cast<GlobalVariable>(address);
-    const auto isWhole = [&](const APInt &bytes) { return bytes.srem(layout.getTypeStoreSize(load.getType())) == 0; };
+    auto *table = dyn_cast_or_null<GlobalVariable>(
+        stripWholeSteps(load.getPointerOperand(), layout.getTypeStoreSize(load.getType()), layout));
     const bool isTable = table && table->isConstant() && table->hasDefinitiveInitializer() &&
                          variableBytes(table).value_or(UINT64_MAX) <= kMostBytes;
-    return isTable && isWhole(offset) && all_of(make_second_range(indices), isWhole) ? table : nullptr;
+    return isTable ? table : nullptr;
+}
+
+/// The place in `copy` that `address` is in the original.
+Value *addressIn(IRBuilderBase &builder, GlobalVariable &copy, Value *address) {
+    auto *step = dyn_cast<GEPOperator>(address);
+    if (!step)
+        return &copy;
+    return builder.CreateGEP(step->getSourceElementType(), addressIn(builder, copy, step->getPointerOperand()),
+                             SmallVector<Value *>(step->indices()));
 }
 
 /// Null if an entry is not a number, as an address is not.
@@ -69,21 +73,17 @@ bool convertTables(Module &module, ModuleAnalysisManager &, const PassContext &c
             if (!load || !load->isSimple() || !load->hasOneUse() || !load->getType()->isIntegerTy() ||
                 load->getType()->getScalarSizeInBits() != instruction.getType()->getScalarSizeInBits())
                 continue;
-            SmallVector<GEPOperator *> steps;
-            GlobalVariable *table = tableOf(*load, steps);
+            GlobalVariable *table = tableOf(*load);
             if (!table)
                 continue;
             const auto [copy, isNew] = copies.try_emplace({table, instruction.getOpcode(), instruction.getType()});
             if (isNew)
                 copy->second = convert(*table, cast<CastInst>(instruction));
-            Value *address = copy->second;
-            if (!address)
+            if (!copy->second)
                 continue;
             context.remark(*load, TableConverted);
             IRBuilder<> builder(load);
-            for (GEPOperator *step : reverse(steps))
-                address =
-                    builder.CreateGEP(step->getSourceElementType(), address, SmallVector<Value *>(step->indices()));
+            Value *address = addressIn(builder, *copy->second, load->getPointerOperand());
             instruction.replaceAllUsesWith(builder.CreateAlignedLoad(instruction.getType(), address, load->getAlign()));
             instruction.eraseFromParent();
             load->eraseFromParent();
