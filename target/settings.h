@@ -23,6 +23,8 @@ struct Settings {
 
     bool assertions = true;
     bool fusedMultiplyAdd = true;
+    /// Whether arithmetic must give the same bits on every target, processor and optimisation level.
+    bool reproducible = false;
     bool loopUnrolling = true;
     bool gatherInstructions = true;
     bool scatterInstructions = true;
