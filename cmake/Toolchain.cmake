@@ -3,7 +3,6 @@
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
@@ -23,7 +22,7 @@ target_compile_options(weft_warnings INTERFACE -Wall -Wextra -Wno-missing-field-
 add_library(weft_settings INTERFACE)
 target_include_directories(weft_settings INTERFACE ${PROJECT_SOURCE_DIR})
 target_include_directories(weft_settings SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
-target_compile_options(weft_settings INTERFACE -fno-exceptions -fvisibility=hidden -fvisibility-inlines-hidden
+target_compile_options(weft_settings INTERFACE -fno-exceptions -fPIC -fvisibility=hidden -fvisibility-inlines-hidden
     "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 target_link_libraries(weft_settings INTERFACE weft_warnings)
 
