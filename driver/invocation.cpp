@@ -16,6 +16,8 @@ using llvm::opt::ArgList;
 WEFT_DIAGNOSTIC(UnknownOption, Error, "unknown option '{0}'{1}", StringRef, std::string);
 WEFT_DIAGNOSTIC(UnsupportedOption, Error, "the option '{0}' is not supported: {1}", StringRef, StringRef);
 WEFT_DIAGNOSTIC(BadOptionValue, Error, "'{0}' needs {1}, not '{2}'", StringRef, StringRef, StringRef);
+WEFT_DIAGNOSTIC(NotReproducible, Error, "'--opt=reproducible' cannot be combined with '{0}', {1}", StringRef,
+                StringRef);
 WEFT_DIAGNOSTIC(NoInput, Error, "no source file was given; --help lists the options");
 WEFT_DIAGNOSTIC(InputRepeated, Error, "the source file '{0}' was given twice", StringRef);
 WEFT_DIAGNOSTIC(SeveralInputsToPreprocess, Error,
@@ -168,6 +170,8 @@ private:
         Settings &settings = invocation.settings;
         for (const Arg *argument : arguments)
             applySetting(argument->getOption().getID(), settings);
+        if (arguments.hasArg(option::Reproducible))
+            makeReproducible(settings);
         readNumber(option::DwarfVersion, settings.dwarfVersion, "2, 3, 4 or 5",
                    [](unsigned version) { return version >= 2 && version <= 5; });
         readNumber(option::ForceAlignment, settings.forcedAlignment, "a power of two, at most 2^28",
@@ -175,6 +179,20 @@ private:
         invocation.instrument = arguments.hasArg(option::Instrument);
         invocation.largeCodeModel = arguments.hasFlag(option::LargeCodeModel, option::SmallCodeModel, false);
         invocation.intelSyntax = arguments.hasFlag(option::IntelSyntax, option::AttSyntax, false);
+    }
+
+    void makeReproducible(Settings &settings) {
+        using namespace option;
+        settings.reproducible = true;
+        settings.fusedMultiplyAdd = false;
+        settings.wrapSignedIntegers = arguments.hasFlag(WrapSignedInt, NoWrapSignedInt, true);
+        if (const Arg *fastMath = arguments.getLastArg(FastMathLegacy, FastMathBalanced, FastMathAggressive))
+            diagnostics.report({}, NotReproducible, fastMath->getSpelling(), "which lets the optimiser change results");
+        if (settings.mathLibrary == MathLibrary::System)
+            diagnostics.report({}, NotReproducible, "--math-lib=system", "whose results depend on the C library");
+        if (settings.resetFtzDaz)
+            diagnostics.report({}, NotReproducible, "--opt=reset-ftz-daz",
+                               "which does not affect what is computed at compile time");
     }
 
     std::string readFeatureChanges() {

@@ -84,6 +84,7 @@ def MathSystem : Long<"math-lib=system", "Call the C library's maths for each la
 def FastMathLegacy : Long<"opt=fast-math", "Multiply by the reciprocal of a constant or repeated divisor">;
 def FastMathBalanced : Long<"opt=fast-math:balanced", "Reorder floating-point arithmetic, and ignore the sign of zero">;
 def FastMathAggressive : Long<"opt=fast-math:aggressive", "Also assume that there is no NaN or infinity">;
+def Reproducible : Long<"opt=reproducible", "Give the same bits on every target, processor and optimisation level">;
 def DisableAssertions : Long<"opt=disable-assertions", "Leave out assertions">;
 def DisableFma : Long<"opt=disable-fma", "Do not fuse multiplications and additions">;
 def DisableGathers : Long<"opt=disable-gathers", "Do not use gather instructions">;

@@ -133,6 +133,10 @@ const Function *useFromIspc(Checker &checker, Callee &callee, SourceLocation loc
 
 Argument Checker::checkArgument(const syntax::Expr &expr) {
     const Expr *checked = checkExpr(expr);
+    // The library's constants, such as `INFINITY`, stand for literals.
+    if (const auto *name = dyn_cast<VariableRef>(checked);
+        name && name->variable->isFromLibrary && !scope->isLibrary && isa<Constant>(value(checked)))
+        return {value(checked), true};
     bool isEnumerator = isa<syntax::Name>(expr) && isa<Constant>(checked) && checked->type->kind == Type::Enum;
     return {checked, isEnumerator || isa<syntax::Integer, syntax::Floating, syntax::Boolean, syntax::Null>(expr)};
 }

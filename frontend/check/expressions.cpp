@@ -87,6 +87,7 @@ bool isOptionSet(const Settings &settings, StringRef option) {
         .Case("math-lib=fast", settings.mathLibrary == MathLibrary::Fast)
         .Case("math-lib=system", settings.mathLibrary == MathLibrary::System)
         .Case("disable-fma", !settings.fusedMultiplyAdd)
+        .Case("reproducible", settings.reproducible)
         .Default(false);
 }
 
