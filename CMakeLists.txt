@@ -13,6 +13,7 @@ add_subdirectory(stdlib)
 add_subdirectory(frontend)
 add_subdirectory(codegen)
 add_subdirectory(opt)
+add_subdirectory(compiler)
 add_subdirectory(driver)
 add_subdirectory(runtime)
 

@@ -2,6 +2,8 @@
 // the same rules.
 #include "diagnostics/diagnostics.h"
 
+#include "diagnostics/recorder.h"
+
 #include <clang/Basic/Diagnostic.h>
 #include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/DiagnosticOptions.h>
@@ -19,14 +21,6 @@ using Level = clang::DiagnosticsEngine::Level;
 
 WEFT_DIAGNOSTIC(TooManyErrors, Error, "stopping after {0} errors", unsigned);
 WEFT_DIAGNOSTIC(NullBytes, Warning, "this file has null bytes, which are ignored; if it is UTF-16, save it as UTF-8");
-
-struct Message {
-    SourceLocation location;
-    Severity severity = Severity::Error;
-    llvm::StringRef text;
-    llvm::ArrayRef<clang::CharSourceRange> ranges;
-    llvm::ArrayRef<clang::FixItHint> fixes;
-};
 
 Severity severityOf(Level level) {
     switch (level) {
@@ -58,7 +52,7 @@ llvm::raw_ostream &withColour(llvm::raw_ostream &stream, bool colour) {
 
 } // namespace
 
-struct Diagnostics::State : clang::DiagnosticConsumer {
+struct Diagnostics::State : Recorder {
     State(const DiagnosticOptions &options, llvm::raw_ostream &out)
         : options(options), out(out), rendering(renderingOptions(options)),
           engine(clang::DiagnosticIDs::create(), rendering, this, /*ShouldOwnClient=*/false),
@@ -76,7 +70,7 @@ struct Diagnostics::State : clang::DiagnosticConsumer {
         hasGivenUp |= level == Level::Fatal;
     }
 
-    void handle(const Message &message) {
+    void handle(const Report &message) {
         if (message.severity == Severity::Note) {
             if (showsNotes)
                 render(message, Level::Note);
@@ -103,7 +97,7 @@ struct Diagnostics::State : clang::DiagnosticConsumer {
             scopes[--scopesOwingNotes]();
     }
 
-    bool isWanted(const Message &message) const {
+    bool isWanted(const Report &message) const {
         if (message.severity != Severity::Warning && message.severity != Severity::Performance)
             return true;
         if (!options.warnings || (message.severity == Severity::Performance && !options.performanceWarnings))
@@ -124,7 +118,7 @@ struct Diagnostics::State : clang::DiagnosticConsumer {
     }
 
     /// Equal for a message that is repeated, as for each instance of a template or each inlined copy of a function.
-    std::string identity(const Message &message) const {
+    std::string identity(const Report &message) const {
         if (message.location.isInvalid())
             return message.text.str();
         return llvm::formatv("{0}:{1}:{2}:{3}", lineOf(message.location),
@@ -132,7 +126,7 @@ struct Diagnostics::State : clang::DiagnosticConsumer {
                              sources.getDecomposedSpellingLoc(message.location).second, message.text);
     }
 
-    void render(const Message &message, Level level) {
+    void render(const Report &message, Level level) {
         const std::string text =
             (message.text + (message.severity == Severity::Performance ? " [performance]" : "")).str();
         if (message.location.isInvalid())
@@ -142,6 +136,11 @@ struct Diagnostics::State : clang::DiagnosticConsumer {
         out << rendered;
         (level == Level::Note ? messages.back() : messages.emplace_back()) += rendered;
         rendered.clear();
+
+        Report counted = message;
+        if (level >= Level::Error)
+            counted.severity = Severity::Error;
+        record(counted, sources, language);
     }
 
     /// Every file that has been read so far.

@@ -5,7 +5,7 @@ add_custom_command(OUTPUT ${generated}/driver/options.inc
             -o ${generated}/driver/options.inc
     DEPENDS options.td COMMAND_EXPAND_LISTS VERBATIM)
 
-weft_library(weft_driver HEADERS ir USES weft_codegen weft_opt LLVMBitWriter LLVMOption)
+weft_library(weft_driver HEADERS ir USES weft_compiler LLVMOption)
 target_sources(weft_driver PRIVATE ${generated}/driver/options.inc)
 target_include_directories(weft_driver PUBLIC ${generated})
 

@@ -92,21 +92,22 @@ void applySetting(unsigned id, Settings &settings) {
 
 class Reader {
 public:
-    Reader(const OptionTable &table, const ArgList &arguments, Diagnostics &diagnostics)
-        : table(table), arguments(arguments), diagnostics(diagnostics) {}
+    Reader(const ParsedWords &words, bool isCommand, Diagnostics &diagnostics)
+        : table(words.table), arguments(words.arguments), isCommand(isCommand), diagnostics(diagnostics) {}
 
-    std::optional<Invocation> read() {
+    std::optional<Invocation> read(llvm::ArrayRef<std::string> sources) {
         refuseUnknownOptions();
         if (diagnostics.hasErrors())
             return std::nullopt;
-        readSource();
+        readSource(sources);
         readSettings();
         readTargets();
         readOutputs();
         readDiagnostics();
         if (diagnostics.hasErrors())
             return std::nullopt;
-        warnOfDefaults();
+        if (isCommand)
+            warnOfDefaults();
         return std::move(invocation);
     }
 
@@ -147,8 +148,8 @@ private:
                 diagnostics.report({}, UnsupportedOption, argument->getAsString(arguments), reason);
     }
 
-    void readSource() {
-        const std::vector<std::string> inputs = arguments.getAllArgValues(option::INPUT);
+    void readSource(std::vector<std::string> inputs) {
+        llvm::append_range(inputs, arguments.getAllArgValues(option::INPUT));
         if (inputs.empty())
             diagnostics.report({}, NoInput);
         else if (inputs.size() > 1 && inputs[0] == "link")
@@ -224,7 +225,7 @@ private:
             return;
         }
         const std::string changes = readFeatureChanges();
-        const bool isNamed = arguments.hasArg(option::Targets, option::Cpu);
+        const bool isNamed = arguments.hasArg(option::Targets, option::Cpu) || !isCommand;
         for (const StringRef name : llvm::split(names, ',')) {
             if (llvm::Expected<Target> target = isNamed ? findTarget(name, changes, cpu) : defaultTarget(changes))
                 addTarget(std::move(*target));
@@ -310,6 +311,8 @@ private:
 
     void readDiagnostics() {
         invocation.diagnostics = readDiagnosticOptions(arguments);
+        if (!isCommand)
+            invocation.diagnostics.colour = arguments.hasArg(option::Colour);
         invocation.diagnostics.warningsAreErrors = arguments.hasArg(option::WarningsAreErrors);
         readNumber(option::ErrorLimit, invocation.diagnostics.errorLimit);
         invocation.inspection = {.printAfterEach = arguments.hasArg(option::PrintAfterEach) ? &llvm::errs() : nullptr,
@@ -326,6 +329,7 @@ private:
 
     const OptionTable &table;
     const ArgList &arguments;
+    bool isCommand;
     Diagnostics &diagnostics;
     Invocation invocation;
 };
@@ -338,8 +342,14 @@ DiagnosticOptions readDiagnosticOptions(const ArgList &arguments) {
             .colour = arguments.hasArg(option::Colour) || llvm::sys::Process::StandardErrHasColors()};
 }
 
-std::optional<Invocation> readInvocation(const OptionTable &table, const ArgList &arguments, Diagnostics &diagnostics) {
-    return Reader(table, arguments, diagnostics).read();
+std::optional<Invocation> readInvocation(const ParsedWords &words, Diagnostics &diagnostics) {
+    return Reader(words, /*isCommand=*/true, diagnostics).read({});
+}
+
+std::optional<Invocation> readOptions(llvm::ArrayRef<const char *> options, llvm::ArrayRef<std::string> sources,
+                                      Diagnostics &diagnostics) {
+    const ParsedWords words(options);
+    return words.check(diagnostics) ? Reader(words, /*isCommand=*/false, diagnostics).read(sources) : std::nullopt;
 }
 
 } // namespace weft

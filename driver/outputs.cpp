@@ -1,8 +1,5 @@
-// Writes each output beside its destination, and renames them all once every write has succeeded. LLVM removes the
-// temporary files if a signal ends the run before then.
+// Writes each output beside its destination, and renames them all once every write has succeeded.
 #include "driver/outputs.h"
-
-#include "driver/invocation.h"
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
@@ -78,7 +75,8 @@ private:
 
 class Transaction {
 public:
-    explicit Transaction(Diagnostics &diagnostics) : diagnostics(diagnostics) {}
+    Transaction(bool handlesSignals, Diagnostics &diagnostics)
+        : handlesSignals(handlesSignals), diagnostics(diagnostics) {}
 
     void stage(const OutputFile &output, llvm::ArrayRef<std::string> inputs) {
         for (const std::string &input : inputs)
@@ -89,7 +87,8 @@ public:
             return diagnostics.report({}, OutputNamedTwice, output.path);
 
         std::string temporary = temporaryBeside(destination);
-        llvm::sys::RemoveFileOnSignal(temporary);
+        if (handlesSignals)
+            llvm::sys::RemoveFileOnSignal(temporary);
         check(output.path, writeFile(temporary, output.contents));
         staged.push_back({output.path, std::move(destination), std::move(temporary)});
     }
@@ -119,14 +118,16 @@ private:
             diagnostics.report({}, CannotWrite, path, error.message());
     }
 
+    bool handlesSignals;
     Diagnostics &diagnostics;
     std::vector<Staged> staged;
 };
 
 } // namespace
 
-void writeOutputs(llvm::ArrayRef<OutputFile> outputs, llvm::ArrayRef<std::string> inputs, Diagnostics &diagnostics) {
-    Transaction transaction(diagnostics);
+void writeOutputs(llvm::ArrayRef<OutputFile> outputs, llvm::ArrayRef<std::string> inputs, bool handlesSignals,
+                  Diagnostics &diagnostics) {
+    Transaction transaction(handlesSignals, diagnostics);
     for (const OutputFile &output : outputs)
         if (!isStream(output.path))
             transaction.stage(output, inputs);

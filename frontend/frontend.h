@@ -8,6 +8,10 @@
 
 #include <llvm/Support/MemoryBufferRef.h>
 
+namespace llvm::vfs {
+class FileSystem;
+} // namespace llvm::vfs
+
 namespace weft {
 
 struct Source {
@@ -17,6 +21,8 @@ struct Source {
     /// As after `-D`: "NAME" or "NAME=value".
     std::vector<std::string> definitions;
     bool expandsMacros = true;
+    /// Where included files are read from; null for the disk.
+    llvm::vfs::FileSystem *fileSystem = nullptr;
 };
 
 struct Analysis {

@@ -40,14 +40,14 @@ clang::TargetInfo *makeTargetInfo(clang::TargetOptions &options, clang::Diagnost
     return clang::TargetInfo::CreateTargetInfo(engine, options);
 }
 
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> fileSystemWithBuiltInHeaders() {
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> fileSystemWithBuiltInHeaders(llvm::vfs::FileSystem *files) {
     auto headers = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
     for (const EmbeddedFile &file : embeddedFiles())
         if (file.path.starts_with("include/"))
             headers->addFile(kBuiltInRoot + llvm::StringRef(file.path), 0, llvm::MemoryBuffer::getMemBuffer(file.text));
     // The upper layer is asked first, and an in-memory one would answer for "/".
     auto layers = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(headers);
-    layers->pushOverlay(llvm::vfs::getRealFileSystem());
+    layers->pushOverlay(files ? files : llvm::vfs::getRealFileSystem());
     return layers;
 }
 
@@ -150,7 +150,7 @@ struct Preprocessor::State {
 Preprocessor::Preprocessor(const Source &source, const Target &target, const Settings &settings,
                            Diagnostics &diagnostics)
     : state(std::make_unique<State>(diagnostics)) {
-    state->sources.getFileManager().setVirtualFileSystem(fileSystemWithBuiltInHeaders());
+    state->sources.getFileManager().setVirtualFileSystem(fileSystemWithBuiltInHeaders(source.fileSystem));
     for (const std::string &directory : source.includeDirectories)
         state->addSearchPath(directory);
     state->addSearchPath((kBuiltInRoot + "include").str());

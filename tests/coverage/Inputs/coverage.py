@@ -28,7 +28,8 @@ def read(folders, suffixes):
 
 def diagnostics():
     """Pairs of a name and the pieces of text between the arguments."""
-    for source in read(["builtins", "codegen", "diagnostics", "driver", "frontend", "opt", "target"], {".cpp", ".h"}):
+    folders = [folder.name for folder in root.iterdir() if (folder / "CMakeLists.txt").exists()]
+    for source in read(set(folders) - {"examples", "tests"}, {".cpp", ".h"}):
         for name, strings in re.findall(rf"WEFT_DIAGNOSTIC\(\s*(\w+),\s*\w+,\s*((?:{STRING}\s*)+)", source):
             text = re.sub(r"\\(.)", r"\1", "".join(string[1:-1] for string in re.findall(STRING, strings)))
             yield name, re.split(r"\{\d[^}]*\}", text.lower().replace("{{", "{"))

@@ -1,5 +1,5 @@
 // The two forms in which a build system learns which files were read.
-#include "driver/dependencies.h"
+#include "compiler/dependencies.h"
 
 #include <clang/Basic/MakeSupport.h>
 

@@ -1,8 +1,7 @@
 // The two forms in which a build system learns which files were read.
 #pragma once
 
-#include "driver/invocation.h"
-#include "driver/outputs.h"
+#include "compiler/invocation.h"
 
 namespace weft {
 

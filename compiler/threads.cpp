@@ -1,0 +1,93 @@
+// LLVM's handlers of fatal errors must not return, and its code cannot be unwound, so they jump to the thread's start.
+// Its CrashRecoveryContext does the same, but takes over the signals of the whole process.
+#include "compiler/threads.h"
+
+#include <llvm/Support/ErrorHandling.h>
+
+#include <pthread.h>
+
+#include <cfenv>
+#include <clocale>
+#include <csetjmp>
+#include <cstdio>
+#include <new>
+
+namespace weft {
+namespace {
+
+/// The stages recurse as deeply as the program nests. Only the pages that are used cost memory.
+constexpr size_t kStackBytes = 256U << 20;
+constexpr const char *kOutOfMemory = "out of memory";
+
+struct Thread {
+    llvm::function_ref<void()> work;
+    pthread_t handle{};
+    std::jmp_buf start{};
+    /// Empty unless it was stopped. There may be no memory to put a string in.
+    char failure[1024] = "";
+};
+
+thread_local Thread *current = nullptr;
+
+void *runThread(void *thread) {
+    current = static_cast<Thread *>(thread);
+    std::fesetenv(FE_DFL_ENV);
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
+    uselocale(plain);
+    if (setjmp(current->start) == 0)
+        current->work();
+    uselocale(LC_GLOBAL_LOCALE);
+    freelocale(plain);
+    return nullptr;
+}
+
+/// Returns only on another kind of thread.
+void stopThread(const char *prefix, const char *reason) {
+    if (!current)
+        return;
+    std::snprintf(current->failure, sizeof current->failure, "%s%s", prefix, reason);
+    std::longjmp(current->start, 1);
+}
+
+Message errorSaying(const std::string &text) {
+    return {.text = text, .rendered = "weft: error: " + text + "\n"};
+}
+
+} // namespace
+
+std::optional<Message> runOnThreads(size_t count, llvm::function_ref<void()> work) {
+    std::vector<Thread> threads(count, {work});
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, kStackBytes);
+    size_t started = 0;
+    while (started < count && pthread_create(&threads[started].handle, &attributes, runThread, &threads[started]) == 0)
+        ++started;
+    pthread_attr_destroy(&attributes);
+    threads.resize(started);
+    for (const Thread &thread : threads)
+        pthread_join(thread.handle, nullptr);
+
+    if (threads.empty())
+        return errorSaying("cannot start a thread: out of memory, or too many threads");
+    for (const Thread &thread : threads)
+        if (*thread.failure)
+            return errorSaying(thread.failure);
+    return std::nullopt;
+}
+
+void surviveFatalErrors() {
+    llvm::remove_fatal_error_handler();
+    llvm::install_fatal_error_handler([](void *, const char *reason, bool) {
+        stopThread("internal error; please report it, with the source and the options: ", reason);
+        llvm::errs() << "weft: internal error: " << reason << "\n";
+    });
+    llvm::remove_bad_alloc_error_handler();
+    llvm::install_bad_alloc_error_handler([](void *, const char *, bool) {
+        stopThread("", kOutOfMemory);
+        std::abort();
+    });
+    std::set_new_handler([] { llvm::report_bad_alloc_error(kOutOfMemory); });
+}
+
+} // namespace weft
