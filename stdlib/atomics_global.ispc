@@ -92,7 +92,7 @@ template <varying WideIntegers T> inline T atomic_and_global(uniform T *varying 
     return old;
 }
 template <varying WideIntegers T> inline T atomic_and_global(uniform T *uniform address, T value) {
-    return atomic_and_global(address, __reduce_and(value)) & exclusive_scan_and(value);
+    return atomic_and_global(address, reduce_and(value)) & exclusive_scan_and(value);
 }
 
 template <uniform WideIntegers T> inline T atomic_or_global(T *uniform address, T value) {
@@ -105,7 +105,7 @@ template <varying WideIntegers T> inline T atomic_or_global(uniform T *varying a
     return old;
 }
 template <varying WideIntegers T> inline T atomic_or_global(uniform T *uniform address, T value) {
-    return atomic_or_global(address, __reduce_or(value)) | exclusive_scan_or(value);
+    return atomic_or_global(address, reduce_or(value)) | exclusive_scan_or(value);
 }
 
 template <uniform WideIntegers T> inline T atomic_xor_global(T *uniform address, T value) {
@@ -118,7 +118,7 @@ template <varying WideIntegers T> inline T atomic_xor_global(uniform T *varying 
     return old;
 }
 template <varying WideIntegers T> inline T atomic_xor_global(uniform T *uniform address, T value) {
-    return __found_in_turn(__xor_scan, atomic_xor_global(address, __reduce_xor(value)), value, (uniform T)0);
+    return __found_in_turn(__xor_scan, atomic_xor_global(address, reduce_xor(value)), value, (uniform T)0);
 }
 
 template <uniform WideNumbers T> inline T atomic_swap_global(T *uniform address, T value) {

@@ -110,7 +110,7 @@ template <varying WideIntegers T> inline T atomic_and_local(uniform T *varying a
     return old;
 }
 template <varying WideIntegers T> inline T atomic_and_local(uniform T *uniform address, T value) {
-    return atomic_and_local(address, __reduce_and(value)) & exclusive_scan_and(value);
+    return atomic_and_local(address, reduce_and(value)) & exclusive_scan_and(value);
 }
 
 template <uniform WideIntegers T> inline T atomic_or_local(T *uniform address, T value) {
@@ -125,7 +125,7 @@ template <varying WideIntegers T> inline T atomic_or_local(uniform T *varying ad
     return old;
 }
 template <varying WideIntegers T> inline T atomic_or_local(uniform T *uniform address, T value) {
-    return atomic_or_local(address, __reduce_or(value)) | exclusive_scan_or(value);
+    return atomic_or_local(address, reduce_or(value)) | exclusive_scan_or(value);
 }
 
 template <uniform WideIntegers T> inline T atomic_xor_local(T *uniform address, T value) {
@@ -140,7 +140,7 @@ template <varying WideIntegers T> inline T atomic_xor_local(uniform T *varying a
     return old;
 }
 template <varying WideIntegers T> inline T atomic_xor_local(uniform T *uniform address, T value) {
-    return __found_in_turn(__xor_scan, atomic_xor_local(address, __reduce_xor(value)), value, (uniform T)0);
+    return __found_in_turn(__xor_scan, atomic_xor_local(address, reduce_xor(value)), value, (uniform T)0);
 }
 
 template <uniform WideNumbers T> inline T atomic_swap_local(T *uniform address, T value) {

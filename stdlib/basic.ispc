@@ -21,6 +21,8 @@ template <Numbers T> inline T clamp(T x, T low, T high) {
         return __ispc_uclamp(x, low, high);
 }
 
+__attribute__((fallback)) static const uniform float INFINITY = 1.0 / 0.0, NAN = 0.0 / 0.0;
+
 template <Floats T> inline __like(bool, T) isnan(T x) { return x != x; }
 template <Floats T> inline __like(bool, T) isinf(T x) { return abs(x) == __greatest(x); }
 template <Floats T> inline __like(bool, T) isfinite(T x) { return abs(x) < __greatest(x); }
@@ -28,14 +30,3 @@ template <Floats T> inline __like(bool, T) isfinite(T x) { return abs(x) < __gre
 template <Floats T> __attribute__((fallback)) inline T lerp(T from, T to, T fraction) {
     return __ispc_lerp(from, to, fraction);
 }
-
-template <Numbers T, int N> __attribute__((fallback)) inline T dot(T<N> a, T<N> b) {
-    if (__is_floating(T))
-        return __ispc_fdot(a, b);
-    else if (__is_signed(T))
-        return __ispc_sdot(a, b);
-    else
-        return __ispc_udot(a, b);
-}
-
-template <Floats T, int N> __attribute__((fallback)) inline T length(T<N> a) { return __ispc_length(a); }

@@ -14,6 +14,10 @@ template <Floats T> inline __uint_of(T) signbits(T x) {
     return intbits(x) & (__uint_of(T))(1ull << (8 * sizeof(uniform T) - 1));
 }
 
+template <Floats T> __attribute__((fallback)) inline T copysign(T size, T sign) {
+    return __from_bits(intbits(abs(size)) | signbits(sign));
+}
+
 template <Booleans T> inline __like(int32, T) sign_extend(T x) { return x ? -1 : 0; }
 
 template <WideIntegers T> inline __like(int32, T) popcnt(T x) { return (__like(int32, T))@llvm.ctpop(x); }
@@ -31,3 +35,12 @@ template <WideIntegers T> inline T count_leading_zeros(T x) {
 }
 
 template <WideIntegers T> inline T count_trailing_zeros(T x) { return (T)@llvm.cttz(x, false); }
+
+// The count is taken modulo the number of bits, so a negative one rotates the other way.
+template <Integers T> __attribute__((fallback)) inline T rotl(T x, __like(int32, T) count) {
+    return (T)@llvm.fshl(x, x, (T)count);
+}
+
+template <Integers T> __attribute__((fallback)) inline T rotr(T x, __like(int32, T) count) {
+    return (T)@llvm.fshr(x, x, (T)count);
+}

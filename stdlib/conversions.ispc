@@ -7,7 +7,7 @@ template <Single T> inline __like(int16, T) float_to_half(T x) {
 
 // Without F16C the fast forms are right only for the normal numbers of the half format.
 template <Single T> inline T half_to_float_fast(__like(uint16, T) bits) {
-    if (__has_feature_x86("f16c")) {
+    if (__has_feature_x86("f16c") || __option("reproducible")) {
         return half_to_float(bits);
     } else {
         const __uint_of(T) wide = bits;
@@ -16,7 +16,7 @@ template <Single T> inline T half_to_float_fast(__like(uint16, T) bits) {
 }
 
 template <Single T> inline __like(int16, T) float_to_half_fast(T x) {
-    if (__has_feature_x86("f16c"))
+    if (__has_feature_x86("f16c") || __option("reproducible"))
         return float_to_half(x);
     else
         return (__like(int16, T))((signbits(x) >> 16) | ((intbits(abs(x) * 0x1p-112) + 0x1000u) >> 13));

@@ -1,4 +1,4 @@
-// Integer arithmetic that does not overflow: wrapping sums, averages, saturation and packed dot products.
+// Integer arithmetic that does not overflow: wrapping sums, averages, saturation, high products and packed dot products.
 
 // For scans and atomics, whose signed sums wrap where the language's may not overflow.
 template <Numbers T> inline T __wrapping_sum(T a, T b) {
@@ -52,6 +52,23 @@ template <Integers T> inline T saturating_div(T a, T b) {
         return (b == (T)-1 ? max(a, (T)-__greatest(a)) : a) / b;
     else
         return a / b;
+}
+
+// The upper half of the whole product.
+template <Integers T> __attribute__((fallback)) inline T mulhi(T a, T b) {
+    if (sizeof(uniform T) < 8) {
+        return (T)((__wider(T))a * (__wider(T))b >> 8 * sizeof(uniform T));
+    } else if (__is_signed(T)) {
+        // Read as unsigned, a negative factor is 2^64 too great.
+        const __uint_of(T) x = a, y = b;
+        return (T)(mulhi(x, y) - (y & (__uint_of(T))(a >> 63)) - (x & (__uint_of(T))(b >> 63)));
+    } else if (__is_varying(T)) {
+        const T a0 = a & 0xffffffffull, a1 = a >> 32, b0 = b & 0xffffffffull, b1 = b >> 32;
+        const T middle = a1 * b0 + (a0 * b0 >> 32);
+        return a1 * b1 + (middle >> 32) + (((middle & 0xffffffffull) + a0 * b1) >> 32);
+    } else {
+        return __ispc_multiply_high(a, b);
+    }
 }
 
 inline int32 dot4add_u8i8packed(uint32 a, uint32 b, int32 sum) { return __ispc_dot(sum, a, b, 4); }

@@ -44,6 +44,20 @@ template <varying Numbers T> inline uniform T reduce_max(T x) {
         return (uniform T)@llvm.vector.reduce.umax(candidates);
 }
 
+__types Bits = Booleans, Integers;
+
+template <varying Bits T> __attribute__((fallback)) inline uniform T reduce_and(T x) {
+    return (uniform T)@llvm.vector.reduce.and(__active ? x : (T)-1);
+}
+
+template <varying Bits T> __attribute__((fallback)) inline uniform T reduce_or(T x) {
+    return (uniform T)@llvm.vector.reduce.or(__active ? x : (T)0);
+}
+
+template <varying Bits T> __attribute__((fallback)) inline uniform T reduce_xor(T x) {
+    return (uniform T)@llvm.vector.reduce.xor(__active ? x : (T)0);
+}
+
 template <varying Numbers T> inline uniform T __first_active(T x) {
     return __ispc_extract(x, (uniform int)count_trailing_zeros(lanemask()));
 }
@@ -105,16 +119,6 @@ template <varying Integers T> inline T exclusive_scan_and(T x) { return ~exclusi
 
 // For atomics in which all lanes have one address: the one operand that does the work of all, and what each lane would
 // have found there in its turn, given what the first found.
-
-template <varying Integers T> inline uniform T __reduce_and(T x) {
-    return (uniform T)@llvm.vector.reduce.and(select(__active, x, ~(T)0));
-}
-template <varying Integers T> inline uniform T __reduce_or(T x) {
-    return (uniform T)@llvm.vector.reduce.or(select(__active, x, (T)0));
-}
-template <varying Integers T> inline uniform T __reduce_xor(T x) {
-    return (uniform T)@llvm.vector.reduce.xor(select(__active, x, (T)0));
-}
 
 template <varying Numbers T> inline uniform T __last_active(T x) {
     return extract(x, 63 - (uniform int)count_leading_zeros(lanemask()));

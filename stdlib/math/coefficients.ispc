@@ -21,6 +21,27 @@ template <Double T> inline T __exp_series(T x) {
     return p;
 }
 
+// On [-0.5, 0.5]: 2^x = 1 + x P(x).
+template <Single T> inline T __exp2_series(T x) {
+    T p = 0x1.5c4196p-10;
+    p = p * x + 0x1.3ce982p-7;
+    p = p * x + 0x1.c6b61p-5;
+    p = p * x + 0x1.ebf9c2p-3;
+    p = p * x + 0x1.62e42ap-1;
+    return p;
+}
+template <Double T> inline T __exp2_series(T x) {
+    const T square = x * x;
+    T p = 0x1.e80fea42d31b3p-32d;
+    p = p * square + (0x1.e611a540580ap-28d * x + 0x1.b5260cdeec96ep-24d);
+    p = p * square + (0x1.62bfcddb75e46p-20d * x + 0x1.ffcbfbf93011fp-17d);
+    p = p * square + (0x1.4309130c024bfp-13d * x + 0x1.5d87fe78b3a14p-10d);
+    p = p * square + (0x1.3b2ab6fba11fp-7d * x + 0x1.c6b08d704a0d5p-5d);
+    p = p * x + 0x1.ebfbdff82c59cp-3d;
+    p = p * x + 0x1.62e42fefa39efp-1d;
+    return p;
+}
+
 // On [-0.3475, 0.3475]: exp(x) = 1 + x + x^2 P(x).
 template <Single T> inline T __expm1_series(T x) {
     const T square = x * x;

@@ -79,6 +79,14 @@ ANGLE_SQUARES = (0, 0.797**2)
 SERIES = [
     Series("exp", "exp(x) = 1 + x P(x)", lambda x: mp.expm1(x) / x, lambda x: x / mp.exp(x), EXP_RANGE, both(5, 11)),
     Series(
+        "exp2",
+        "2^x = 1 + x P(x)",
+        lambda x: (2**x - 1) / x,
+        lambda x: x / 2**x,
+        (-0.5, 0.5),
+        both(5, 11),
+    ),
+    Series(
         "expm1",
         "exp(x) = 1 + x + x^2 P(x)",
         lambda x: (mp.expm1(x) - x) / x**2,

@@ -30,7 +30,7 @@ template <Reals T> inline T __times_any_power(T p, T n, T x) {
 }
 
 template <Reals T> inline T __exp(T x) {
-    const uniform bool scales = __is_varying(T) && __has_feature_x86("avx512f");
+    const uniform bool scales = __is_varying(T) && __has_avx512_maths;
     if (scales)
         x = min((T)__exp_saturates_beyond(x), max((T)-__exp_saturates_beyond(x), x));
     const T shifted = __shifted_doublings(x), n = shifted - __shifter(x);
@@ -42,6 +42,24 @@ template <Reals T> inline T __exp(T x) {
         T result = __times_normal_power(p, shifted);
         if (@llvm.expect(__any(!(abs(x) < __exp_is_normal_within(x))), false))
             result = __times_any_power(p, n, x);
+        return result;
+    }
+}
+
+// Here x = n + r exactly, so a whole x gives an exact power.
+template <Reals T> inline T __exp2(T x) {
+    const uniform bool scales = __is_varying(T) && __has_avx512_maths;
+    const uniform T saturated = 2 * __bias(x);
+    if (scales)
+        x = min((T)saturated, max((T)-saturated, x));
+    const T shifted = x + __shifter(x), n = shifted - __shifter(x), r = x - n;
+    const T p = 1 + r * __exp2_series(r);
+    if (scales) {
+        return __ispc_scale(p, n);
+    } else {
+        T result = __times_normal_power(p, shifted);
+        if (@llvm.expect(__any(!(abs(x) < __bias(x) - 2)), false))
+            result = __times_any_power(p, n, x * (uniform T)0x1.62e42fefa39efp-1d);
         return result;
     }
 }

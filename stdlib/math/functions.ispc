@@ -12,7 +12,7 @@ template <Reals T> inline T __one_where_off(T x) {
 
 // With AVX-512 the logarithms have no slow path.
 template <Reals T> inline T __log_argument(T x) {
-    if (__has_feature_x86("avx512f"))
+    if (__has_avx512_maths)
         return x;
     else
         return __one_where_off(x);
@@ -30,6 +30,20 @@ template <Reals T> inline T log(T x) {
         return @llvm.log(x);
     else
         return __ispc_log(__log_argument(x), __log);
+}
+
+template <Reals T> __attribute__((fallback)) inline T exp2(T x) {
+    if (__option("math-lib=system"))
+        return @llvm.exp2(x);
+    else
+        return __exp2(x);
+}
+
+template <Reals T> __attribute__((fallback)) inline T log2(T x) {
+    if (__option("math-lib=system"))
+        return @llvm.log2(x);
+    else
+        return __log2(x);
 }
 
 template <Reals T> __attribute__((fallback)) inline T log10(T x) {

@@ -22,11 +22,17 @@ template <Half T> inline T log(T x) { return (T)log((__like(float, T))x); }
 template <Half T> inline T log1p(T x) { return (T)log1p((__like(float, T))x); }
 template <Half T> inline T erf(T x) { return (T)erf((__like(float, T))x); }
 template <Half T> inline T erfc(T x) { return (T)erfc((__like(float, T))x); }
+template <Half T> __attribute__((fallback)) inline T exp2(T x) { return (T)exp2((__like(float, T))x); }
+template <Half T> __attribute__((fallback)) inline T log2(T x) { return (T)log2((__like(float, T))x); }
 template <Half T> __attribute__((fallback)) inline T log10(T x) { return (T)log10((__like(float, T))x); }
 
 template <Half T> inline T atan2(T y, T x) { return (T)atan2((__like(float, T))y, (__like(float, T))x); }
 template <Half T> inline T pow(T x, T y) { return (T)pow((__like(float, T))x, (__like(float, T))y); }
 template <Half T> inline T fmod(T x, T y) { return (T)fmod((__like(float, T))x, (__like(float, T))y); }
+
+template <Half T> __attribute__((fallback)) inline T hypot(T x, T y) {
+    return (T)hypot((__like(float, T))x, (__like(float, T))y);
+}
 
 template <Half T> inline T ldexp(T x, __like(int32, T) n) { return (T)ldexp((__like(float, T))x, n); }
 

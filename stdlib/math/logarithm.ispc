@@ -3,7 +3,7 @@
 // {m - 1, k}, with m in [0.75, 1.5).
 template <Reals T> inline T<2> __log_parts(T x) {
     T<2> parts;
-    if (__is_varying(T) && __has_feature_x86("avx512f")) {
+    if (__is_varying(T) && __has_avx512_maths) {
         parts.x = __ispc_significand(x);
         parts.y = __ispc_exponent(x) - __ispc_exponent(parts.x);
     } else {
@@ -26,6 +26,14 @@ template <Reals T> inline T __log_tail(T f) {
 template <Reals T> inline T __log(T x) {
     const T<2> parts = __log_parts(x);
     return parts.y * (uniform T)0x1.62e42fefa39efp-1d + (parts.x + __log_tail(parts.x));
+}
+
+// Where k and f cancel, their sum is exact.
+template <Reals T> inline T __log2(T x) {
+    const uniform T ofE = (uniform T)0x1.71547652b82fep0d, ofELessOne = (uniform T)0x1.c551d94ae0bf8p-2d;
+    const T<2> parts = __log_parts(x);
+    const T f = parts.x, k = parts.y;
+    return (k + f) + (f * ofELessOne + __log_tail(f) * ofE);
 }
 
 template <Reals T> inline T __log10(T x) {

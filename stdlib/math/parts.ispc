@@ -3,7 +3,9 @@
 // Throughout the maths library, a short vector carries two results, and rare arguments are put right after the event,
 // in a block that `@llvm.expect` keeps out of the way.
 
+// Whether an algorithm may use these instructions, with which it gives other bits than without.
 static const uniform bool __has_fma = __has_feature_x86("fma") && !__option("disable-fma");
+static const uniform bool __has_avx512_maths = __has_feature_x86("avx512f") && !__option("reproducible");
 
 // Of the argument's type: the digits after the point, and the exponent's bias.
 template <Reals T> inline uniform int __digits(T) { return __is_same(T, float) ? 23 : 52; }
@@ -85,7 +87,7 @@ template <Reals T> inline T frexp(T x, __like(int32, T) *uniform exponent) {
 }
 
 template <Reals T> inline T ldexp(T x, __like(int32, T) n) {
-    if (__is_varying(T) && __has_feature_x86("avx512f")) {
+    if (__is_varying(T) && __has_avx512_maths) {
         return __ispc_scale(x, (T)n);
     } else {
         const uniform int bias = __bias(x);

@@ -1,16 +1,28 @@
 // Roots and reciprocals. Estimates have 14 good bits on AVX-512, and otherwise 11 and flush subnormal numbers to zero.
+// They differ between vendors too, so reproducible code divides instead.
 
 template <Reals T> inline T sqrt(T x) { return @llvm.sqrt(x); }
 
-template <Reals T> inline T rcp_fast(T x) { return __ispc_rcp_estimate(x); }
-template <Reals T> inline T rsqrt_fast(T x) { return __ispc_rsqrt_estimate(x); }
+template <Reals T> inline T rcp_fast(T x) {
+    if (__option("reproducible"))
+        return rcp(x);
+    else
+        return __ispc_rcp_estimate(x);
+}
+
+template <Reals T> inline T rsqrt_fast(T x) {
+    if (__option("reproducible"))
+        return rsqrt(x);
+    else
+        return __ispc_rsqrt_estimate(x);
+}
 
 // Where the estimate is zero or infinite it is right, but its error is not finite.
 template <Reals T> inline T rcp(T x) {
-    if (__is_same(T, float)) {
+    if (__is_same(T, float) && !__option("reproducible")) {
         const T estimate = __ispc_rcp_estimate(x);
         return estimate * max(2 - x * estimate, (T)0.5);
-    } else if (__is_varying(T) && __has_feature_x86("avx512f")) {
+    } else if (__is_varying(T) && __has_avx512_maths) {
         const T estimate = __ispc_rcp_estimate(x), error = 1 - x * estimate;
         const T correction = error + error * (error + error * (error + error * error));
         return error > -1 ? estimate + estimate * correction : estimate;
@@ -20,7 +32,7 @@ template <Reals T> inline T rcp(T x) {
 }
 
 template <Reals T> inline T rsqrt(T x) {
-    if (__is_same(T, double) && !(__is_varying(T) && __has_feature_x86("avx512f"))) {
+    if (__option("reproducible") || (__is_same(T, double) && !(__is_varying(T) && __has_avx512_maths))) {
         return 1 / sqrt(x);
     } else {
         const T estimate = __ispc_rsqrt_estimate(x), half = 0.5 * estimate;
@@ -32,6 +44,29 @@ template <Reals T> inline T rsqrt(T x) {
         // Where the estimate is zero or infinite the sum is NaN, and max gives its second argument.
         return max(estimate + half * correction, half);
     }
+}
+
+// Whether a sum of squares may have overflowed, or lost digits by underflow. A NaN counts too.
+template <Reals T> inline __like(bool, T) __is_out_of_range(T squares) {
+    const __uint_of(T) least = intbits((T)(__least_normal(squares) * 0x1p10));
+    return intbits(squares) - least >= intbits(__greatest(squares)) - least;
+}
+
+// The power of two that brings the terms of such a sum back into range.
+template <Reals T> inline T __rescaling(T squares) {
+    const uniform bool isFloat = __is_same(T, float);
+    return select(squares < 1, (T)(isFloat ? 0x1p100d : 0x1p700d), (T)(isFloat ? 0x1p-80d : 0x1p-600d));
+}
+
+template <Reals T> __attribute__((fallback)) inline T hypot(T x, T y) {
+    const T squares = x * x + y * y;
+    T result = sqrt(squares);
+    if (@llvm.expect(__any(__is_out_of_range(squares)), false)) {
+        const T scale = __rescaling(squares), a = x * scale, b = y * scale;
+        const T rescaled = select(isinf(x) || isinf(y), (T)__greatest(x), sqrt(a * a + b * b) / scale);
+        result = select(__is_out_of_range(squares), rescaled, result);
+    }
+    return result;
 }
 
 template <Reals T> inline T __cbrt(T x) {

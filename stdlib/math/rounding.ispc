@@ -1,12 +1,21 @@
 // Rounding to whole numbers, and remainders. SSE2 has no instruction for rounding.
 
+// Reproducible code has one NaN as the result of all arithmetic, the rounding instructions included. A product gives
+// their emulation that NaN too.
+template <Reals T> inline T __as_result(T x) {
+    if (__option("reproducible"))
+        return x * 1;
+    else
+        return x;
+}
+
 // Halves go to the even neighbour.
 template <Reals T> inline T round(T x) {
     if (__has_feature_x86("sse4.1")) {
         return @llvm.roundeven(x);
     } else {
         const T size = abs(x), whole = __is_same(T, float) ? 0x1p23 : 0x1p52;
-        return __flip_sign(size < whole ? (size + whole) - whole : size, signbits(x));
+        return __as_result(__flip_sign(size < whole ? (size + whole) - whole : size, signbits(x)));
     }
 }
 
@@ -23,14 +32,14 @@ template <Reals T> inline T ceil(T x) {
     if (__has_feature_x86("sse4.1"))
         return @llvm.ceil(x);
     else
-        return -floor(-x);
+        return __as_result(-floor(-x));
 }
 
 template <Reals T> inline T trunc(T x) {
     if (__has_feature_x86("sse4.1"))
         return @llvm.trunc(x);
     else
-        return __flip_sign(floor(abs(x)), signbits(x));
+        return __as_result(__flip_sign(floor(abs(x)), signbits(x)));
 }
 
 // a - q b for a whole q below 2^22 that is at most one too great. It is exact.

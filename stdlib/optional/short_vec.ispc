@@ -436,3 +436,83 @@ template <typename T, uint N> inline varying T<N> erfc(varying T<N> a) {
         result[i] = erfc(a[i]);
     return result;
 }
+
+template <typename T, uint N> __attribute__((fallback)) inline uniform T<N> exp2(uniform T<N> a) {
+    uniform T<N> result;
+    foreach (i = 0 ... N)
+        result[i] = exp2(a[i]);
+    return result;
+}
+template <typename T, uint N> __attribute__((fallback)) inline varying T<N> exp2(varying T<N> a) {
+    varying T<N> result;
+    for (uniform int i = 0; i < N; ++i)
+        result[i] = exp2(a[i]);
+    return result;
+}
+
+template <typename T, uint N> __attribute__((fallback)) inline uniform T<N> log2(uniform T<N> a) {
+    uniform T<N> result;
+    foreach (i = 0 ... N)
+        result[i] = log2(a[i]);
+    return result;
+}
+template <typename T, uint N> __attribute__((fallback)) inline varying T<N> log2(varying T<N> a) {
+    varying T<N> result;
+    for (uniform int i = 0; i < N; ++i)
+        result[i] = log2(a[i]);
+    return result;
+}
+
+template <typename T, uint N> __attribute__((fallback)) inline uniform T<N> log10(uniform T<N> a) {
+    uniform T<N> result;
+    foreach (i = 0 ... N)
+        result[i] = log10(a[i]);
+    return result;
+}
+template <typename T, uint N> __attribute__((fallback)) inline varying T<N> log10(varying T<N> a) {
+    varying T<N> result;
+    for (uniform int i = 0; i < N; ++i)
+        result[i] = log10(a[i]);
+    return result;
+}
+
+template <typename T, uint N> __attribute__((fallback)) inline uniform T<N> hypot(uniform T<N> a, uniform T<N> b) {
+    uniform T<N> result;
+    foreach (i = 0 ... N)
+        result[i] = hypot(a[i], b[i]);
+    return result;
+}
+template <typename T, uint N> __attribute__((fallback)) inline varying T<N> hypot(varying T<N> a, varying T<N> b) {
+    varying T<N> result;
+    for (uniform int i = 0; i < N; ++i)
+        result[i] = hypot(a[i], b[i]);
+    return result;
+}
+
+template <typename T, uint N> __attribute__((fallback)) inline uniform T<N> copysign(uniform T<N> a, uniform T<N> b) {
+    uniform T<N> result;
+    foreach (i = 0 ... N)
+        result[i] = copysign(a[i], b[i]);
+    return result;
+}
+template <typename T, uint N> __attribute__((fallback)) inline varying T<N> copysign(varying T<N> a, varying T<N> b) {
+    varying T<N> result;
+    for (uniform int i = 0; i < N; ++i)
+        result[i] = copysign(a[i], b[i]);
+    return result;
+}
+
+template <typename T, uint N>
+__attribute__((fallback)) inline uniform T<N> fma(uniform T<N> a, uniform T<N> b, uniform T<N> c) {
+    uniform T<N> result;
+    foreach (i = 0 ... N)
+        result[i] = fma(a[i], b[i], c[i]);
+    return result;
+}
+template <typename T, uint N>
+__attribute__((fallback)) inline varying T<N> fma(varying T<N> a, varying T<N> b, varying T<N> c) {
+    varying T<N> result;
+    for (uniform int i = 0; i < N; ++i)
+        result[i] = fma(a[i], b[i], c[i]);
+    return result;
+}

@@ -35,6 +35,7 @@ TEST(LibraryCheck, EveryBodyIsValidOnEveryKindOfTarget) {
 TEST(LibraryCheck, EveryBodyIsValidUnderEachOption) {
     expectValidLibrary("avx2-i32x8", {.mathLibrary = MathLibrary::Fast, .fastMath = FastMath::Aggressive});
     expectValidLibrary("avx2-i32x8", {.mathLibrary = MathLibrary::System, .fusedMultiplyAdd = false});
+    expectValidLibrary("avx512skx-x16", {.fusedMultiplyAdd = false, .reproducible = true});
     expectValidLibrary("avx2-i32x8", {.addressing64 = true});
 }
 

@@ -5,6 +5,8 @@
 //
 // It prints each function's greatest error in ULP, in float and in double, with the arguments that gave it. A wrong
 // sign, infinity or NaN counts as an infinite error. --everyday keeps to ordinary arguments, for --math-lib=fast.
+#include "ulp.h"
+
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
@@ -141,20 +143,6 @@ private:
 
     std::mt19937_64 random;
 };
-
-template <typename T> double errorInUlp(T got, long double exact) {
-    using Limits = std::numeric_limits<T>;
-    if (std::isnan(exact) || std::isnan(got))
-        return std::isnan(exact) == std::isnan(got) ? 0 : INFINITY;
-    if (std::signbit(got) != std::signbit(exact) || (exact == 0 && got != 0) || (std::isinf(exact) && got != exact))
-        return INFINITY;
-    // Infinity counts as the number after the greatest.
-    const long double beyond = std::ldexp(1.0L, Limits::max_exponent);
-    const long double size = std::fmin(std::fabs(exact), beyond);
-    const int exponent = std::clamp(std::ilogb(size), Limits::min_exponent - 1, Limits::max_exponent - 1);
-    const long double distance = std::fabs(std::fmin(std::fabs(static_cast<long double>(got)), beyond) - size);
-    return static_cast<double>(std::ldexp(distance, Limits::digits - 1 - exponent));
-}
 
 /// Estimates may flush subnormal arguments and results.
 template <typename T> bool meetsSubnormal(T x, long double exact) {
