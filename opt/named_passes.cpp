@@ -28,9 +28,13 @@ bool stripPositions(llvm::Module &module, llvm::ModuleAnalysisManager &, const P
 }
 
 constexpr NamedPass kPasses[] = {
+    {"bypass-nan-checks", arithmetic::bypassNanChecks},
+    {"canonicalise-nans", arithmetic::canonicaliseNans},
     {"contract", arithmetic::contractProducts},
+    {"define-out-of-range", arithmetic::defineOutOfRange},
     {"divide-by-constants", arithmetic::divideByConstants},
     {"expand-division", arithmetic::expandDivision},
+    {"fence-nan-checks", arithmetic::fenceNanChecks},
     {"find-min-max", arithmetic::findMinMax},
     {"find-saturation", arithmetic::findSaturation},
     {"narrow-arithmetic", arithmetic::narrowArithmetic},

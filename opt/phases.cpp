@@ -9,12 +9,15 @@ using enum When;
 // clang-format off
 /// Inlines, promotes variables to registers, decides the rounding, and only then copies code.
 constexpr PassRow kInline[] = {
+    {"define-out-of-range", Always},
+    {"canonicalise-nans", Always},
     {"sroa", Optimised},
     {"inline-formulas", Optimised},
     {"always-inline", Always},
     {"promote-variables", Unoptimised},
     {"blend-locals", Optimised},
     {"sroa inlined", Optimised},
+    {"bypass-nan-checks", Optimised},
     {"early-cse", Optimised},
     {"fold-masks", Optimised},
     {"contract", Optimised},
@@ -97,6 +100,7 @@ constexpr PassRow kLibrary[] = {
     {"convert-tables", ForSpeed},
     {"fold-library", Optimised},
     {"expand-maths", Always},
+    {"bypass-nan-checks", Optimised},
     {"globaldce", Always},
     {"expand-for-target", Always},
 };
@@ -182,6 +186,7 @@ constexpr PassRow kFence[] = {
     {"fence-ternary-logic", Always},
     {"fence-masked-stores", Always},
     {"fence-load-masks", Always},
+    {"fence-nan-checks", Always},
     {"fence-odd-vectors", Always},
     {"strip-positions", Always},
     {"strip-dead-prototypes", Always},
@@ -203,6 +208,9 @@ constexpr Phase kPhases[] = {
 /// Within a phase. Between phases, accesses are planned before LICM and Reassociate drop the `nsw` that proves an index
 /// cannot wrap, and InstCombine runs before half arithmetic and masks are widened, which it would undo.
 constexpr PassOrder kOrder[] = {
+    {"inline/define-out-of-range", "inline/always-inline", "inlining folds what is out of range to poison"},
+    {"inline/canonicalise-nans", "inline/always-inline", "inlining folds operations, each to a NaN of LLVM's choice"},
+    {"inline/sroa inlined", "inline/bypass-nan-checks", "a store to a variable shows the bits of a NaN"},
     {"inline/contract", "inline/split-foreach", "the whole gangs and the tail must round alike"},
     {"inline/contract", "inline/specialise-masks", "the copies of a function must round alike"},
     {"inline/check-tiles", "inline/simplifycfg", "merging the tile calls of two branches would hide their numbers"},

@@ -99,7 +99,7 @@ public:
                                       widen(instruction.getOperand(1)));
         }
         case Instruction::FNeg:
-            return narrow(builder.CreateFNeg(widen(first)));
+            return withSign(first, builder.CreateNot(asShort(first)));
         case Instruction::FPExt:
         case Instruction::FPToSI:
         case Instruction::FPToUI:
@@ -119,6 +119,10 @@ public:
 private:
     Value *replaceCall(CallInst &call) {
         const Intrinsic::ID intrinsic = call.getIntrinsicID();
+        if (intrinsic == Intrinsic::fabs)
+            return withSign(call.getArgOperand(0), Constant::getNullValue(shorts));
+        if (intrinsic == Intrinsic::copysign)
+            return withSign(call.getArgOperand(0), asShort(call.getArgOperand(1)));
         if (!isTriviallyVectorizable(intrinsic))
             return nullptr;
         const auto arguments =
@@ -127,6 +131,13 @@ private:
         return isHalf(&call) ? narrow(result) : result;
     }
 
+    /// `half` with the top bit of `sign`. A NaN keeps its other bits, as it does where the target has the type.
+    Value *withSign(Value *half, Value *sign) {
+        Value *size = builder.CreateAnd(asShort(half), kHalfSign - 1);
+        return builder.CreateBitCast(builder.CreateOr(size, builder.CreateAnd(sign, kHalfSign)), halves);
+    }
+
+    Value *asShort(Value *value) { return builder.CreateBitCast(value, shorts); }
     Value *word(std::uint32_t bits) { return ConstantInt::get(words, bits); }
     Value *asWord(Value *value) { return builder.CreateBitCast(value, words); }
     Value *asFloat(Value *value) { return builder.CreateBitCast(value, floats); }

@@ -6,7 +6,8 @@
 //     pow(x, 3)                   =>  x * x * x
 //     log(2)                      =>  0.693...
 //
-// Each rewrite keeps C's special cases and the 3.5 ULP bound, which is why exp(log(x)) stays.
+// Each rewrite keeps C's special cases and the 3.5 ULP bound, which is why exp(log(x)) stays. Those of the maths
+// functions can change the last bit, so --opt=reproducible does without them.
 #include "opt/analysis/registry.h"
 #include "opt/ir/expansion.h"
 #include "opt/ir/vectors.h"
@@ -150,8 +151,10 @@ Value *fold(IRBuilderBase &builder, CallInst &call, Builtin builtin, const PassC
     case Builtin::Exp:
     case Builtin::Log:
     case Builtin::Log10:
-        return foldMathsOfConstants(call, builtin);
+        return context.settings.reproducible ? nullptr : foldMathsOfConstants(call, builtin);
     case Builtin::Pow: {
+        if (context.settings.reproducible)
+            return nullptr;
         if (Constant *folded = foldMathsOfConstants(call, builtin))
             return folded;
         // Products have no slow path.
