@@ -3,6 +3,7 @@ include(cmake/Defaults.cmake)
 project(weft VERSION 0.1.0 DESCRIPTION "A compiler for the ISPC language on x86-64 Linux" LANGUAGES C CXX)
 
 option(BUILD_TESTING "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(WEFT_PYTHON "Build the Python package" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/Toolchain.cmake)
 
@@ -16,6 +17,10 @@ add_subdirectory(opt)
 add_subdirectory(compiler)
 add_subdirectory(driver)
 add_subdirectory(runtime)
+add_subdirectory(libweft)
+if(WEFT_PYTHON)
+    add_subdirectory(python)
+endif()
 
 include(cmake/Install.cmake)
 

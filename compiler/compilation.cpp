@@ -76,7 +76,7 @@ struct Compilation::State {
             runThrough(last);
         }
         if (!hasErrors)
-            addOtherOutputs();
+            gatherOutputs();
         if (hasErrors)
             outputs.clear();
         return !hasErrors;
@@ -183,13 +183,14 @@ private:
         const bool isTraced = llvm::timeTraceProfilerEnabled();
         std::atomic<size_t> next = 0;
         const std::optional<Message> failure = runOnThreads(threadCount(), [&] {
-            if (isTraced)
+            const bool startsTrace = isTraced && !llvm::timeTraceProfilerEnabled();
+            if (startsTrace)
                 llvm::timeTraceProfilerInitialize(invocation.timeTraceGranularity, "weft");
             for (size_t index = next++; index < variants.size(); index = next++) {
                 const llvm::TimeTraceScope scope("Target", variants[index].target.name);
                 step(variants[index]);
             }
-            if (isTraced)
+            if (startsTrace)
                 llvm::timeTraceProfilerFinishThread();
         });
         isBroken = failure.has_value();
@@ -291,12 +292,12 @@ private:
             for (const TranslationUnit &unit : variant.units)
                 ofFiles.push_back(describeInterface(*unit.program, variant.target));
             interfaces.push_back(joinInterfaces(ofFiles, variant.diagnostics));
-            outputs.push_back({withSuffix(invocation.header, variant.settings.symbolSuffix),
+            headers.push_back({withSuffix(invocation.header, variant.settings.symbolSuffix),
                                llvm::StringRef(printHeader(interfaces.back(), invocation.headerOptions))});
         }
         if (variants.size() > 1) {
             const CInterface shared = mergeInterfaces(interfaces, variants.front().diagnostics);
-            outputs.push_back({invocation.header, llvm::StringRef(printHeader(shared, invocation.headerOptions))});
+            headers.push_back({invocation.header, llvm::StringRef(printHeader(shared, invocation.headerOptions))});
         }
         collectMessages();
     }
@@ -311,7 +312,7 @@ private:
         emitDispatcher(parts, first.diagnostics, *dispatcher);
     }
 
-    void addOtherOutputs() {
+    void gatherOutputs() {
         if (!invocation.output.empty()) {
             for (Variant &variant : variants)
                 outputs.push_back(
@@ -319,12 +320,14 @@ private:
             if (dispatcher)
                 outputs.push_back({invocation.output, std::move(dispatcherOutput)});
         }
+        llvm::append_range(outputs, headers);
         llvm::append_range(outputs, describeDependencies(invocation, filesRead(), diagnostics));
         addMessages(messagesOf(diagnostics));
     }
 
     std::optional<Stage> reached;
     llvm::StringSet<> shown;
+    std::vector<OutputFile> headers;
     /// It lives in the first variant's context.
     std::unique_ptr<llvm::Module> dispatcher;
     std::unique_ptr<llvm::TargetMachine> dispatcherMachine;

@@ -47,7 +47,7 @@ public:
 
     /// Each once, however many targets give it.
     llvm::ArrayRef<Message> messages() const;
-    /// None if there were errors.
+    /// Those of `-o`, then the headers, then the lists of dependencies. None if there were errors.
     llvm::ArrayRef<OutputFile> outputs() const;
     /// The source files, but for standard input, and then the files that they include.
     std::vector<std::string> filesRead() const;

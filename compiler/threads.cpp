@@ -29,16 +29,36 @@ struct Thread {
 
 thread_local Thread *current = nullptr;
 
+void runHere(Thread &thread) {
+    Thread *const outer = std::exchange(current, &thread);
+    if (setjmp(thread.start) == 0)
+        thread.work();
+    current = outer;
+}
+
 void *runThread(void *thread) {
-    current = static_cast<Thread *>(thread);
     std::fesetenv(FE_DFL_ENV);
     const locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
     uselocale(plain);
-    if (setjmp(current->start) == 0)
-        current->work();
+    runHere(*static_cast<Thread *>(thread));
     uselocale(LC_GLOBAL_LOCALE);
     freelocale(plain);
     return nullptr;
+}
+
+/// Drops those of `threads` that cannot start.
+void startAndJoin(std::vector<Thread> &threads) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, kStackBytes);
+    size_t started = 0;
+    while (started < threads.size() &&
+           pthread_create(&threads[started].handle, &attributes, runThread, &threads[started]) == 0)
+        ++started;
+    pthread_attr_destroy(&attributes);
+    threads.resize(started);
+    for (const Thread &thread : threads)
+        pthread_join(thread.handle, nullptr);
 }
 
 /// Returns only on another kind of thread.
@@ -57,16 +77,10 @@ Message errorSaying(const std::string &text) {
 
 std::optional<Message> runOnThreads(size_t count, llvm::function_ref<void()> work) {
     std::vector<Thread> threads(count, {work});
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, kStackBytes);
-    size_t started = 0;
-    while (started < count && pthread_create(&threads[started].handle, &attributes, runThread, &threads[started]) == 0)
-        ++started;
-    pthread_attr_destroy(&attributes);
-    threads.resize(started);
-    for (const Thread &thread : threads)
-        pthread_join(thread.handle, nullptr);
+    if (count == 1 && current)
+        runHere(threads.front());
+    else
+        startAndJoin(threads);
 
     if (threads.empty())
         return errorSaying("cannot start a thread: out of memory, or too many threads");

@@ -3,6 +3,7 @@
 
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
+#include <llvm/Support/Path.h>
 
 namespace weft {
 namespace {
@@ -25,8 +26,9 @@ public:
             return {};
         const clang::FullSourceLoc begin(range.getBegin(), sources), end(range.getEnd(), sources);
         const clang::OptionalFileEntryRef file = begin.getFileEntryRef();
-        return {(file ? file->getName() : sources.getBufferName(begin)).str(), begin.getLineNumber(),
-                begin.getColumnNumber(), end.getLineNumber(), end.getColumnNumber()};
+        const llvm::StringRef name = file ? file->getName() : sources.getBufferName(begin);
+        return {llvm::sys::path::remove_leading_dotslash(name).str(), begin.getLineNumber(), begin.getColumnNumber(),
+                end.getLineNumber(), end.getColumnNumber()};
     }
 
     std::vector<Span> ofIncludes(SourceLocation location) const {

@@ -165,5 +165,5 @@ foreach name = ["help-dev", "ast-dump", "binary-type", "debug", "discard-value-n
 foreach name = ["profile-sample-use", "sample-profiling-debug-info"] in
     def : Refused<name, "to profile a kernel, compile it with -g and use a sampling profiler">;
 def : Refused<"math-lib=svml", "the default library is vectorised already">;
-def : Refused<"nanobind-wrapper", "link the object into a shared library and call it through ctypes">;
+def : Refused<"nanobind-wrapper", "weft's Python package calls the source with no wrapper">;
 def : Refused<"ignore-preprocessor-errors", "a preprocessor error always stops weft">;

@@ -3,8 +3,8 @@
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
-build_packages=(bison ccache clang-22 cmake g++ libclang-22-dev libtbb-dev libzstd-dev lld-22 llvm-22-dev ninja-build
-                re2c zlib1g-dev)
+build_packages=(bison ccache clang-22 cmake g++ libclang-22-dev libdlpack-dev libtbb-dev libzstd-dev lld-22 llvm-22-dev
+                ninja-build pybind11-dev python3-dev python3-numpy re2c zlib1g-dev)
 
 # Installs those of the named Debian packages that are missing.
 install_packages() {
@@ -31,7 +31,7 @@ install_from_conda_forge() {
 # Builds weft. The arguments go to CMake.
 build_weft() {
     install_packages "${build_packages[@]}"
-    cmake -S . -B build -G Ninja --log-level=WARNING "$@"
+    cmake -S . -B build -G Ninja --log-level=WARNING -DPython_EXECUTABLE=/usr/bin/python3 "$@"
     cmake --build build --parallel "$(nproc)"
 }
 
@@ -40,7 +40,6 @@ build_examples() {
     install_from_conda_forge onednn || echo "oneDNN is not installed, so the examples will not be compared with it"
     cmake -S examples -B build/examples -G Ninja --log-level=WARNING \
         -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
-        -DPython3_EXECUTABLE=/usr/bin/python3 --no-warn-unused-cli \
         -DCMAKE_ISPC_COMPILER="$PWD/build/bin/weft" -DCMAKE_PREFIX_PATH="$PWD/build;$PWD/build/tools/onednn"
     # CMake does not know that the objects depend on the compiler.
     [[ build/examples/built -nt build/bin/weft ]] || cmake --build build/examples --target clean >/dev/null

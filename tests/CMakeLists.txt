@@ -34,6 +34,7 @@ file(GENERATE OUTPUT paths.json CONTENT "{
     \"cc\": \"${CMAKE_C_COMPILER}\",
     \"cxx\": \"${CMAKE_CXX_COMPILER}\",
     \"llvm_tools\": \"${LLVM_TOOLS_BINARY_DIR}\",
+    \"package_python\": \"$<$<BOOL:${WEFT_PYTHON}>:${WEFT_PYTHON_INTERPRETER}>\",
     \"sanitizers\": \"${WEFT_SANITIZERS}\",
     \"host\": \"$<TARGET_OBJECTS:test_host>\",
     \"loader\": \"$<TARGET_FILE:test_loader>\",

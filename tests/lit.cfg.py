@@ -27,6 +27,11 @@ config.environment["PYTHONPATH"] = os.pathsep.join([str(tests / "support"), str(
 config.available_features |= machine.CPU_FLAGS
 if (build / "examples/built").exists():
     config.available_features.add("built-examples")
+if paths["package_python"]:
+    config.available_features.add("python-package")
+if site := next(build.glob("tools/scikit-build-core/lib/python3.*/site-packages"), None):
+    config.available_features.add("scikit-build-core")
+    config.substitutions.append(("%scikit-build-core", str(site)))
 if paths["sanitizers"]:
     config.available_features.add("sanitized-compiler")
 if machine.RUNS_TILE_CODE:
@@ -37,6 +42,7 @@ for target in ("sse4", "avx2", "avx512skx"):
 if not machine.RUNS_TILE_CODE:
     lit_config.note("this CPU cannot run code for the AMX targets, so those runs are skipped")
 
+include = tests.parent / "libweft/include"
 config.substitutions += [
     ("%weft-opt", str(build / "bin/weft-opt")),
     ("%weft", paths["weft"]),
@@ -45,6 +51,8 @@ config.substitutions += [
     ("%host", paths["host"]),
     ("%tile-emulator", paths["tile_emulator"]),
     ("%tile-flags", " ".join(machine.TILE_FLAGS)),
+    ("%libweft", f"-I{include} -I{include}/weft -L{build}/lib -Wl,-rpath,{build}/lib -lweft"),
+    ("%package-python", f"env PYTHONPATH={build}/python {paths['package_python']}"),
     ("%python", sys.executable),
     ("%root", str(tests.parent)),
     ("%build", str(build)),
