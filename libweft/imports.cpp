@@ -1,7 +1,7 @@
 #include "libweft/imports.h"
 
 #include "codegen/module/symbols.h"
-#include "opt/tiles/software_tiles.h"
+#include "opt/matrix/tile_calls/software_tiles.h"
 
 #include <dlfcn.h>
 
@@ -26,7 +26,7 @@ WEFT_DIAGNOSTIC(PartOfTaskRuntime, Error,
 /// Stands in for the dynamic linker's look-up of a thread-local variable. Generated code has only one, the software
 /// tiles, which all objects share.
 void *tilesOfThread(void * /*variable*/) {
-    alignas(64) thread_local char tiles[SoftwareTiles::kStateBytes];
+    alignas(64) thread_local char tiles[matrix::SoftwareTiles::kStateBytes];
     return tiles;
 }
 

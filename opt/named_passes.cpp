@@ -4,8 +4,6 @@
 #include "opt/lower/passes.h"
 #include "opt/lower/x86/passes.h"
 #include "opt/matrix/passes.h"
-#include "opt/matrix_tiles/passes.h"
-#include "opt/tiles/passes.h"
 #include "opt/transform/arithmetic/passes.h"
 #include "opt/transform/calls/passes.h"
 #include "opt/transform/large/passes.h"
@@ -44,7 +42,7 @@ constexpr NamedPass kPasses[] = {
     {"price-builtins", calls::priceBuiltins},
     {"specialise-masks", calls::specialiseMasks},
     {"version-in-place", calls::versionInPlace},
-    {"check-tiles", checkTiles},
+    {"check-tiles", matrix::checkTiles},
     {"combine", large::combineInstructions},
     {"cut-long-blocks", large::cutLongBlocks},
     {"expand-maths", library::expandMaths},
@@ -77,7 +75,7 @@ constexpr NamedPass kPasses[] = {
     {"pair-products", lower::x86::pairProducts},
     {"quiet-shifts", lower::x86::quietShifts},
     {"zero-undefined", lower::zeroUndefined},
-    {"lower-tiles", lowerTiles},
+    {"lower-tiles", matrix::lowerTiles},
     {"blend-locals", masks::blendLocals},
     {"drop-dead-lanes", masks::dropDeadLanes},
     {"fold-comparisons", masks::foldComparisons},
@@ -104,8 +102,8 @@ constexpr NamedPass kPasses[] = {
     {"split-edges", memory::splitEdges},
     {"version-loops", memory::versionLoops},
     {"wrap-offsets", memory::wrapOffsets},
-    {"place-matrix-tiles", placeMatrixTiles},
-    {"resolve-matrices", resolveMatrices},
+    {"place-matrix-tiles", matrix::placeMatrixTiles},
+    {"resolve-matrices", matrix::resolveMatrices},
     {"strip-positions", stripPositions},
     {"outline-rare-blocks", uniform::outlineRareBlocks},
     {"scalarise-short-gangs", uniform::scalariseShortGangs},

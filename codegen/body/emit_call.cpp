@@ -73,12 +73,17 @@ llvm::Value *FunctionEmitter::emitIndirectCall(const IndirectCall &call) {
 }
 
 llvm::Value *FunctionEmitter::emitBuiltinCall(const BuiltinCall &call) {
-    const Values arguments = llvm::map_to_vector(call.arguments, [&](const Expr *value) -> llvm::Value * {
+    Values arguments = llvm::map_to_vector(call.arguments, [&](const Expr *value) -> llvm::Value * {
         // A builtin's expansion inlines the function that it is given, so it needs no outside convention.
         const auto *address = llvm::dyn_cast<FunctionAddress>(value);
         return address && address->function->body ? module.bodyOf(*address->function) : emitValue(*value);
     });
     setPosition(call.location);
+    // A result that lives in memory is the builtin's first operand.
+    if (livesInMemory(call.type)) {
+        arguments.insert(arguments.begin(), allocate(call.type, "returned").pointer);
+        return callBuiltin(builder, call.builtin, builder.getVoidTy(), arguments)->getArgOperand(0);
+    }
     llvm::CallInst *value = callBuiltin(builder, call.builtin, representation.valueType(call.type), arguments);
     return value->getType()->isVoidTy() ? nullptr : value;
 }

@@ -50,6 +50,23 @@ void FunctionEmitter::printLanes(llvm::Value *values, const Type *type) {
     annotateLoop(*backEdge, {Unrolling::Never}, "");
 }
 
+/// Prints "1,2]\n[3,4" for a row-major matrix.
+void FunctionEmitter::printMatrix(llvm::Value *elements, const Type *type) {
+    const Type *element = types.number(type->scalar, Variability::Uniform);
+    llvm::Value *format = module.stringConstant("%s" + conversionOf(element).str());
+    const auto printElement = [&](llvm::Value *index) {
+        llvm::Value *startsRow = builder.CreateIsNull(builder.CreateURem(index, builder.getInt64(type->columns)));
+        llvm::Value *separator =
+            builder.CreateSelect(startsRow, module.stringConstant("]\n["), module.stringConstant(","));
+        separator = builder.CreateSelect(builder.CreateIsNull(index), module.stringConstant(""), separator);
+        llvm::Value *value = loadSimple({.pointer = offsetBy(elements, index, types.sizeOf(element)), .type = element});
+        callPrintf(builder, format, {separator, printable(value, element)});
+    };
+    annotateLoop(
+        *emitCountedLoop(builder.getInt64(0), builder.getInt64(type->rows * type->columns), 1, true, printElement),
+        {Unrolling::Never}, "");
+}
+
 void FunctionEmitter::emitPrint(const Print &print) {
     const Values values = emitArguments(print.arguments);
     setPosition(print.location);
@@ -72,10 +89,13 @@ void FunctionEmitter::emitPrint(const Print &print) {
             format += character;
         } else if (next == values.size()) {
             format += "%%";
-        } else if (const Type *type = print.arguments[next]->type; type->isVarying()) {
+        } else if (const Type *type = print.arguments[next]->type; type->isVarying() || type->kind == Type::Matrix) {
             format += '[';
             flush();
-            printLanes(values[next++], type);
+            if (type->kind == Type::Matrix)
+                printMatrix(values[next++], type);
+            else
+                printLanes(values[next++], type);
             format += ']';
         } else {
             format += conversionOf(type);

@@ -232,6 +232,7 @@ private:
                 llvm::ArrayRef<llvm::Value *> arguments);
     llvm::Value *printable(llvm::Value *value, const Type *type);
     void printLanes(llvm::Value *values, const Type *type);
+    void printMatrix(llvm::Value *elements, const Type *type);
 
     ModuleEmitter &module;
     TypeTable &types;

@@ -1,6 +1,7 @@
 // Calls, launches, and the names of functions as values.
 #include "builtins/builtins.h"
 #include "frontend/check/checker.h"
+#include "frontend/check/matrix_values.h"
 
 namespace weft::checking {
 
@@ -73,10 +74,12 @@ std::optional<Candidates> namedFunctions(Checker &checker, const syntax::Expr &c
     return candidates;
 }
 
-/// What a call calls: one of the two, or neither after an error.
+/// What a call calls: one of the three, or none after an error.
 struct CallTarget {
     Callee *callee = nullptr;
     const Expr *pointer = nullptr;
+    /// The whole call, if it applies a function to each element of a matrix.
+    const Expr *onMatrices = nullptr;
     Arguments arguments;
 };
 
@@ -89,6 +92,9 @@ CallTarget checkTarget(Checker &checker, const syntax::Call &call) {
     if (hasError(target.arguments))
         return target;
     if (candidates) {
+        target.onMatrices = callOnMatrices(checker, *candidates, target.arguments);
+        if (target.onMatrices)
+            return target;
         Callee *callee = checker.resolve(*candidates, target.arguments);
         target.callee = callee && !isError(callee->type) ? callee : nullptr;
     } else if (pointer = checker.value(pointer); isPointerTo(pointer->type, Type::Function)) {
@@ -156,6 +162,8 @@ const Expr *Checker::checkCall(const syntax::Call &written) {
 
     CallTarget callTarget = checkTarget(*this, written);
     SourceLocation location = written.callee->location;
+    if (callTarget.onMatrices)
+        return callTarget.onMatrices;
     if (callTarget.callee)
         return call(*callTarget.callee, callTarget.arguments, location);
     return callTarget.pointer ? callThrough(*this, callTarget.pointer, callTarget.arguments, location) : invalid();
@@ -190,6 +198,8 @@ const Expr *Checker::checkLaunch(const syntax::Launch &written) {
 
     CallTarget callTarget = checkTarget(*this, *written.call);
     SourceLocation location = written.call->callee->location;
+    if (callTarget.onMatrices)
+        return fail(location, LaunchOfNonTask);
     const Expr *task = callTarget.callee ? addressOfFunction(*callTarget.callee, location) : callTarget.pointer;
     if (!task || isError(task))
         return invalid();

@@ -2,7 +2,7 @@
 
 #include "builtins/matrix.h"
 #include "builtins/builtins.h"
-#include "frontend/check/checker.h"
+#include "frontend/check/matrix_values.h"
 #include "frontend/check/spelling.h"
 
 namespace weft::checking {
@@ -13,9 +13,9 @@ WEFT_DIAGNOSTIC(MatrixTypeArguments, Error,
 WEFT_DIAGNOSTIC(MatrixUnknownUse, Error, "the use of a matrix must be 'matrix_a', 'matrix_b' or 'matrix_acc'");
 WEFT_DIAGNOSTIC(MatrixElementType, Error, "a '{0}' cannot hold '{1}'; its elements may be {2}", StringRef, const Type *,
                 StringRef);
-WEFT_DIAGNOSTIC(MatrixHeight, Error, "a '{0}' cannot have {1} rows; it may have 1 to 64", StringRef, std::int64_t);
-WEFT_DIAGNOSTIC(MatrixWidth, Error, "a '{0}' cannot have {1} columns; it may have 16, 32, 48 or 64", StringRef,
-                std::int64_t);
+WEFT_DIAGNOSTIC(MatrixHeight, Error, "a '{0}' cannot have {1} rows; it may have 1 to 256", StringRef, std::int64_t);
+WEFT_DIAGNOSTIC(MatrixWidth, Error, "a '{0}' cannot have {1} columns; it may have a multiple of 16 up to 256",
+                StringRef, std::int64_t);
 WEFT_DIAGNOSTIC(MatrixDepth, Error, "a '{0}' of {1} cannot have {2} {3}; it may have {4}", StringRef, StringRef,
                 std::int64_t, StringRef, std::string);
 WEFT_DIAGNOSTIC(MatrixUnknownOperation, Error, "there is no matrix operation called '{0}'{1}", StringRef, std::string);
@@ -27,8 +27,12 @@ WEFT_DIAGNOSTIC(MatrixNotWritable, Error, "'{0}' changes this matrix, so it cann
                 StringRef);
 WEFT_DIAGNOSTIC(MatrixUniformArgument, Error, "the {0} of '{1}' must be a uniform {2}, not '{3}'", StringRef, StringRef,
                 StringRef, const Type *);
-WEFT_DIAGNOSTIC(MatrixPointer, Error, "'{0}' needs a uniform pointer to '{1}' here, not '{2}'", StringRef, const Type *,
-                const Type *);
+WEFT_DIAGNOSTIC(MatrixPointer, Error,
+                "'{0}' needs a uniform pointer to {1}uniform int8, uint8, int32, bfloat16, float16 or float, not '{2}'",
+                StringRef, StringRef, const Type *);
+WEFT_DIAGNOSTIC(MatrixResultShape, Error, "the result of '{0}' must have {1}, so it cannot be a '{2}'", StringRef,
+                std::string, const Type *);
+WEFT_DIAGNOSTIC(MatrixWrongReduction, Error, "a reduction may be 'matrix_sum', 'matrix_min' or 'matrix_max'");
 WEFT_DIAGNOSTIC(MatrixWrongLayout, Error, "the layout of a '{0}' may be {1}", StringRef, StringRef);
 WEFT_DIAGNOSTIC(MatrixWrongUse, Error, "'matrix_mad(c, a, b)' needs a '{0}' here, not '{1}'", StringRef, const Type *);
 WEFT_DIAGNOSTIC(MatrixPairing, Error,
@@ -46,33 +50,13 @@ WEFT_DIAGNOSTIC(MatrixLength, Error,
 WEFT_DIAGNOSTIC(MatrixIndex, Error, "each program instance has elements 0 to {0} of this matrix, so there is no {1}",
                 unsigned, std::int64_t);
 
-constexpr std::int64_t kMostRows = 64;
+/// The most rows or columns.
+constexpr std::int64_t kLongestSide = 256;
 constexpr std::int64_t kColumnStep = 16;
-constexpr std::int64_t kMostColumns = 64;
-constexpr std::int64_t kMostDepthBytes = 256;
 
 StringRef nameOfUse(MatrixUse use) {
     constexpr std::array kNames{"matrix_a", "matrix_b", "matrix_acc"};
     return kNames[static_cast<unsigned>(use)];
-}
-
-std::optional<MatrixElement> elementOf(Scalar scalar) {
-    switch (scalar) {
-    case Scalar::Int8:
-        return MatrixElement::Int8;
-    case Scalar::UInt8:
-        return MatrixElement::UInt8;
-    case Scalar::BFloat16:
-        return MatrixElement::BFloat16;
-    case Scalar::Float16:
-        return MatrixElement::Float16;
-    case Scalar::Float:
-        return MatrixElement::Float;
-    case Scalar::Int32:
-        return MatrixElement::Int32;
-    default:
-        return std::nullopt;
-    }
 }
 
 std::int64_t numberIn(const Constant &constant) {
@@ -89,7 +73,7 @@ bool mayHoldEnumerator(const Type *type, StringRef name) {
 bool checkElement(Checker &checker, const Type *element, MatrixUse use, SourceLocation location) {
     const bool isSum = use == MatrixUse::Accumulator;
     const Scalar scalar = element->scalar;
-    if (element->kind == Type::Number && !element->isSoa() && elementOf(scalar) &&
+    if (element->kind == Type::Number && !element->isSoa() && isMatrixElement(scalar) &&
         (scalar == Scalar::Float || isSum == (scalar == Scalar::Int32)))
         return true;
     checker.report(location, MatrixElementType, nameOfUse(use), element,
@@ -99,20 +83,19 @@ bool checkElement(Checker &checker, const Type *element, MatrixUse use, SourceLo
 
 bool checkDepth(Checker &checker, std::int64_t depth, Scalar scalar, MatrixUse use, SourceLocation location) {
     const std::int64_t step = kGroupBytes / bytesOf(scalar);
-    const std::int64_t most = kMostDepthBytes / bytesOf(scalar);
-    if (depth >= step && depth <= most && depth % step == 0)
+    if (depth >= step && depth <= kLongestSide && depth % step == 0)
         return true;
     checker.report(location, MatrixDepth, nameOfUse(use), nameOf(scalar), depth,
                    use == MatrixUse::A ? "columns" : "rows",
-                   step == 1 ? llvm::formatv("1 to {0}", most).str()
-                             : llvm::formatv("a multiple of {0} from {0} to {1}", step, most).str());
+                   step == 1 ? llvm::formatv("1 to {0}", kLongestSide).str()
+                             : llvm::formatv("a multiple of {0} from {0} to {1}", step, kLongestSide).str());
     return false;
 }
 
 bool checkRows(Checker &checker, std::int64_t rows, Scalar scalar, MatrixUse use, SourceLocation location) {
     if (use == MatrixUse::B)
         return checkDepth(checker, rows, scalar, use, location);
-    if (rows >= 1 && rows <= kMostRows)
+    if (rows >= 1 && rows <= kLongestSide)
         return true;
     checker.report(location, MatrixHeight, nameOfUse(use), rows);
     return false;
@@ -121,7 +104,7 @@ bool checkRows(Checker &checker, std::int64_t rows, Scalar scalar, MatrixUse use
 bool checkColumns(Checker &checker, std::int64_t columns, Scalar scalar, MatrixUse use, SourceLocation location) {
     if (use == MatrixUse::A)
         return checkDepth(checker, columns, scalar, use, location);
-    if (columns >= kColumnStep && columns <= kMostColumns && columns % kColumnStep == 0)
+    if (columns >= kColumnStep && columns <= kLongestSide && columns % kColumnStep == 0)
         return true;
     checker.report(location, MatrixWidth, nameOfUse(use), columns);
     return false;
@@ -145,6 +128,10 @@ constexpr Operation kOperations[] = {
     {"matrix_store_checked", Builtin::MatrixStore, "m, pointer, stride, height, width, row, col, layout"},
     {"matrix_prefetch", Builtin::MatrixPrefetch, "m, pointer, stride, layout"},
     {"matrix_mad", Builtin::MatrixMad, "c, a, b", true},
+    {"matrix_convert", Builtin::MatrixMap, "to, from", true},
+    {"matrix_transpose", Builtin::MatrixTranspose, "to, from", true},
+    {"matrix_reduce_rows", Builtin::MatrixReduceRows, "to, from, how", true},
+    {"matrix_reduce_cols", Builtin::MatrixReduceColumns, "to, from, how", true},
     {"matrix_length", std::nullopt, "m"},
     {"matrix_get", Builtin::MatrixGet, "m, index"},
     {"matrix_set", Builtin::MatrixSet, "m, index, value", true},
@@ -169,6 +156,8 @@ public:
             return checker.invalid();
         if (operation.builtin == Builtin::MatrixMad)
             return checkProduct();
+        if (parameters.front() == "to")
+            return checkCopy();
         if ((!operation.builtin || is_contained(parameters, "index")) && elements() % checker.target.width != 0)
             return checker.fail(caretOf(0), MatrixLength, matrix->rows, matrix->columns, checker.target.width);
         if (!operation.builtin)
@@ -183,7 +172,7 @@ public:
             std::rotate(operands.end() - 5, operands.end() - 1, operands.end());
         if (operation.builtin == Builtin::MatrixSet)
             operands.push_back(checker.make<GangValue>(location, varyingOf(Scalar::Bool)));
-        return finish();
+        return stored && stored != matrix->scalar ? finishConverting() : finish();
     }
 
 private:
@@ -210,8 +199,83 @@ private:
         return call;
     }
 
+    /// A load or a store through a pointer to another type goes by way of a matrix of that type.
+    const Expr *finishConverting() {
+        const Type *between = matrixLike(checker, matrix, *stored, matrix->use);
+        const std::vector rest(operands.begin() + kMatrixOperands, operands.end());
+        if (operation.builtin == Builtin::MatrixLoad)
+            return assign(makeMatrix(checker, Builtin::MatrixLoad, between, rest, location));
+        operands = {convertMatrix(checker, checker.makeLoad(first), between)};
+        // A prefetch does not read its matrix.
+        if (operation.builtin == Builtin::MatrixPrefetch)
+            operands = {checker.addressOf(first, checker.types.pointerTo(matrix, Variability::Uniform))};
+        appendShape(checker, operands, between, location);
+        llvm::append_range(operands, rest);
+        return finish();
+    }
+
+    /// Sets the first matrix to `value`, converted.
+    const Expr *assign(const Expr *value) {
+        auto *assignment = checker.make<Assign>(location, matrix);
+        assignment->target = first;
+        assignment->value = convertMatrix(checker, value, matrix);
+        return isError(value) ? value : checker.makeConvert(assignment, checker.types.voidType());
+    }
+
+    /// The operations that take `to` and `from`.
+    const Expr *checkCopy() {
+        const Expr *source = checkMatrix(1, false);
+        if (!source)
+            return checker.invalid();
+        source = checker.value(source);
+        const Type *from = source->type;
+        if (parameters.back() == "how")
+            return checkReduction(source);
+        const bool transposes = operation.builtin == Builtin::MatrixTranspose;
+        const auto [rows, columns] =
+            transposes ? std::pair(from->columns, from->rows) : std::pair(from->rows, from->columns);
+        if (matrix->rows != rows || matrix->columns != columns)
+            return checker.fail(caretOf(0), MatrixResultShape, operation.name,
+                                llvm::formatv("{0} rows and {1} columns", rows, columns).str(), matrix);
+        if (transposes)
+            source = makeMatrix(checker, Builtin::MatrixTranspose,
+                                matrixLike(checker, matrix, from->scalar, matrix->use), source, location);
+        return assign(source);
+    }
+
+    const Expr *checkReduction(const Expr *source) {
+        const Type *from = source->type;
+        const bool isOfRows = operation.builtin == Builtin::MatrixReduceRows;
+        if (matrix->scalar != from->scalar ||
+            (isOfRows ? matrix->rows != from->rows : matrix->columns != from->columns))
+            return checker.fail(caretOf(0), MatrixResultShape, operation.name,
+                                llvm::formatv("{0} {1} of {2}", isOfRows ? from->rows : from->columns,
+                                              isOfRows ? "rows" : "columns", nameOf(from->scalar))
+                                    .str(),
+                                matrix);
+        const Scalar working = isFloating(from->scalar) ? Scalar::Float : Scalar::Int32;
+        const auto widened = [&](const Type *type) {
+            return matrixLike(checker, type, working, MatrixUse::Accumulator);
+        };
+        return assign(makeMatrix(checker, *operation.builtin, widened(matrix),
+                                 {convertMatrix(checker, source, widened(from)), checkOperand(2)}, location));
+    }
+
     /// Adds a matrix's address and shape, and returns its type; or null after an error.
     const Type *addMatrix(unsigned index, bool isChanged) {
+        const Expr *argument = checkMatrix(index, isChanged);
+        if (!argument)
+            return nullptr;
+        const Place *place = checker.asPlace(argument);
+        if (index == 0)
+            first = place;
+        operands.push_back(checker.addressOf(place, checker.types.pointerTo(place->type, Variability::Uniform)));
+        appendShape(checker, operands, place->type, location);
+        return place->type;
+    }
+
+    /// Null after an error.
+    const Expr *checkMatrix(unsigned index, bool isChanged) {
         const Expr *argument = checker.checkExpr(*written[index]);
         const Type *type = argument->type;
         const auto *place = dyn_cast<Place>(argument);
@@ -229,12 +293,7 @@ private:
             checker.report(caretOf(index), MatrixNotWritable, operation.name);
             return nullptr;
         }
-        operands.push_back(
-            checker.addressOf(checker.asPlace(argument), checker.types.pointerTo(type, Variability::Uniform)));
-        for (const unsigned number : {static_cast<unsigned>(*elementOf(type->scalar)), static_cast<unsigned>(type->use),
-                                      type->rows, type->columns})
-            operands.push_back(int32(number));
-        return type;
+        return argument;
     }
 
     const Expr *checkProduct() {
@@ -271,6 +330,8 @@ private:
         const auto *constant = dyn_cast<Constant>(argument);
         if (parameter == "layout")
             return checkLayout(argument, index);
+        if (parameter == "how")
+            return checkHow(argument, index);
         if (parameter != "index")
             return convert(argument, checker.uniformOf(Scalar::Int64));
         if (constant && (numberIn(*constant) < 0 || numberIn(*constant) >= length()))
@@ -293,12 +354,23 @@ private:
 
     const Expr *checkPointer(const Expr *argument, unsigned index) {
         const Type *type = argument->type;
-        const Type *element = checker.uniformOf(matrix->scalar);
         const bool isWritten = operation.builtin == Builtin::MatrixStore;
-        if (type->kind != Type::Pointer || !type->isUniform() || (isWritten && type->element->isConst) ||
-            (checker.unqualified(type->element) != element && type->element->kind != Type::Void))
-            return checker.fail(caretOf(index), MatrixPointer, operation.name, element, type);
+        const Type *element = type->kind == Type::Pointer ? type->element : type;
+        const bool isNumber = element->kind == Type::Number && element->isUniform() && isMatrixElement(element->scalar);
+        if (type->kind != Type::Pointer || !type->isUniform() || (isWritten && element->isConst) ||
+            (!isNumber && element->kind != Type::Void))
+            return checker.fail(caretOf(index), MatrixPointer, operation.name, isWritten ? "writable " : "", type);
+        if (isNumber)
+            stored = element->scalar;
         return argument;
+    }
+
+    const Expr *checkHow(const Expr *argument, unsigned index) {
+        const auto *constant = dyn_cast<Constant>(argument);
+        if (!mayHoldEnumerator(argument->type, "matrix_reduction") ||
+            (constant && constant->lanes.front() > static_cast<unsigned>(MatrixReduction::Max)))
+            return checker.fail(caretOf(index), MatrixWrongReduction);
+        return convert(argument, checker.uniformOf(Scalar::Int32));
     }
 
     const Expr *checkLayout(const Expr *argument, unsigned index) {
@@ -317,8 +389,11 @@ private:
     ArrayRef<const syntax::Expr *> written;
     SourceLocation location;
     llvm::SmallVector<StringRef, 8> parameters;
-    /// The type of the first argument.
+    /// The first argument and its type.
+    const Place *first = nullptr;
     const Type *matrix = nullptr;
+    /// What the pointer points to, if there is one and it has a type.
+    std::optional<Scalar> stored;
     std::vector<const Expr *> operands;
 };
 

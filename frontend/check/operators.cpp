@@ -1,6 +1,7 @@
 // Unary, binary and conditional operators, built in and overloaded.
 #include "frontend/check/arithmetic.h"
 #include "frontend/check/checker.h"
+#include "frontend/check/matrix_values.h"
 
 namespace weft::checking {
 
@@ -166,6 +167,8 @@ const Expr *applyUnary(Checker &checker, const syntax::Unary &written, const Exp
                                  written.location);
     if (written.op == syntax::UnaryOperator::Plus && (type->kind == Type::Struct || type->kind == Type::Pointer))
         return operand;
+    if (isMatrix(operand) && written.op == syntax::UnaryOperator::Negate)
+        return negateMatrix(checker, operand, written.location);
     bool isComplement = written.op == syntax::UnaryOperator::Complement;
     if (!isArithmeticOrVector(type) || (isComplement && isFloating(type->scalar)))
         return checker.fail(written.location, InvalidOperand, syntax::spelling(written.op), type);
@@ -225,6 +228,8 @@ const Expr *Checker::pointerAdd(const Expr *pointer, const Expr *index, bool sub
 const Expr *Checker::applyBinary(BinaryOp op, const Expr *left, const Expr *right, SourceLocation location) {
     if (isError(left) || isError(right))
         return invalid();
+    if (isMatrix(left) || isMatrix(right))
+        return applyToMatrices(*this, op, left, right, location);
     if (left->type->kind == Type::Pointer || right->type->kind == Type::Pointer)
         return applyToPointers(*this, op, left, right, location);
     bool isLeftFloating = isFloating(left->type->scalar);

@@ -1,6 +1,7 @@
 // Statements.
 #include "frontend/check/arithmetic.h"
 #include "frontend/check/checker.h"
+#include "frontend/check/matrix_values.h"
 
 namespace weft::checking {
 
@@ -325,6 +326,8 @@ private:
 
     const Expr *simpleValue(const syntax::Expr &written, StringRef statement) {
         const Expr *result = checker.checkValue(written);
+        if (isMatrix(result) && statement == "print")
+            return printableMatrix(checker, result);
         if (result->type->isSimple() || isError(result))
             return result;
         return checker.fail({written.location, written.range}, NotASimpleValue, statement, result->type);

@@ -4,3 +4,5 @@
 enum matrix_use { matrix_a, matrix_b, matrix_acc };
 
 enum matrix_layout { matrix_row_major, matrix_col_major, matrix_packed };
+
+enum matrix_reduction { matrix_sum, matrix_min, matrix_max };

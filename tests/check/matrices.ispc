@@ -13,7 +13,7 @@ void perLane(Tile tiles[], int i) {
     Tile c = tiles[i]; // error: lanes cannot each have their own 'matrix<float, 16, 16, matrix_acc>'
     Tile d = i > 0 ? tiles[0] : tiles[1]; // error: lanes cannot each have their own
     Tile e = {0}; // error: cannot be initialized with a list
-    Tile f = tiles[0] + tiles[1]; // error: '+' cannot be applied to
+    Tile f = ~tiles[0]; // error: '~' cannot be applied to
 }
 
 struct HoldsMatrix { matrix<float, 16, 16, matrix_acc> sums[2]; };

@@ -7,14 +7,14 @@ typedef matrix<int8, 16, 64> Short;
 typedef matrix<int8, 16, 64, matrix_packed> Use;
 // CHECK: :[[@LINE+1]]:9: error: a 'matrix_acc' cannot hold '{{.*}}int8'; its elements may be int32 or float
 typedef matrix<int8, 16, 16, matrix_acc> Element;
-// CHECK: :[[@LINE+1]]:22: error: a 'matrix_a' cannot have 65 rows; it may have 1 to 64
-typedef matrix<int8, 65, 64, matrix_a> Tall;
-// CHECK: :[[@LINE+1]]:26: error: a 'matrix_b' cannot have 24 columns; it may have 16, 32, 48 or 64
+// CHECK: :[[@LINE+1]]:22: error: a 'matrix_a' cannot have 257 rows; it may have 1 to 256
+typedef matrix<int8, 257, 64, matrix_a> Tall;
+// CHECK: :[[@LINE+1]]:26: error: a 'matrix_b' cannot have 24 columns; it may have a multiple of 16 up to 256
 typedef matrix<int8, 64, 24, matrix_b> Wide;
-// CHECK: :[[@LINE+1]]:26: error: a 'matrix_b' of bfloat16 cannot have 3 rows; it may have a multiple of 2 from 2 to 128
+// CHECK: :[[@LINE+1]]:26: error: a 'matrix_b' of bfloat16 cannot have 3 rows; it may have a multiple of 2 from 2 to 256
 typedef matrix<bfloat16, 3, 16, matrix_b> Deep;
 
-void calls(uniform int out[], const uniform int fixed[], uniform float floats[], int lane) {
+void calls(uniform int out[], const uniform int fixed[], uniform double doubles[], int lane) {
     matrix<int32, 2, 16, matrix_acc> c, several[2];
     const matrix<int32, 2, 16, matrix_acc> &view = c;
     matrix<int8, 2, 4, matrix_a> a;
@@ -34,9 +34,9 @@ void calls(uniform int out[], const uniform int fixed[], uniform float floats[],
     matrix_fill(c, lane);
     // CHECK: :[[@LINE+1]]:25: error: the stride of 'matrix_load' must be a uniform integer, not 'varying int32'
     matrix_load(c, out, lane);
-    // CHECK: :[[@LINE+1]]:20: error: 'matrix_load' needs a uniform pointer to 'uniform int32' here, not 'uniform float
-    matrix_load(c, floats, 16);
-    // CHECK: :[[@LINE+1]]:21: error: 'matrix_store' needs a uniform pointer to 'uniform int32' here, not 'const uniform int32
+    // CHECK: :[[@LINE+1]]:20: error: 'matrix_load' needs a uniform pointer to uniform int8, uint8, int32, bfloat16, float16 or float, not 'uniform double
+    matrix_load(c, doubles, 16);
+    // CHECK: :[[@LINE+1]]:21: error: 'matrix_store' needs a uniform pointer to writable uniform int8, uint8, int32, bfloat16, float16 or float, not 'const uniform int32
     matrix_store(c, fixed, 16);
     // CHECK: :[[@LINE+1]]:29: error: the layout of a 'matrix_acc' may be 'matrix_row_major' or 'matrix_col_major'; only a 'matrix_b' can be packed
     matrix_load(c, out, 16, matrix_packed);

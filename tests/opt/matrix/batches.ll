@@ -71,10 +71,10 @@ exit:
 
 ; A store between a load and the product keeps that load where it is.
 ; CHECK-LABEL: define void @overwritten_between
-; CHECK:         call void @weft.matrix.load.rows.a.32x64xi8(ptr %a, ptr %x,
-; CHECK-NEXT:    store i8 0, ptr %x
-; CHECK:         store ptr %a,
-; CHECK:         call void @weft.matrix.product
+; CHECK:         store <64 x i8>
+; CHECK:         store i8 0, ptr %x
+; CHECK:         getelementptr i8, ptr %a,
+; CHECK:         @llvm.x86.avx512.vpdpbusd
 define void @overwritten_between(ptr %x, ptr %b, ptr %c) {
   %a = alloca [2048 x i8], align 64
   call void @__ispc_matrix_load(ptr %a, i32 1, i32 0, i32 32, i32 64, ptr %x, i64 64, i32 0)
@@ -86,8 +86,7 @@ define void @overwritten_between(ptr %x, ptr %b, ptr %c) {
 ; The loop reads the sum, so each product runs at once.
 ; CHECK-LABEL: define void @sum_is_watched
 ; CHECK:       loop:
-; CHECK-NOT:     br
-; CHECK:         call void @weft.matrix.product
+; CHECK:         @llvm.x86.avx512.vpdpbusd
 ; CHECK:         %first = load i32, ptr %c
 ; CHECK:       exit:
 ; CHECK-NEXT:    ret void

@@ -25,7 +25,7 @@ define <8 x i32> @columns_of_a_sum(ptr %m) {
 }
 
 ; CHECK-LABEL: define <8 x i32> @rows_of_a_packed_operand
-; CHECK-NEXT:    ret <8 x i32> <i32 4, i32 5, i32 6, i32 7, i32 4, i32 5, i32 6, i32 7>
+; CHECK-NEXT:    ret <8 x i32> splat (i32 4)
 define <8 x i32> @rows_of_a_packed_operand(ptr %m) {
   %rows = call <8 x i32> @__ispc_matrix_row(ptr %m, i32 0, i32 1, i32 8, i32 16, i32 9)
   ret <8 x i32> %rows

@@ -26,10 +26,10 @@ export void linear(const uniform uint8 x[], const uniform int8 w[], const unifor
     matrix_store(c, out + col, n);
 }
 
-// With sixteen registers, bfloat16 is widened before the product too.
+// Without vdpbf16ps, bfloat16 is multiplied as floats.
 // CHECK-LABEL: {{^}}halves
-// VNNI:          call{{.*}}weft.matrix.product.bf16.32x32
-// AVX2:          call{{.*}}weft.matrix.widen.bf16.32x32
+// CHECK-NOT:     weft.matrix
+// CHECK:         vfmadd
 export void halves(const uniform bfloat16 x[], const uniform bfloat16 w[], uniform float out[]) {
     matrix<bfloat16, 32, 32, matrix_a> a;
     matrix<bfloat16, 32, 32, matrix_b> b;

@@ -1,4 +1,5 @@
 // RUN: %weft --target=avx2-i32x8 --remarks %s -o %t.o 2>&1 | FileCheck %s
+// RUN: %weft --target=avx2-i32x8 --remarks %s -o %t.o 2>&1 | FileCheck %s --check-prefix=CHECK-LOOPS
 #include <matrix.isph>
 
 typedef matrix<int32, 16, 16, matrix_acc> Sum;
@@ -49,4 +50,13 @@ export void multiplyArrays(const uniform uint8 x[], const uniform int8 w[], unif
     }
     for (uniform int i = 0; i < 2; ++i)
         for (uniform int j = 0; j < 2; ++j) matrix_store(c[i][j], out + i * 16 * 32 + j * 16, 32);
+}
+
+export void editElements(uniform int out[]) {
+    Sum c;
+    matrix_load(c, out, 16);
+    for (uniform int i = 0; i < matrix_length(c); ++i)
+        // CHECK-LOOPS: :[[@LINE+1]]:{{.*}} remark: this loop over elements is not fused with the code around it, because it does not work on each element by itself
+        matrix_set(c, i, rotate(matrix_get(c, i), 1));
+    matrix_store(c, out, 16);
 }

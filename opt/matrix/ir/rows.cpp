@@ -1,0 +1,110 @@
+#include "opt/matrix/ir/rows.h"
+
+#include "opt/ir/vectors.h"
+#include "opt/matrix/ir/control_flow.h"
+
+#include <llvm/IR/PatternMatch.h>
+
+namespace weft::matrix {
+namespace {
+
+using namespace llvm;
+
+Type *typeOf(Type *element, unsigned lanes) {
+    return lanes == 1 ? element : FixedVectorType::get(element, lanes);
+}
+
+/// A piece that is lower than a group, which is at most four bytes.
+Value *readPartOfGroups(IRBuilderBase &builder, const View &view, const Piece &piece) {
+    const unsigned bits = 8 * view.elementBytes();
+    const unsigned width = piece.columns.size;
+    Type *groupsType = typeOf(builder.getIntNTy(view.group * bits), width);
+    Value *groups = builder.CreateAlignedLoad(groupsType, view.address(builder, piece), Align(1));
+    Value *row = piece.rows.step % view.group == 0 ? builder.getInt64(piece.rows.offset) : piece.rows.start(builder);
+    Value *shift = builder.CreateMul(builder.CreateAnd(row, view.group - 1), builder.getInt64(bits));
+    shift = builder.CreateTrunc(shift, groupsType->getScalarType());
+    groups = builder.CreateLShr(groups, width == 1 ? shift : builder.CreateVectorSplat(width, shift));
+    return builder.CreateBitCast(builder.CreateTrunc(groups, groupsType->getWithNewBitWidth(piece.rows.size * bits)),
+                                 typeOf(view.element, piece.lanes()));
+}
+
+} // namespace
+
+void forEachSpan(IRBuilderBase &builder, unsigned total, unsigned size, unsigned unrolled,
+                 function_ref<void(ArrayRef<Span>)> body, MutableArrayRef<Value *> carried) {
+    const auto cut = [&](Span all) {
+        SmallVector<Span, 8> spans;
+        for (unsigned done = 0; done < all.size; done += spans.back().size)
+            spans.push_back(all.part(done, std::min(size, bit_floor(all.size - done))));
+        body(spans);
+    };
+    const unsigned step = size * unrolled;
+    if (total / step == 1)
+        cut(Span::at(builder, 0, step));
+    else if (total / step > 1)
+        emitLoop(builder, builder.getInt64(total / step), carried,
+                 [&](Value *index) { cut({builder.CreateNSWMul(index, builder.getInt64(step)), step, 0, step}); });
+    if (const unsigned rest = total % step)
+        cut(Span::at(builder, total - rest, rest));
+}
+
+View View::dense(Value *first, Type *element, BlockShape shape, unsigned group) {
+    View view{{first}, element, shape, group};
+    view.lines.stride = ConstantInt::get(Type::getInt64Ty(first->getContext()), view.lineBytes());
+    return view;
+}
+
+bool View::isDense() const {
+    return shape.rows == group || PatternMatch::match(lines.stride, PatternMatch::m_SpecificInt(lineBytes()));
+}
+
+unsigned View::elementBytes() const {
+    return element->isPointerTy() ? sizeof(std::uint64_t) : element->getScalarSizeInBits() / 8;
+}
+
+Value *View::address(IRBuilderBase &builder, const Piece &piece) const {
+    // The constant parts come last, so that the pieces of one iteration share the rest.
+    const bool isAligned = piece.rows.step % group == 0;
+    Value *row = isAligned ? piece.rows.base : piece.rows.start(builder);
+    const unsigned columnBytes = group * elementBytes();
+    Rows at = lines.below(builder, group == 1 ? row : builder.CreateLShr(row, Log2_32(group)))
+                  .after(builder, builder.CreateMul(piece.columns.base, builder.getInt64(columnBytes)));
+    if (isAligned && piece.rows.offset >= group)
+        at = at.below(builder, builder.getInt64(piece.rows.offset / group));
+    return ir::offsetBy(builder, at.first, piece.columns.offset * columnBytes);
+}
+
+Value *View::read(IRBuilderBase &builder, const Piece &piece) const {
+    const unsigned height = piece.rows.size, width = piece.columns.size;
+    if (height < group)
+        return readPartOfGroups(builder, *this, piece);
+    if (height == group || (shape.columns == 1 && isDense()))
+        return builder.CreateAlignedLoad(typeOf(element, piece.lanes()), address(builder, piece), Align(1));
+
+    SmallVector<Value *, 16> parts;
+    for (unsigned row = 0; row < height; row += group)
+        parts.push_back(builder.CreateAlignedLoad(FixedVectorType::get(element, group * width),
+                                                  address(builder, {piece.rows.part(row, group), piece.columns}),
+                                                  Align(1)));
+    SmallVector<int, 64> picks;
+    for (unsigned column = 0; column < width; ++column)
+        for (unsigned row = 0; row < height; ++row)
+            picks.push_back((row / group * width + column) * group + row % group);
+    return builder.CreateShuffleVector(ir::joinLanes(builder, parts), picks);
+}
+
+void View::write(IRBuilderBase &builder, const Piece &piece, Value *value) const {
+    builder.CreateAlignedStore(value, address(builder, piece), Align(1));
+}
+
+void emitPrefetch(IRBuilderBase &builder, Value *address, Prefetch purpose) {
+    constexpr unsigned kFirstLevel = 3;
+    constexpr unsigned kSecondLevel = 2;
+    constexpr unsigned kDataCache = 1;
+    builder.CreateIntrinsic(Intrinsic::prefetch, {address->getType()},
+                            {address, builder.getInt32(purpose == Prefetch::ForWriting),
+                             builder.getInt32(purpose == Prefetch::ForReadingLater ? kSecondLevel : kFirstLevel),
+                             builder.getInt32(kDataCache)});
+}
+
+} // namespace weft::matrix

@@ -1,0 +1,120 @@
+// A stretch of matrix code as a graph of values, from what it reads to what it writes.
+//
+// A value that is the same in every row has one row, and likewise for columns. Its users repeat it as they need.
+#pragma once
+
+#include "opt/context.h"
+#include "opt/matrix/ir/aliasing.h"
+
+#include <llvm/IR/ConstantRange.h>
+
+#include <deque>
+
+namespace weft::matrix {
+
+struct Node {
+    enum Kind : std::uint8_t {
+        /// `value` in every element.
+        Scalar,
+        /// Each element's coordinate, as an i32.
+        RowNumber,
+        ColumnNumber,
+        /// `block`, as it is before any of the graph's writes.
+        Read,
+        /// Element by element: `value` is an instruction to copy or a function of the gang, or else there is a
+        /// `formula`.
+        Map,
+        /// Its operand in memory, at the full `shape` and in lines of `group` rows.
+        Copy,
+        /// `operands[0] + operands[1] * operands[2]`. The left operand is a `Copy`.
+        Product,
+        /// Over the side that is 1 in `shape` and not in the operand's.
+        Reduce,
+        /// Of a `Copy`, to the layout of `block.shape`.
+        Transpose,
+        /// Of its operand to `block`.
+        Write,
+    };
+    using Formula = std::function<llvm::Value *(llvm::IRBuilderBase &, llvm::ArrayRef<llvm::Value *>)>;
+
+    Kind kind = Scalar;
+    llvm::Type *element = nullptr;
+    BlockShape shape{1, 1};
+    llvm::SmallVector<Node *, 3> operands;
+
+    llvm::Value *value = nullptr;
+    Formula formula;
+    StoredBlock block;
+    /// What a `Read`, a `Write` or a `Map` that gathers may touch.
+    std::optional<Memory> memory;
+    unsigned group = 1;
+    ProductKind productKind = ProductKind::Float;
+    bool usesTiles = false;
+    MatrixReduction reduction = MatrixReduction::Sum;
+
+    /// For a `Write`: whether it is to a variable, and the nodes whose memory it may change.
+    bool isToVariable = false;
+    llvm::SmallVector<Node *, 2> overwritten;
+
+    /// Operands come before their users.
+    unsigned number = 0;
+    llvm::DebugLoc position;
+    /// Whether it depends on memory, and about how many instructions it takes to compute one vector of it from there.
+    bool isData = false;
+    unsigned weight = 0;
+
+    /// What fusion decides: a root has a kernel of its own, and is kept in memory for its users.
+    bool isRoot = false;
+    unsigned users = 0;
+
+    /// The weight of a call, a division or a product.
+    static constexpr unsigned kHeavy = 100;
+    /// Whether this is a `Map` that works only on vectors of the gang's width.
+    bool needsGang() const;
+    /// Whether this is a `Map` that takes many instructions.
+    bool isHeavyMap() const;
+    /// Whether it is better computed again than kept in memory.
+    bool isLight() const { return weight <= 4; }
+};
+
+/// Whether a `Map` can copy this instruction of a function on elements.
+bool isElementWise(const llvm::Instruction &instruction);
+
+/// The bits that the elements of an integer node may have.
+llvm::ConstantRange rangeOf(const Node &node);
+
+/// Makes nodes. Shapes that are passed in are those of the program's matrices.
+class Graph {
+public:
+    explicit Graph(const PassContext &context) : context(context) {}
+
+    Node *scalar(llvm::Value *value);
+    Node *read(const StoredBlock &block, const Memory &memory);
+    /// `node` inside the bounds, and zero outside.
+    Node *within(Node *node, BlockShape shape, const Bounds &bounds);
+    /// Each of `arguments` stands for a parameter of `function`.
+    Node *map(llvm::Function &function, BlockShape shape, llvm::ArrayRef<Node *> arguments);
+    Node *product(const llvm::CallInst &mad, bool usesTiles, Node *sum, Node *left, Node *right);
+    Node *reduce(Node *node, BlockShape shape, bool isOfRows, MatrixReduction reduction);
+    Node *transpose(Node *node, const MatrixShape &result);
+    Node *write(Node *node, const StoredBlock &block, const Memory &memory);
+
+    std::deque<Node> nodes;
+    /// In the order in which they are to be done.
+    llvm::SmallVector<Node *, 4> writes;
+    /// Of the nodes that are made next.
+    llvm::DebugLoc position;
+
+private:
+    Node *add(Node node);
+    Node *coordinate(Node::Kind kind, BlockShape shape, llvm::LLVMContext &types);
+    Node *apply(llvm::Type *element, llvm::ArrayRef<Node *> operands, llvm::Value *pattern, Node::Formula formula = {});
+    Node *isInside(Node::Kind side, BlockShape shape, const Bounds &bounds);
+    Node *zeroUnless(Node *condition, Node *node);
+    Node *copy(Node *node, BlockShape shape, unsigned group);
+    Node *widen(Node *node, MatrixElement element);
+
+    const PassContext &context;
+};
+
+} // namespace weft::matrix

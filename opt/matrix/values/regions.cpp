@@ -1,0 +1,306 @@
+#include "opt/matrix/values/regions.h"
+
+#include "builtins/calls.h"
+
+#include <llvm/ADT/BitVector.h>
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+namespace weft::matrix {
+namespace {
+
+using namespace llvm;
+
+/// So that the work on a graph takes a time in step with the length of the function.
+constexpr unsigned kMostOperations = 256;
+
+BlockShape sizeOf(const MatrixShape &shape) {
+    return {shape.rows, shape.columns};
+}
+
+/// What each operation does to matrices, given that some products find their operands where those were loaded from.
+class Operations {
+public:
+    Operations(Function &function, const ProductPlan &plan, const Aliasing &aliasing) : aliasing(aliasing) {
+        for (const auto &[mad, step] : plan.immediate)
+            steps[mad] = &step;
+        for (const Batch &batch : plan.batches) {
+            for (const Step &step : batch.steps) {
+                steps[step.mad] = &step;
+                ofBatches.insert(step.mad);
+            }
+            ofBatches.insert_range(std::array{batch.fill, batch.store});
+        }
+        findLiveVariables(function);
+    }
+
+    /// The load that a product reads in place of a variable, or null.
+    CallInst *loadFor(const Instruction &operation, const MatrixAccess &access) const {
+        const Step *step = access.operand == 0 ? nullptr : steps.lookup(&operation);
+        return step ? step->sourceOf(static_cast<Operand>(access.operand / kMatrixOperands)).load : nullptr;
+    }
+
+    /// Whether an operation is lowered by other means, which need its matrices whole and in their homes.
+    bool isForeign(const Instruction &operation) const {
+        return ofBatches.contains(&operation) || builtinOf(&operation) == Builtin::MatrixGet ||
+               builtinOf(&operation) == Builtin::MatrixSet;
+    }
+
+    /// Those that an operation really touches.
+    SmallVector<MatrixAccess, 4> accessesOf(Instruction &operation) const {
+        auto accesses = aliasing.accessesOf(operation);
+        erase_if(accesses,
+                 [&](const MatrixAccess &access) { return isNoModRef(access.effect) || loadFor(operation, access); });
+        return accesses;
+    }
+
+    bool isLiveAfter(Value *variable, const Instruction &operation) const {
+        return liveAfter.at(&operation).test(indexOf(variable));
+    }
+
+private:
+    unsigned indexOf(Value *variable) const { return aliasing.variables.find(variable) - aliasing.variables.begin(); }
+
+    void findLiveVariables(Function &function) {
+        DenseMap<const BasicBlock *, BitVector> liveIn;
+        for (bool changed = true; std::exchange(changed, false);)
+            for (BasicBlock *block : post_order(&function)) {
+                BitVector live(aliasing.variables.size());
+                for (const BasicBlock *next : successors(block))
+                    live |= liveIn[next];
+                for (Instruction &instruction : reverse(*block))
+                    for (const auto [index, access] : enumerate(accessesOf(instruction))) {
+                        if (index == 0)
+                            liveAfter[&instruction] = live;
+                        if (aliasing.isVariable(access.matrix.home))
+                            live[indexOf(access.matrix.home)] = isRefSet(access.effect);
+                    }
+                changed |= std::exchange(liveIn[block], live) != live;
+            }
+    }
+
+    const Aliasing &aliasing;
+    DenseMap<const Instruction *, const Step *> steps;
+    SmallPtrSet<const Instruction *, 16> ofBatches;
+    DenseMap<const Instruction *, BitVector> liveAfter;
+};
+
+class RegionFinder {
+public:
+    RegionFinder(Function &function, const ProductPlan &plan, Aliasing &aliasing, const PassContext &context,
+                 function_ref<bool(const CallInst &)> usesTiles)
+        : function(function), aliasing(aliasing), context(context), usesTiles(usesTiles),
+          operations(function, plan, aliasing) {
+        for (const auto &[variable, shape] : aliasing.variables)
+            extents[variable] = {1, 1};
+        for (Instruction &instruction : instructions(function))
+            if (operations.isForeign(instruction))
+                for (const MatrixAccess &access : operations.accessesOf(instruction))
+                    extents[access.matrix.home] = sizeOf(access.matrix.shape);
+    }
+
+    /// Variables start as single values, and grow until they can hold all that they are given.
+    std::vector<Region> find() {
+        do {
+            regions.clear();
+            hasGrown = false;
+            for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&function)) {
+                for (Instruction &instruction : *block)
+                    visit(instruction);
+                close();
+            }
+        } while (hasGrown);
+        return std::move(regions);
+    }
+
+private:
+    void visit(Instruction &instruction) {
+        const auto accesses = operations.accessesOf(instruction);
+        if (accesses.empty() ? isInTheWay(instruction) : operations.isForeign(instruction))
+            return close();
+        if (accesses.empty())
+            return;
+        if (region.operations.size() == kMostOperations || readsWhatIsWritten(instruction))
+            close();
+        if (!region.graph)
+            region.graph = std::make_unique<Graph>(context);
+        region.graph->position = instruction.getDebugLoc();
+        region.operations.push_back(&instruction);
+        add(instruction);
+        if (context.settings.optLevel == 0)
+            close();
+    }
+
+    /// Whether the region cannot wait until after another instruction.
+    bool isInTheWay(Instruction &instruction) {
+        return region.graph && instruction.mayReadOrWriteMemory() && any_of(region.graph->nodes, [&](const Node &node) {
+                   const ModRefInfo effect =
+                       node.memory ? aliasing.effectOn(instruction, *node.memory) : ModRefInfo::NoModRef;
+                   return node.kind == Node::Write ? isModOrRefSet(effect) : isModSet(effect);
+               });
+    }
+
+    /// The region's last write that may overlap `memory`, or null.
+    Node *lastWriteTo(const Memory &memory) {
+        if (region.graph)
+            for (Node *write : reverse(region.graph->writes))
+                if (aliasing.mayOverlap(*write->memory, memory))
+                    return write;
+        return nullptr;
+    }
+
+    /// All of a graph's reads come before its writes.
+    bool readsWhatIsWritten(Instruction &operation) {
+        SmallVector<Value *, 2> arrays;
+        if (builtinOf(&operation) != Builtin::MatrixStore)
+            arrays = arraysOf(operation);
+        for (const MatrixAccess &access : aliasing.accessesOf(operation)) {
+            if (const CallInst *load = operations.loadFor(operation, access))
+                append_range(arrays, arraysOf(*load));
+            else if (const Node *write = isRefSet(access.effect) ? lastWriteTo(memoryOf(access.matrix)) : nullptr)
+                if (write->block != blockOf(access.matrix))
+                    return true;
+        }
+        return any_of(arrays, [&](const Value *array) { return lastWriteTo(memoryAround(array)); });
+    }
+
+    /// As much of a variable as is kept.
+    Matrix keptPartOf(const Matrix &matrix) {
+        const BlockShape extent = extents.at(matrix.home);
+        if (extent == sizeOf(matrix.shape))
+            return matrix;
+        return {matrix.home, {matrix.shape.element, MatrixRole::Left, extent.rows, extent.columns}};
+    }
+
+    Node *valueOf(const Matrix &matrix) {
+        if (!aliasing.isVariable(matrix.home)) {
+            const Node *write = lastWriteTo(memoryOf(matrix));
+            return write ? write->operands[0] : region.graph->read(blockOf(matrix), memoryOf(matrix));
+        }
+        Node *assigned = values.lookup(matrix.home);
+        return assigned ? assigned : region.graph->read(blockOf(keptPartOf(matrix)), memoryOf(matrix));
+    }
+
+    Node *valueLoadedBy(const CallInst &load) {
+        return region.graph->read(blockOf(load), memoryAround(arraysOf(load).front()));
+    }
+
+    void assign(const Matrix &matrix, Node *value) {
+        if (aliasing.isVariable(matrix.home)) {
+            values[matrix.home] = value;
+            return;
+        }
+        erase_if(region.graph->writes, [&](const Node *write) { return write->block == blockOf(matrix); });
+        region.graph->write(value, blockOf(matrix), memoryOf(matrix));
+    }
+
+    void add(Instruction &operation) {
+        const auto accesses = aliasing.accessesOf(operation);
+        SmallVector<Node *, 4> operands;
+        for (const MatrixAccess &access : accesses)
+            if (const CallInst *load = operations.loadFor(operation, access))
+                operands.push_back(valueLoadedBy(*load));
+            else if (isRefSet(access.effect))
+                operands.push_back(valueOf(access.matrix));
+        const auto &call = cast<CallInst>(operation);
+        if (builtinOf(&call) == Builtin::MatrixStore)
+            region.graph->write(operands[0], blockOf(call), memoryAround(arraysOf(call).front()));
+        else
+            assign(accesses.front().matrix, isa<MemCpyInst>(call) ? operands[0] : resultOf(call, operands));
+    }
+
+    Node *resultOf(const CallInst &call, ArrayRef<Node *> operands) {
+        Graph &graph = *region.graph;
+        const MatrixShape shape = matrixOf(call).shape;
+        switch (const Builtin builtin = *builtinOf(&call)) {
+        case Builtin::MatrixFill: {
+            Node *value = graph.scalar(call.getArgOperand(kMatrixOperands));
+            const std::optional<Bounds> bounds = boundsOf(call, kMatrixOperands + 1);
+            return bounds ? graph.within(value, sizeOf(shape), *bounds) : value;
+        }
+        case Builtin::MatrixLoad:
+            return valueLoadedBy(call);
+        case Builtin::MatrixMad:
+            return graph.product(call, usesTiles(call), operands[0], operands[1], operands[2]);
+        case Builtin::MatrixTranspose:
+            return graph.transpose(operands[0], shape);
+        case Builtin::MatrixMap:
+            return graph.map(functionOf(call), sizeOf(shape), argumentsOf(call, operands));
+        default: {
+            const auto how = cast<ConstantInt>(call.getArgOperand(kHowOperand))->getZExtValue();
+            return graph.reduce(operands[0], sizeOf(matrixOf(call, Operand::Left).shape),
+                                builtin == Builtin::MatrixReduceRows, static_cast<MatrixReduction>(how));
+        }
+        }
+    }
+
+    /// The matrices of a map, with its other operands among them.
+    SmallVector<Node *> argumentsOf(const CallInst &map, ArrayRef<Node *> matrices) {
+        SmallVector<Node *> arguments;
+        for (unsigned operand = kMatrixOperands + 1; operand < map.arg_size();) {
+            const bool isMatrix = functionOf(map).getArg(arguments.size())->getType()->isVectorTy();
+            arguments.push_back(isMatrix ? matrices.consume_front() : region.graph->scalar(map.getArgOperand(operand)));
+            operand += isMatrix ? kMatrixOperands : 1;
+        }
+        return arguments;
+    }
+
+    void writeBack(Value *variable, Node *value) {
+        const Matrix matrix{variable, aliasing.variables.lookup(variable)};
+        BlockShape &extent = extents[variable];
+        const BlockShape needed{std::max(extent.rows, value->shape.rows),
+                                std::max(extent.columns, value->shape.columns)};
+        hasGrown |= std::exchange(extent, needed) != needed;
+        const StoredBlock block = blockOf(keptPartOf(matrix));
+        if (value->kind != Node::Read || value->block != block) {
+            region.graph->position = value->position;
+            region.graph->write(value, block, memoryOf(matrix))->isToVariable = true;
+        }
+    }
+
+    void close() {
+        if (!region.graph)
+            return;
+        Graph &graph = *region.graph;
+        for (const auto &[variable, value] : values)
+            if (operations.isLiveAfter(variable, *region.operations.back()))
+                writeBack(variable, value);
+        values.clear();
+        // A value is computed straight into its variable, where its other users then find it.
+        sort(graph.writes, [](const Node *first, const Node *second) {
+            const auto turnOf = [](const Node *write) {
+                return std::pair((write->isToVariable ? write->operands[0] : write)->number, write->number);
+            };
+            return turnOf(first) < turnOf(second);
+        });
+        for (Node *write : graph.writes)
+            for (Node &node : graph.nodes)
+                if (node.kind != Node::Write && node.memory && aliasing.mayOverlap(*node.memory, *write->memory))
+                    write->overwritten.push_back(&node);
+        regions.push_back(std::exchange(region, {}));
+    }
+
+    Function &function;
+    Aliasing &aliasing;
+    const PassContext &context;
+    function_ref<bool(const CallInst &)> usesTiles;
+    Operations operations;
+
+    /// The rows and columns that each variable keeps.
+    DenseMap<Value *, BlockShape> extents;
+    bool hasGrown = false;
+    std::vector<Region> regions;
+    /// The one that is being found, and the variables that it has assigned.
+    Region region;
+    MapVector<Value *, Node *> values;
+};
+
+} // namespace
+
+std::vector<Region> findRegions(Function &function, const ProductPlan &plan, Aliasing &aliasing,
+                                const PassContext &context, function_ref<bool(const CallInst &)> usesTiles) {
+    return RegionFinder(function, plan, aliasing, context, usesTiles).find();
+}
+
+} // namespace weft::matrix
