@@ -8,6 +8,7 @@
 #include "codegen/instrument.h"
 #include "compiler/dependencies.h"
 #include "compiler/files.h"
+#include "compiler/parallel_back_end.h"
 #include "compiler/threads.h"
 #include "opt/lower/stack_probes.h"
 #include "opt/pipeline.h"
@@ -17,7 +18,6 @@
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/Support/BuryPointer.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/Threading.h>
 #include <llvm/Support/TimeProfiler.h>
 
 #include <atomic>
@@ -26,9 +26,6 @@ namespace weft {
 namespace {
 
 WEFT_DIAGNOSTIC(CannotRead, Error, "cannot read '{0}': {1}", llvm::StringRef, std::string);
-
-/// So many of their stacks still fit in 4 GB of address space.
-constexpr unsigned kMostThreads = 6;
 
 /// "a.b.o" and "_avx2" give "a.b_avx2.o".
 std::string withSuffix(llvm::StringRef path, llvm::StringRef suffix) {
@@ -170,19 +167,14 @@ private:
         return invocation.outputKind == OutputKind::Ir || invocation.outputKind == OutputKind::UnoptimisedIr;
     }
 
-    size_t threadCount() const {
-        if (variants.size() == 1 || invocation.inspection.printAfterEach)
-            return 1;
-        return std::min<size_t>({variants.size(), llvm::hardware_concurrency().compute_thread_count(), kMostThreads});
-    }
-
     /// Unless there have been errors, runs `step` on each variant, on as many threads as help.
     void forEachVariant(llvm::function_ref<void(Variant &)> step) {
         if (hasErrors)
             return;
         const bool isTraced = llvm::timeTraceProfilerEnabled();
+        const size_t threads = invocation.inspection.printAfterEach ? 1 : threadsFor(variants.size());
         std::atomic<size_t> next = 0;
-        const std::optional<Message> failure = runOnThreads(threadCount(), [&] {
+        const std::optional<Message> failure = runOnThreads(threads, [&] {
             const bool startsTrace = isTraced && !llvm::timeTraceProfilerEnabled();
             if (startsTrace)
                 llvm::timeTraceProfilerInitialize(invocation.timeTraceGranularity, "weft");
@@ -255,7 +247,7 @@ private:
     }
 
     void emit(Variant &variant) {
-        emit(*variant.module, *variant.machine, variant.output);
+        emit(variant, *variant.module, *variant.machine, variant.output);
         if (dispatcher && &dispatcher->getContext() == &variant.context)
             finishDispatcher(variant);
     }
@@ -265,10 +257,11 @@ private:
         if (invocation.settings.sanitizeAddress)
             llvm::cantFail(runPasses({"asan"}, *dispatcher, *dispatcherMachine,
                                      {owner.target, owner.settings, owner.diagnostics}, invocation.inspection));
-        emit(*dispatcher, *dispatcherMachine, dispatcherOutput);
+        emit(owner, *dispatcher, *dispatcherMachine, dispatcherOutput);
     }
 
-    void emit(llvm::Module &module, llvm::TargetMachine &machine, llvm::SmallString<0> &output) const {
+    void emit(Variant &variant, llvm::Module &module, llvm::TargetMachine &machine,
+              llvm::SmallString<0> &output) const {
         if (invocation.outputKind != OutputKind::UnoptimisedIr)
             lower::probeStacks(module);
         llvm::raw_svector_ostream out(output);
@@ -282,7 +275,17 @@ private:
         else if (invocation.outputKind == OutputKind::Assembly)
             emitMachineCode(module, machine, llvm::CodeGenFileType::AssemblyFile, out);
         else
-            emitMachineCode(module, machine, llvm::CodeGenFileType::ObjectFile, out);
+            emitObject(variant, module, machine, out);
+    }
+
+    void emitObject(Variant &variant, llvm::Module &module, llvm::TargetMachine &machine,
+                    llvm::raw_pwrite_stream &out) const {
+        // Several targets keep the cores busy by themselves.
+        if (variants.size() > 1 || variant.settings.debugInfo || !suitsParallelBackEnd(module))
+            return emitMachineCode(module, machine, llvm::CodeGenFileType::ObjectFile, out);
+        if (std::optional<Message> failure =
+                emitObjectInParallel(module, [&] { return machineFor(variant.target, variant.settings); }, out))
+            variant.laterMessages.push_back(std::move(*failure));
     }
 
     void addHeaders() {

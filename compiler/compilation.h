@@ -20,7 +20,7 @@ struct Variant {
     llvm::raw_null_ostream discarded;
     /// One for all the source files, since the optimiser mixes their code. Its source manager has the trees' locations.
     Diagnostics diagnostics;
-    /// Of the files that follow one with errors.
+    /// Of the files that follow one with errors, or of a thread of the back end that was stopped.
     std::vector<Message> laterMessages;
     /// One of each for each source file, up to the first with errors.
     std::vector<Analysis> analyses;

@@ -3,6 +3,7 @@
 #include "compiler/threads.h"
 
 #include <llvm/Support/ErrorHandling.h>
+#include <llvm/Support/Threading.h>
 
 #include <pthread.h>
 
@@ -17,6 +18,8 @@ namespace {
 
 /// The stages recurse as deeply as the program nests. Only the pages that are used cost memory.
 constexpr size_t kStackBytes = 256U << 20;
+/// So many stacks still fit in 4 GB of address space.
+constexpr size_t kMostThreads = 6;
 constexpr const char *kOutOfMemory = "out of memory";
 
 struct Thread {
@@ -46,19 +49,15 @@ void *runThread(void *thread) {
     return nullptr;
 }
 
-/// Drops those of `threads` that cannot start.
-void startAndJoin(std::vector<Thread> &threads) {
+/// Starts as many of `threads` as it can, and returns those.
+llvm::MutableArrayRef<Thread> start(llvm::MutableArrayRef<Thread> threads) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, kStackBytes);
-    size_t started = 0;
-    while (started < threads.size() &&
-           pthread_create(&threads[started].handle, &attributes, runThread, &threads[started]) == 0)
-        ++started;
+    const auto started = threads.take_while(
+        [&](Thread &thread) { return pthread_create(&thread.handle, &attributes, runThread, &thread) == 0; });
     pthread_attr_destroy(&attributes);
-    threads.resize(started);
-    for (const Thread &thread : threads)
-        pthread_join(thread.handle, nullptr);
+    return started;
 }
 
 /// Returns only on another kind of thread.
@@ -75,14 +74,20 @@ Message errorSaying(const std::string &text) {
 
 } // namespace
 
+size_t threadsFor(size_t jobs) {
+    return jobs == 1 ? 1 : std::min<size_t>({jobs, llvm::hardware_concurrency().compute_thread_count(), kMostThreads});
+}
+
 std::optional<Message> runOnThreads(size_t count, llvm::function_ref<void()> work) {
     std::vector<Thread> threads(count, {work});
-    if (count == 1 && current)
+    const bool takesPart = current != nullptr;
+    const auto started = start(llvm::MutableArrayRef(threads).drop_front(takesPart ? 1 : 0));
+    if (takesPart)
         runHere(threads.front());
-    else
-        startAndJoin(threads);
+    for (const Thread &thread : started)
+        pthread_join(thread.handle, nullptr);
 
-    if (threads.empty())
+    if (started.empty() && !takesPart)
         return errorSaying("cannot start a thread: out of memory, or too many threads");
     for (const Thread &thread : threads)
         if (*thread.failure)

@@ -9,9 +9,12 @@
 
 namespace weft {
 
-/// Runs `work` on up to `count` new threads at once, and waits for them. Each has a large stack, the C locale and the
-/// default floating-point environment. Returns an error if no thread could start, or if one was stopped. A caller that
-/// is such a thread already does the work of one itself.
+/// How many threads are worth having for so many jobs.
+size_t threadsFor(size_t jobs);
+
+/// Runs `work` on up to `count` threads at once, and waits for them. Each has a large stack, the C locale and the
+/// default floating-point environment. If the caller is such a thread, it is one of them. Returns an error if no thread
+/// could start, or if one was stopped.
 std::optional<Message> runOnThreads(size_t count, llvm::function_ref<void()> work);
 
 /// From now on, running out of memory or a fatal error of LLVM's stops only the thread of `runOnThreads` that meets
