@@ -24,6 +24,12 @@ const weft_program *buildSafely(const weft_input *input, Goal goal) {
 
 } // namespace
 
+/// The linker sends the library's static destructors here. As the process exits, another thread may be compiling, and
+/// the application's own destructors may yet call weft_free.
+extern "C" int __wrap___cxa_atexit(void (* /*destroy*/)(void *), void * /*object*/, void * /*library*/) {
+    return 0;
+}
+
 const weft_program *weft_compile(const weft_input *input) {
     return buildSafely(input, Goal::Compile);
 }

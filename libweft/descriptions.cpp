@@ -111,6 +111,7 @@ private:
         result.name = arena.keep(type->enumDecl->name);
         result.element = describe(types.number(type->scalar, Variability::Uniform), types);
         std::vector<weft_enumerator> enumerators;
+        enumerators.reserve(type->enumDecl->enumerators.size());
         for (const Enumerator &enumerator : type->enumDecl->enumerators)
             enumerators.push_back({arena.keep(enumerator.name), static_cast<std::int64_t>(enumerator.value)});
         result.enumerators = arena.keep(enumerators, result.count);

@@ -9,7 +9,10 @@ namespace weft::python {
 
 /// `type` without the arrays around it.
 inline const weft_type &innermost(const weft_type &type) {
-    return type.kind == WEFT_ARRAY ? innermost(*type.element) : type;
+    const weft_type *element = &type;
+    while (element->kind == WEFT_ARRAY)
+        element = element->element;
+    return *element;
 }
 
 /// While it lives, the array's owner keeps the memory where it is.

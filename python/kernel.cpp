@@ -3,6 +3,7 @@
 #include "kernel.h"
 
 #include "arrays.h"
+#include "gil.h"
 
 #include <pybind11/pybind11.h>
 
@@ -54,7 +55,7 @@ public:
             documentation += ", " + nameOf(parameter);
         }
         documentation += std::string(")\n--\n\n") + function.signature;
-        definition = {function.name, reinterpret_cast<PyCFunction>(reinterpret_cast<void *>(enter)),
+        definition = {function.name, reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(enter)),
                       METH_FASTCALL | METH_KEYWORDS, documentation.c_str()};
     }
 
@@ -87,9 +88,7 @@ private:
             arguments[index] = convert(values[index], index, frame);
 
         std::byte *result = frame.allocate(*function.result);
-        PyThreadState *thread = PyEval_SaveThread();
-        function.call(arguments.data(), result);
-        PyEval_RestoreThread(thread);
+        withoutGil([&] { function.call(arguments.data(), result); });
         py::object value = load(*function.result, result);
         return conversions.wrapResult.is_none() ? value : conversions.wrapResult(value);
     }

@@ -1,4 +1,5 @@
 // weft._native: libweft's structs and weft_load, for the package's Python code. weft/_native.pyi lists them.
+#include "gil.h"
 #include "kernel.h"
 
 #include <pybind11/pybind11.h>
@@ -45,8 +46,9 @@ Program loadProgram(const std::vector<File> &sources, const std::vector<File> &h
 
     const weft_input input{sourceFiles.data(), sourceFiles.size(), headerFiles.data(), headerFiles.size(),
                            words.data(),       words.size(),       addresses.data(),   addresses.size()};
-    const py::gil_scoped_release released;
-    return Program(const_cast<weft_program *>(weft_load(&input)));
+    Program program;
+    withoutGil([&] { program.reset(const_cast<weft_program *>(weft_load(&input))); });
+    return program;
 }
 
 /// The getter of a string that may quote a path, which need not be UTF-8.
@@ -122,7 +124,7 @@ void bindPrograms(py::module_ &module) {
         .def_property_readonly("diagnostics", list(&weft_program::diagnostics, &weft_program::diagnostic_count))
         .def_property_readonly("functions", list(&weft_program::functions, &weft_program::function_count))
         .def_property_readonly("types", list(&weft_program::types, &weft_program::type_count))
-        .def("bind", [](py::object self, size_t index, py::object kept, py::object dtypeOf, py::object wrapResult) {
+        .def("bind", [](py::handle self, size_t index, py::handle kept, py::object dtypeOf, py::object wrapResult) {
             return makeKernel(self.cast<const weft_program &>().functions[index], py::make_tuple(self, kept),
                               {std::move(dtypeOf), std::move(wrapResult)});
         });

@@ -52,6 +52,7 @@ config.substitutions += [
     ("%tile-emulator", paths["tile_emulator"]),
     ("%tile-flags", " ".join(machine.TILE_FLAGS)),
     ("%libweft", f"-I{include} -I{include}/weft -L{build}/lib -Wl,-rpath,{build}/lib -lweft"),
+    ("%load", str(build / "tests/embedding/load")),
     ("%package-python", f"env PYTHONPATH={build}/python {paths['package_python']}"),
     ("%python", sys.executable),
     ("%root", str(tests.parent)),

@@ -17,6 +17,7 @@ import re
 import types
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from . import _native, _types
@@ -86,7 +87,7 @@ def compile(
         if isinstance(given, str):
             raise TypeError(f"compile(): argument '{name}' must be a list, not str")
     words = [_definition(name, value) for name, value in (defines or {}).items()]
-    words += [f"-I{os.path.normpath(folder)}" for folder in include_dirs]
+    words += [f"-I{Path(folder)}" for folder in include_dirs]
     words += [f"--target={target}"] if target else []
     symbols = dict(symbols or {})
     program = _native.load(
