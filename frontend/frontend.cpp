@@ -9,11 +9,14 @@
 
 namespace weft {
 
-Analysis analyse(const Source &source, const Target &target, const Settings &settings, Diagnostics &diagnostics) {
+namespace {
+
+Analysis parseAndCheck(const Source &source, const Target &target, const Settings &settings, Diagnostics &diagnostics,
+                       SourceIndex *index) {
     llvm::BumpPtrAllocator arena;
     syntax::Library library(settings.standardLibrary, diagnostics);
     syntax::Preprocessor preprocessor(source, target, settings, diagnostics);
-    const auto declarations = [&] {
+    const syntax::TranslationUnit unit = [&] {
         const llvm::TimeTraceScope timer("Parse");
         preprocessor.start(library);
         return syntax::parse(
@@ -21,11 +24,25 @@ Analysis analyse(const Source &source, const Target &target, const Settings &set
     }();
 
     Analysis result{.includedFiles = preprocessor.includedFiles()};
-    if (!diagnostics.hasErrors()) {
+    if (index || !diagnostics.hasErrors()) {
         const llvm::TimeTraceScope timer("Check");
-        result.program = check(declarations, library, target, settings, diagnostics);
+        result.program = check(unit, library, target, settings, diagnostics, {.index = index});
     }
     return result;
+}
+
+} // namespace
+
+Analysis analyse(const Source &source, const Target &target, const Settings &settings, Diagnostics &diagnostics) {
+    Analysis result = parseAndCheck(source, target, settings, diagnostics, nullptr);
+    if (diagnostics.hasErrors())
+        result.program.reset();
+    return result;
+}
+
+Analysis analyseForEditor(const Source &source, const Target &target, const Settings &settings,
+                          Diagnostics &diagnostics, SourceIndex &index) {
+    return parseAndCheck(source, target, settings, diagnostics, &index);
 }
 
 std::vector<std::string> preprocess(const Source &source, const Target &target, const Settings &settings,

@@ -3,6 +3,7 @@
 
 #include "diagnostics/diagnostics.h"
 #include "frontend/tree/program.h"
+#include "frontend/tree/source_index.h"
 #include "target/settings.h"
 #include "target/target.h"
 
@@ -26,7 +27,7 @@ struct Source {
 };
 
 struct Analysis {
-    /// Null if there were errors.
+    /// From analyse(), null if there were errors.
     std::unique_ptr<Program> program;
     /// The files that were included, each once and in order, without the built-in headers.
     std::vector<std::string> includedFiles;
@@ -34,6 +35,11 @@ struct Analysis {
 
 /// Preprocesses, parses and checks.
 Analysis analyse(const Source &source, const Target &target, const Settings &settings, Diagnostics &diagnostics);
+
+/// The same for an editor. It checks what is left after syntax errors, fills `index`, and always gives a program, which
+/// must not go to codegen.
+Analysis analyseForEditor(const Source &source, const Target &target, const Settings &settings,
+                          Diagnostics &diagnostics, SourceIndex &index);
 
 enum class PreprocessedOutput : std::uint8_t { Text, TextAndMacros, Macros };
 

@@ -78,7 +78,7 @@ Scalar scalarForInteger(BinaryOp op, Scalar target, Scalar operand) {
 /// that would ruin a product or a quotient, as in `count *= 0.5`.
 const Expr *adaptOperand(Checker &checker, BinaryOp op, Scalar target, const Expr *operand) {
     auto as = [&](Scalar scalar) {
-        return checker.makeConvert(operand, withScalar(checker.types, operand->type, scalar));
+        return checker.fold.convert(operand, withScalar(checker.types, operand->type, scalar));
     };
     if (isFloating(target))
         return as(target == Scalar::BFloat16 ? Scalar::Float : target);
@@ -149,10 +149,10 @@ const Expr *Checker::checkAssign(const syntax::Assign &written) {
 const Expr *Checker::checkIncrement(const syntax::Unary &written) {
     using enum syntax::UnaryOperator;
     bool isPostfix = written.op == PostIncrement || written.op == PostDecrement;
-    const Expr *one = constant(uniformOf(Scalar::Int32), 1, written.location);
+    const Expr *one = fold.constant(uniformOf(Scalar::Int32), 1, written.location);
     Arguments operands{checkArgument(*written.operand)};
     if (isPostfix)
-        operands.push_back({constant(one->type, 0, written.location), true});
+        operands.push_back({fold.constant(one->type, 0, written.location), true});
     if (const Expr *overloaded = overloadedOperator(syntax::spelling(written.op), operands, written.location))
         return overloaded;
     const Place *place = writablePlace(*this, operands.front().expr, *written.operand, written.location);

@@ -60,9 +60,9 @@ public:
             readMemory(attribute);
         else if (name == "address_space")
             integerArgument(attribute, 0, kLastAddressSpace, "an address space");
-        else if (name == "symbol" && checker.scope->isLibrary)
+        else if (name == "symbol" && checker.names.isInLibrary())
             result.symbol = stringArgument(attribute).value_or("");
-        else if (name != "cdecl" && !(name == "fallback" && checker.scope->isLibrary))
+        else if (name != "cdecl" && !(name == "fallback" && checker.names.isInLibrary()))
             checker.report(attribute.name.location, UnknownAttribute, attribute.name.text);
     }
 

@@ -61,12 +61,12 @@ std::optional<Candidates> namedFunctions(Checker &checker, const syntax::Expr &c
     const auto *name = dyn_cast<syntax::Name>(&callee);
     if (!name)
         return std::nullopt;
-    if (const Binding *binding = checker.lookup(name->text, &Binding::isValue); binding && binding->variable) {
+    if (const Binding *binding = checker.names.lookup(name->text, &Binding::isValue); binding && binding->variable) {
         const Type *type = binding->variable->type;
         if (isError(type) || isPointerTo(type->kind == Type::Reference ? type->element : type, Type::Function))
             return std::nullopt;
     }
-    Candidates candidates = checker.candidatesFor(name->text, name->location);
+    Candidates candidates = checker.names.candidatesFor(name->text, name->location);
     candidates.hasTemplateArguments = name->hasTemplateArguments;
     if (candidates.sets.empty() ||
         !checker.checkTemplateArguments(name->templateArguments, candidates.templateArguments))
@@ -89,8 +89,11 @@ CallTarget checkTarget(Checker &checker, const syntax::Call &call) {
     if (const Candidates *overloaded = pointer ? checker.overloadedName(pointer) : nullptr)
         candidates = *overloaded;
     CallTarget target{.arguments = checkArguments(checker, call)};
-    if (hasError(target.arguments))
+    if (hasError(target.arguments)) {
+        if (candidates)
+            checker.index.addCandidates(*candidates);
         return target;
+    }
     if (candidates) {
         target.onMatrices = callOnMatrices(checker, *candidates, target.arguments);
         if (target.onMatrices)
@@ -128,6 +131,9 @@ const Expr *callThrough(Checker &checker, const Expr *pointer, ArrayRef<Argument
 
 /// The callee's function, or null if ISPC code cannot use it.
 const Function *useFromIspc(Checker &checker, Callee &callee, SourceLocation location) {
+    // A sketch must not instantiate what the program does not.
+    if (checker.mode == Mode::Sketching && checker.body)
+        return &checker.body->function;
     const Function *function = checker.use(callee, location);
     if (!function->isExternalOnly)
         return function;
@@ -141,7 +147,7 @@ Argument Checker::checkArgument(const syntax::Expr &expr) {
     const Expr *checked = checkExpr(expr);
     // The library's constants, such as `INFINITY`, stand for literals.
     if (const auto *name = dyn_cast<VariableRef>(checked);
-        name && name->variable->isFromLibrary && !scope->isLibrary && isa<Constant>(value(checked)))
+        name && name->variable->isFromLibrary && !names.isInLibrary() && isa<Constant>(value(checked)))
         return {value(checked), true};
     bool isEnumerator = isa<syntax::Name>(expr) && isa<Constant>(checked) && checked->type->kind == Type::Enum;
     return {checked, isEnumerator || isa<syntax::Integer, syntax::Floating, syntax::Boolean, syntax::Null>(expr)};
@@ -170,6 +176,7 @@ const Expr *Checker::checkCall(const syntax::Call &written) {
 }
 
 const Expr *Checker::call(Callee &callee, ArrayRef<Argument> arguments, SourceLocation location) {
+    index.addCall(location, callee);
     if (isError(callee.type))
         return invalid();
     if (callee.type->isTask)
@@ -215,6 +222,7 @@ const Expr *Checker::checkLaunch(const syntax::Launch &written) {
 }
 
 const Expr *Checker::addressOfFunction(Callee &callee, SourceLocation location) {
+    index.addCall(location, callee);
     if (isError(callee.type))
         return invalid();
     if (builtinOf(callee))

@@ -7,10 +7,13 @@ namespace weft {
 
 namespace checking {
 
-Checker::Checker(syntax::Library &library, const Target &target, const Settings &settings, Diagnostics &diagnostics)
+Checker::Checker(syntax::Library &library, const Target &target, const Settings &settings, Diagnostics &diagnostics,
+                 const CheckOptions &options)
     : library(library), target(target), settings(settings), diagnostics(diagnostics),
       program(std::make_unique<Program>(target)), types(program->types),
-      invalidExpr(make<InvalidExpr>({}, types.error())) {
+      names(library, [this](const syntax::Declaration &declaration) { declareFromLibrary(declaration); }),
+      fold(*program), index(options.index, *this) {
+    Scope &libraryScope = names.libraryScope;
     libraryScope.names["size_t"].alias = types.withVariability(sizeType(), Variability::Unbound);
     libraryScope.names["ptrdiff_t"].alias = types.number(Scalar::Int64, Variability::Unbound);
     libraryScope.names["intptr_t"].alias = types.number(Scalar::Int64, Variability::Unbound);
@@ -18,8 +21,8 @@ Checker::Checker(syntax::Library &library, const Target &target, const Settings 
 
     auto lanes = llvm::to_vector(llvm::seq<std::uint64_t>(target.width));
     libraryScope.names["programIndex"].constant =
-        constant(types.number(Scalar::Int32, Variability::Varying), lanes, {});
-    libraryScope.names["programCount"].constant = constant(uniformOf(Scalar::Int32), target.width, {});
+        fold.constant(types.number(Scalar::Int32, Variability::Varying), lanes, {});
+    libraryScope.names["programCount"].constant = fold.constant(uniformOf(Scalar::Int32), target.width, {});
 }
 
 void Checker::checkTopLevel(const syntax::Declaration &declaration) {
@@ -28,9 +31,16 @@ void Checker::checkTopLevel(const syntax::Declaration &declaration) {
     checkPendingBodies();
 }
 
+void Checker::declareFromLibrary(const syntax::Declaration &declaration) {
+    OtherScope inLibrary(*this, &names.libraryScope);
+    llvm::SaveAndRestore reporting(mode, Mode::Reporting);
+    std::vector<const Stmt *> none;
+    checkDeclaration(declaration, none);
+}
+
 void Checker::checkWholeLibrary() {
     for (StringRef name : library.names())
-        for (const Overloads *overloads : candidatesFor(name, {}).sets)
+        for (const Overloads *overloads : names.candidatesFor(name, {}).sets)
             for (Callee *callee : overloads->functions)
                 if (callee->isDefined())
                     use(*callee, callee->location());
@@ -39,27 +49,24 @@ void Checker::checkWholeLibrary() {
 
 std::unique_ptr<Program> Checker::finish() {
     checkUndefinedFunctions();
-    return diagnostics.hasErrors() ? nullptr : std::move(program);
+    return std::move(program);
 }
 
 } // namespace checking
 
-std::unique_ptr<Program> check(llvm::ArrayRef<const syntax::Declaration *> declarations, syntax::Library &library,
-                               const Target &target, const Settings &settings, Diagnostics &diagnostics) {
-    checking::Checker checker(library, target, settings, diagnostics);
-
-    for (const syntax::Declaration *declaration : declarations) {
-        if (diagnostics.hasGivenUp())
-            return nullptr;
-        checker.checkTopLevel(*declaration);
-    }
+std::unique_ptr<Program> check(const syntax::TranslationUnit &unit, syntax::Library &library, const Target &target,
+                               const Settings &settings, Diagnostics &diagnostics, const CheckOptions &options) {
+    checking::Checker checker(library, target, settings, diagnostics, options);
+    checker.names.addSkipped(unit.skippedNames);
+    for (const syntax::Declaration *declaration : unit.declarations)
+        if (!diagnostics.hasGivenUp())
+            checker.checkTopLevel(*declaration);
     return checker.finish();
 }
 
 std::unique_ptr<Program> checkLibrary(syntax::Library &library, const Target &target, const Settings &settings,
                                       Diagnostics &diagnostics) {
-    checking::Checker checker(library, target, settings, diagnostics);
-
+    checking::Checker checker(library, target, settings, diagnostics, {});
     checker.checkWholeLibrary();
     return checker.finish();
 }

@@ -5,12 +5,13 @@
 #pragma once
 
 #include "frontend/check/check.h"
+#include "frontend/check/folder.h"
+#include "frontend/check/indexer.h"
 #include "frontend/check/jumps.h"
-#include "frontend/check/scope.h"
+#include "frontend/check/name_lookup.h"
 #include "frontend/check/type_traits.h"
 #include "frontend/check/unset_variables.h"
 
-#include <llvm/ADT/DenseSet.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace weft::checking {
@@ -29,15 +30,6 @@ struct Argument {
 };
 
 using Arguments = llvm::SmallVector<Argument, 4>;
-
-/// The functions and templates that a name may mean at one place.
-struct Candidates {
-    StringRef name;
-    SourceLocation location;
-    llvm::SmallVector<const Overloads *, 2> sets;
-    bool hasTemplateArguments = false;
-    TemplateArguments templateArguments;
-};
 
 /// How an implicit conversion changes a value.
 enum class Conversion : std::uint8_t { Identity, AddsConst, Widening, Arbitrary, DropsConst, Impossible };
@@ -63,16 +55,27 @@ struct Complexity {
 
 /// The function whose body is being checked.
 struct Body {
-    Body(const Function &function, Diagnostics &diagnostics) : function(function), jumps(diagnostics) {}
+    Body(const Function &function, Diagnostics &diagnostics, const NameLookup &names)
+        : function(function), jumps(diagnostics, names) {}
 
     const Function &function;
     Jumps jumps;
     UnsetVariables unset;
 };
 
+/// What becomes of an error.
+enum class Mode : std::uint8_t {
+    Reporting,
+    /// It only means that a template does not apply.
+    Trying,
+    /// It is dropped. A template is being read only for the index, with its parameters standing for errors.
+    Sketching,
+};
+
 class Checker {
 public:
-    Checker(syntax::Library &library, const Target &target, const Settings &settings, Diagnostics &diagnostics);
+    Checker(syntax::Library &library, const Target &target, const Settings &settings, Diagnostics &diagnostics,
+            const CheckOptions &options);
 
     // check.cpp
     void checkTopLevel(const syntax::Declaration &declaration);
@@ -80,16 +83,11 @@ public:
     std::unique_ptr<Program> finish();
 
     // names.cpp
-    /// The innermost binding of `name` that satisfies `test`. It is valid until the next declaration or lookup.
-    const Binding *lookup(StringRef name, bool (Binding::*test)() const);
-    const Binding *libraryBinding(StringRef name);
-    Candidates candidatesFor(StringRef name, SourceLocation location);
     /// The binding for a new variable or constant in this scope, or null if the name is taken, which is reported.
     Binding *bindValue(const syntax::Identifier &name);
     void reportRedefinition(const syntax::Identifier &name, SourceLocation earlier);
     const Expr *checkName(const syntax::Name &name);
     void reportUnknownType(StringRef name, SourceLocation location);
-    Scope *newScope(Scope *parent);
 
     // type_names.cpp
     /// The type that the specifiers name, whose variability may be unbound.
@@ -97,6 +95,8 @@ public:
     const Type *derivedType(const Type *type, const syntax::Specifiers &specifiers,
                             ArrayRef<syntax::Derivation> derivations);
     const Type *resolveType(const syntax::TypeName &name);
+    /// With arrays and functions turned into pointers.
+    const Type *parameterType(const syntax::Parameter &parameter);
     const Type *bindVariability(const Type *type, Variability variability = Variability::Varying);
     /// Reports unless objects of `type` can exist.
     bool requireObjectType(const Type *type, SourceLocation location);
@@ -117,7 +117,7 @@ public:
     // declarations.cpp
     /// Adds a `Declare` to `statements` for each automatic variable.
     void checkDeclaration(const syntax::Declaration &declaration, std::vector<const Stmt *> &statements);
-    Variable *declareAutomatic(const syntax::Identifier &name, const Type *type);
+    Variable *declareAutomatic(const syntax::Identifier &name, const Type *type, bool isParameter = false);
 
     // initializers.cpp
     /// Gives the unknown lengths in an array `type` those of the initializer.
@@ -138,6 +138,8 @@ public:
     Function *use(Callee &callee, SourceLocation location);
     /// Gives the callee a body, which is checked if the function exists.
     void define(Callee &callee, const syntax::Declaration &declaration, const syntax::Declarator &declarator);
+    /// Reads a definition whose signature is not known, for the index alone.
+    void sketchFunction(const syntax::Declaration &declaration);
     void checkPendingBodies();
     void checkUndefinedFunctions();
 
@@ -193,7 +195,7 @@ public:
     /// Loads a place, and lets an array decay to a pointer.
     const Expr *value(const Expr *expr);
     /// The type that value() would give.
-    const Type *valueType(const Expr *expr);
+    const Type *valueType(const Expr *expr) { return checking::valueType(types, expr); }
     Conversion classify(const Expr *expr, const Type *to);
     /// Converts implicitly, or binds a reference.
     const Expr *convert(const Expr *expr, const Type *to);
@@ -207,27 +209,12 @@ public:
     /// Reports unless each lane can have its own object of `type`, which rules out matrices and references.
     bool requirePerLane(const Type *type, SourceLocation location);
 
-    // folding.cpp: these make nodes from operands that already have the right types, and fold constants.
-    const Expr *constant(const Type *type, std::uint64_t bits, SourceLocation location);
-    const Expr *constant(const Type *type, ArrayRef<std::uint64_t> lanes, SourceLocation location);
-    const Expr *makeLoad(const Place *place);
-    const Expr *makeConvert(const Expr *operand, const Type *to);
-    const Expr *makeUnary(UnaryOp op, const Expr *operand, SourceLocation location);
-    const Expr *makeBinary(BinaryOp op, const Expr *left, const Expr *right, SourceLocation location);
-    const Expr *makeLogical(bool isAnd, const Expr *left, const Expr *right, SourceLocation location);
-    const Expr *makeConditional(const Expr *condition, const Expr *whenTrue, const Expr *whenFalse,
-                                SourceLocation location);
+    // constants.cpp
     /// A constant integer, bool or enum that is the same in each lane; or null, which is reported as `what`.
     const Constant *integralConstant(const syntax::Expr &expr, StringRef what);
     /// Such a constant between two bounds.
     std::optional<std::int64_t> integerBetween(const syntax::Expr &expr, std::int64_t least, std::int64_t most,
                                                StringRef what);
-
-    // static_values.cpp
-    /// What a place in a `const` variable was initialized with, or null.
-    const Expr *initializerOf(const Place *place);
-    /// `expr` in the form that a static initializer must have, or null.
-    const Expr *staticValue(const Expr *expr);
 
     // expressions.cpp
     /// A value, a place or an overloaded name.
@@ -273,7 +260,7 @@ public:
     template <typename... Args>
     void report(const Caret &where, const Diagnostic<Args...> &kind, const std::type_identity_t<Args> &...args) {
         if (kind.severity != Severity::Note)
-            isDroppingNotes = isTrying || (scope->isLibrary && kind.severity != Severity::Error);
+            isDroppingNotes = mode != Mode::Reporting || (names.isInLibrary() && kind.severity != Severity::Error);
         if (!isDroppingNotes)
             diagnostics.report(where, kind, args...);
     }
@@ -285,19 +272,11 @@ public:
         return invalid();
     }
 
-    const Expr *invalid() const { return invalidExpr; }
-
-    /// A new expression.
-    template <typename T> T *make(SourceLocation location, const Type *type) {
-        T *expr = program->make<T>(location);
-        expr->type = type;
-        return expr;
-    }
+    const Expr *invalid() const { return fold.invalid(); }
+    template <typename T> T *make(SourceLocation location, const Type *type) { return fold.make<T>(location, type); }
 
     const Type *uniformOf(Scalar scalar) { return types.number(scalar, Variability::Uniform); }
     const Type *unqualified(const Type *type) { return types.withConst(type, false); }
-    bool isAtFileScope() const { return scope == &fileScope || scope == &libraryScope; }
-    Scope &outermostScope() { return scope->isLibrary ? libraryScope : fileScope; }
 
     syntax::Library &library;
     const Target &target;
@@ -305,16 +284,15 @@ public:
     Diagnostics &diagnostics;
     std::unique_ptr<Program> program;
     TypeTable &types;
+    NameLookup names;
+    Folder fold;
+    Indexer index;
 
-    Scope libraryScope{.isLibrary = true};
-    Scope fileScope{.parent = &libraryScope};
-    Scope *scope = &fileScope;
     /// Null outside a function.
     Body *body = nullptr;
     /// The function whose body or default arguments are being checked, or null.
     const Callee *user = nullptr;
-    /// Whether an error only means that a template does not apply.
-    bool isTrying = false;
+    Mode mode = Mode::Reporting;
 
     std::deque<Callee> callees;
     std::deque<Template> templates;
@@ -331,19 +309,19 @@ public:
     llvm::DenseMap<const StructDecl *, Complexity> structComplexities;
 
 private:
-    const Expr *invalidExpr;
+    void declareFromLibrary(const syntax::Declaration &declaration);
+
     bool isDroppingNotes = false;
-    std::deque<Scope> lastingScopes;
-    llvm::DenseSet<StringRef> loadedNames;
-    llvm::DenseSet<const syntax::Declaration *> loadedDeclarations;
     llvm::DenseMap<const Expr *, std::unique_ptr<Candidates>> overloadedNames;
 };
 
 /// Opens a scope for as long as it lives.
 class NestedScope {
 public:
-    explicit NestedScope(Checker &checker)
-        : scope{.parent = checker.scope, .isLibrary = checker.scope->isLibrary}, restore(checker.scope, &scope) {}
+    explicit NestedScope(Checker &checker) : NestedScope(checker, checker.names.scope->end) {}
+    NestedScope(Checker &checker, SourceLocation end)
+        : scope{.parent = checker.names.scope, .isLibrary = checker.names.isInLibrary(), .end = end},
+          restore(checker.names.scope, &scope) {}
 
 private:
     Scope scope;
@@ -353,7 +331,7 @@ private:
 /// For as long as it lives, checking goes on in `scope`, outside the function that was being checked.
 class OtherScope {
 public:
-    OtherScope(Checker &checker, Scope *scope) : scope(checker.scope, scope), body(checker.body, nullptr) {}
+    OtherScope(Checker &checker, Scope *scope) : scope(checker.names.scope, scope), body(checker.body, nullptr) {}
 
 private:
     llvm::SaveAndRestore<Scope *> scope;

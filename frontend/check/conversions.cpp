@@ -159,17 +159,6 @@ bool isInsideSoaStruct(const Place *place) {
 
 } // namespace
 
-const Type *Checker::valueType(const Expr *expr) {
-    const auto *place = dyn_cast<Place>(expr);
-    if (!place)
-        return expr->type;
-    Variability addressVariability = place->hasVaryingAddress ? Variability::Varying : Variability::Uniform;
-    if (place->type->kind == Type::Array)
-        return types.pointerTo(place->type->element, addressVariability);
-    const Type *type = unqualified(place->type);
-    return place->hasVaryingAddress || type->isSoa() ? types.withVariability(type, addressVariability) : type;
-}
-
 const Expr *Checker::value(const Expr *expr) {
     if (const Candidates *overloaded = overloadedName(expr))
         return fail(expr->location, UnresolvedOverload, overloaded->name);
@@ -187,7 +176,7 @@ const Expr *Checker::value(const Expr *expr) {
         return invalid();
     if (body)
         body->unset.read(*place);
-    return makeLoad(place);
+    return fold.load(place);
 }
 
 bool Checker::requirePerLane(const Type *type, SourceLocation location) {
@@ -246,7 +235,7 @@ const Expr *Checker::convert(const Expr *expr, const Type *to) {
     if (conversion == Conversion::DropsConst)
         report(expr->location, DiscardsConst, expr->type, to);
     checkNarrowArithmetic(expr, to);
-    return makeConvert(expr, to);
+    return fold.convert(expr, to);
 }
 
 const Expr *Checker::convertExplicitly(const Expr *expr, const Type *to, SourceLocation location) {
@@ -261,7 +250,7 @@ const Expr *Checker::convertExplicitly(const Expr *expr, const Type *to, SourceL
     if (to->kind == Type::Void && isa<Place>(expr)) {
         auto *both = make<Comma>(location, types.voidType());
         both->first = expr;
-        both->second = makeConvert(constant(uniformOf(Scalar::Int32), 0, location), both->type);
+        both->second = fold.convert(fold.constant(uniformOf(Scalar::Int32), 0, location), both->type);
         return both;
     }
     expr = value(expr);
@@ -273,7 +262,7 @@ const Expr *Checker::convertExplicitly(const Expr *expr, const Type *to, SourceL
         return refuseConversion(*this, from, to, location);
     if (from->kind == Type::Pointer && isIntegral(to) && !to->isBool() && bytesOf(to->scalar) < 8)
         report(location, PointerTruncated, to);
-    return makeConvert(expr, to);
+    return fold.convert(expr, to);
 }
 
 const Expr *Checker::convertKeepingVariability(const Expr *expr, Scalar scalar) {

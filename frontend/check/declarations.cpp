@@ -36,7 +36,7 @@ unsigned requestedAlignment(Checker &checker, const syntax::Specifiers &specifie
         return alignment;
     if (specifiers.base.kind != syntax::BaseType::Named)
         return 0;
-    const Binding *binding = checker.lookup(specifiers.base.name, &Binding::isType);
+    const Binding *binding = checker.names.lookup(specifiers.base.name, &Binding::isType);
     return binding ? binding->aliasAlignment : 0;
 }
 
@@ -47,10 +47,12 @@ void declareTypedef(Checker &checker, const syntax::Declaration &declaration, co
     if (declarator.initializer)
         checker.report(declarator.initializer->location, UnwantedInitializer, "a typedef");
     unsigned alignment = requestedAlignment(checker, declaration.specifiers, Declared::Type, type);
-    Binding &binding = checker.scope->names[declarator.name.text];
+    Binding &binding = checker.names.local(declarator.name.text);
     if (binding.alias && binding.alias != type && !isError(binding.alias) && !isError(type))
         checker.report(declarator.name.location, ConflictingDeclaration, declarator.name.text, type, binding.alias);
-    binding.alias = type;
+    if (!std::exchange(binding.alias, type))
+        binding.aliasLocation = declarator.name.location;
+    checker.index.addDeclaration(Occurrence::Type, declarator.name, binding.aliasLocation, type);
     binding.aliasAlignment = alignment;
     nameAnonymousType(*checker.program, type, declarator.name.text);
 }
@@ -60,14 +62,14 @@ Variable *newVariable(Checker &checker, const syntax::Identifier &name, const Ty
     variable->name = name.text;
     variable->type = type;
     variable->storage = storage;
-    variable->isFromLibrary = checker.scope->isLibrary;
+    variable->isFromLibrary = checker.names.isInLibrary();
     if (storage != Variable::Automatic)
         checker.program->globals.push_back(variable);
     return variable;
 }
 
 void bind(Checker &checker, const syntax::Identifier &name, Variable *variable) {
-    if (name.text.empty() || checker.scope->names.lookup(name.text).variable == variable)
+    if (name.text.empty() || checker.names.scope->names.lookup(name.text).variable == variable)
         return;
     if (Binding *binding = checker.bindValue(name))
         binding->variable = variable;
@@ -81,11 +83,11 @@ bool isUnsizedFormOf(const Type *unsized, const Type *sized) {
 /// A variable at file scope or an `extern` one, which all declarations of its name share.
 Variable *linkedVariable(Checker &checker, const syntax::Identifier &name, const Type *type,
                          Variable::Storage storage) {
-    if (checker.scope->isLibrary)
+    if (checker.names.isInLibrary())
         return newVariable(checker, name, type, storage == Variable::Public ? Variable::Internal : storage);
     Variable *&shared = checker.linkedVariables[name.text];
     if (!shared) {
-        if (const Binding outer = checker.fileScope.names.lookup(name.text); outer.overloads && checker.body)
+        if (const Binding outer = checker.names.fileScope.names.lookup(name.text); outer.overloads && checker.body)
             checker.reportRedefinition(name, outer.location);
         return shared = newVariable(checker, name, type, storage);
     }
@@ -110,7 +112,7 @@ Variable *variableFor(Checker &checker, const syntax::Specifiers &specifiers, co
                       const Type *type) {
     bool isStatic = specifiers.storage == syntax::Specifiers::Static;
     bool isExtern = !isStatic && specifiers.storage != syntax::Specifiers::None;
-    if (checker.isAtFileScope()) {
+    if (checker.names.isAtFileScope()) {
         bool isDefinition = !isExtern || declarator.initializer;
         Variable::Storage storage = isStatic       ? Variable::Internal
                                     : isDefinition ? Variable::Public
@@ -131,7 +133,7 @@ Variable *variableFor(Checker &checker, const syntax::Specifiers &specifiers, co
 void initialize(Checker &checker, Variable &variable, const syntax::Expr &initializer) {
     const Expr *value = checker.checkInitializer(initializer, variable.type);
     if (variable.storage != Variable::Automatic && !isError(value)) {
-        value = checker.staticValue(value);
+        value = checker.fold.staticValue(value);
         if (!value)
             value = checker.fail({initializer.range.getBegin(), initializer.range}, NonConstantInitializer,
                                  checker.body ? "static" : "global", variable.name);
@@ -171,7 +173,7 @@ Variable *declareVariable(Checker &checker, const syntax::Specifiers &specifiers
     variable->alignment = std::max(variable->alignment, alignment);
 
     // In `int x = x + 1`, only an outer x has a value to read, so the new name waits if it would hide one.
-    const Binding *outer = checker.body ? checker.lookup(declarator.name.text, &Binding::isValue) : nullptr;
+    const Binding *outer = checker.body ? checker.names.lookup(declarator.name.text, &Binding::isValue) : nullptr;
     bool waits = outer && !outer->overloads;
     if (!waits)
         bind(checker, declarator.name, variable);
@@ -180,6 +182,7 @@ Variable *declareVariable(Checker &checker, const syntax::Specifiers &specifiers
     if (waits)
         bind(checker, declarator.name, variable);
     checkStorage(checker, *variable);
+    checker.index.addVariable(declarator.name, *variable);
     return variable;
 }
 
@@ -194,9 +197,7 @@ void checkPlainDeclaration(Checker &checker, const syntax::Declaration &declarat
 
     for (const syntax::Declarator &declarator : declaration.declarators) {
         const Type *type = checker.derivedType(base, specifiers, declarator.derivations);
-        bool isFunction =
-            type->kind == Type::Function ||
-            (!declarator.derivations.empty() && declarator.derivations.back().kind == syntax::Derivation::Function);
+        bool isFunction = type->kind == Type::Function || syntax::isFunction(declarator);
         if (specifiers.storage == syntax::Specifiers::Typedef) {
             declareTypedef(checker, declaration, declarator, type);
         } else if (isFunction) {
@@ -214,9 +215,11 @@ void checkPlainDeclaration(Checker &checker, const syntax::Declaration &declarat
 
 } // namespace
 
-Variable *Checker::declareAutomatic(const syntax::Identifier &name, const Type *type) {
+Variable *Checker::declareAutomatic(const syntax::Identifier &name, const Type *type, bool isParameter) {
     Variable *variable = newVariable(*this, name, type, Variable::Automatic);
+    variable->isParameter = isParameter;
     bind(*this, name, variable);
+    index.addVariable(name, *variable);
     return variable;
 }
 
@@ -231,6 +234,8 @@ void Checker::checkDeclaration(const syntax::Declaration &declaration, std::vect
         return declareInstance(declaration);
     case syntax::Declaration::TypeSet:
         return declareTypeSet(declaration);
+    case syntax::Declaration::Broken:
+        return;
     }
 }
 

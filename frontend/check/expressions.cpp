@@ -24,8 +24,8 @@ const Expr *negativeLiteral(Checker &checker, const syntax::Unary &unary) {
         return nullptr;
     bool fitsInt32 = literal->longSuffixes < 2 && literal->value <= std::uint64_t{1} << 31;
     Scalar scalar = fitsInt32 ? Scalar::Int32 : Scalar::Int64;
-    return checker.constant(checker.uniformOf(scalar), computeUnary(UnaryOp::Negate, scalar, literal->value),
-                            unary.location);
+    return checker.fold.constant(checker.uniformOf(scalar), computeUnary(UnaryOp::Negate, scalar, literal->value),
+                                 unary.location);
 }
 
 const Expr *checkSizeof(Checker &checker, const syntax::Sizeof &size) {
@@ -49,8 +49,8 @@ const Expr *checkSizeof(Checker &checker, const syntax::Sizeof &size) {
     if (!checker.requireObjectType(type, size.location))
         return checker.invalid();
     std::uint64_t bytes = checker.types.sizeOf(type);
-    return checker.constant(bytes > UINT32_MAX ? checker.uniformOf(Scalar::UInt64) : checker.sizeType(), bytes,
-                            size.location);
+    return checker.fold.constant(bytes > UINT32_MAX ? checker.uniformOf(Scalar::UInt64) : checker.sizeType(), bytes,
+                                 size.location);
 }
 
 const Expr *checkAlloca(Checker &checker, const syntax::Alloca &written) {
@@ -118,16 +118,16 @@ const Expr *Checker::checkExpr(const syntax::Expr &expr) {
     switch (expr.kind) {
     case Integer: {
         const auto &literal = cast<syntax::Integer>(expr);
-        return constant(uniformOf(literalScalar(literal)), literal.value, expr.location);
+        return fold.constant(uniformOf(literalScalar(literal)), literal.value, expr.location);
     }
     case Floating: {
         const auto &literal = cast<syntax::Floating>(expr);
-        return constant(uniformOf(literal.scalar), bitsOf(literal.value, literal.scalar), expr.location);
+        return fold.constant(uniformOf(literal.scalar), bitsOf(literal.value, literal.scalar), expr.location);
     }
     case Boolean:
-        return constant(uniformOf(Scalar::Bool), cast<syntax::Boolean>(expr).value, expr.location);
+        return fold.constant(uniformOf(Scalar::Bool), cast<syntax::Boolean>(expr).value, expr.location);
     case Null:
-        return constant(types.pointerTo(types.voidType(), Variability::Uniform), 0, expr.location);
+        return fold.constant(types.pointerTo(types.voidType(), Variability::Uniform), 0, expr.location);
     case Name:
         return checkName(cast<syntax::Name>(expr));
     case Unary:
@@ -161,7 +161,9 @@ const Expr *Checker::checkExpr(const syntax::Expr &expr) {
     case Launch:
         return body ? checkLaunch(cast<syntax::Launch>(expr)) : fail(expr.location, OutsideFunction, "launch");
     case Predicate:
-        return constant(uniformOf(Scalar::Bool), holds(*this, cast<syntax::Predicate>(expr)), expr.location);
+        return fold.constant(uniformOf(Scalar::Bool), holds(*this, cast<syntax::Predicate>(expr)), expr.location);
+    case Broken:
+        return invalid();
     case String:
     case InitList:
         break;

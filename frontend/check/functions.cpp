@@ -73,7 +73,7 @@ void declareParameters(Checker &checker, const Callee &callee) {
     for (auto [index, type] : llvm::enumerate(callee.type->parameters)) {
         syntax::Identifier name = written.empty() ? syntax::Identifier{"", callee.location()} //
                                                   : written[index]->declarator.name;
-        Variable *parameter = checker.declareAutomatic(name, type);
+        Variable *parameter = checker.declareAutomatic(name, type, /*isParameter=*/true);
         if (!written.empty())
             parameter->isNoEscape =
                 checker.checkAttributes(written[index]->specifiers.attributes, Declared::Parameter, type).isNoEscape;
@@ -105,7 +105,7 @@ void createFunction(Checker &checker, Callee &callee) {
     checker.program->functions.push_back(function);
     {
         OtherScope outside(checker, callee.scope);
-        NestedScope parameters(checker);
+        NestedScope parameters(checker, callee.isDefined() ? callee.declaration->body->end : callee.location());
         describe(checker, callee, specifiers);
         declareParameters(checker, callee);
     }
@@ -191,10 +191,10 @@ void checkCName(Checker &checker, const Overloads &overloads, const Callee &call
 void checkBody(Checker &checker, const Callee &callee) {
     Function &function = *callee.function;
     OtherScope outside(checker, callee.scope);
-    NestedScope parameters(checker);
+    NestedScope parameters(checker, callee.declaration->body->end);
     llvm::SaveAndRestore<const Callee *> user(checker.user, &callee);
     Diagnostics::NoteScope notes(checker.diagnostics, [&] { checker.addInstantiationNotes(callee); });
-    Body body(function, checker.diagnostics);
+    Body body(function, checker.diagnostics, checker.names);
     checker.body = &body;
 
     declareParameters(checker, callee);
@@ -203,7 +203,7 @@ void checkBody(Checker &checker, const Callee &callee) {
     for (const Variable *parameter : function.parameters)
         isValid &= checker.requireObjectType(parameter->type, parameter->location);
     if (!isValid)
-        return;
+        return checker.sketchFunction(*callee.declaration);
 
     function.body = checker.checkBlock(*callee.declaration->body);
     body.jumps.finish();
@@ -217,7 +217,7 @@ void checkBody(Checker &checker, const Callee &callee) {
 
 /// A prototype of a library function, with no body of the program's own, means the library's.
 void borrowLibraryBody(Checker &checker, const Callee &prototype) {
-    const Binding *binding = checker.libraryBinding(prototype.name());
+    const Binding *binding = checker.names.libraryBinding(prototype.name());
     if (!binding || !binding->overloads)
         return;
     for (Callee *own : binding->overloads->functions)
@@ -234,12 +234,12 @@ void borrowLibraryBody(Checker &checker, const Callee &prototype) {
 } // namespace
 
 Overloads *Checker::overloadsToExtend(const syntax::Identifier &name) {
-    if (const Variable *variable = scope->isLibrary ? nullptr : linkedVariables.lookup(name.text)) {
+    if (const Variable *variable = names.isInLibrary() ? nullptr : linkedVariables.lookup(name.text)) {
         reportRedefinition(name, variable->location);
         return nullptr;
     }
-    OtherScope outermost(*this, &outermostScope());
-    if (Overloads *known = scope->names.lookup(name.text).overloads)
+    OtherScope outermost(*this, &names.outermostScope());
+    if (Overloads *known = names.scope->names.lookup(name.text).overloads)
         return known;
     Binding *binding = bindValue(name);
     return binding ? binding->overloads = &overloadSets.emplace_back() : nullptr;
@@ -248,7 +248,8 @@ Overloads *Checker::overloadsToExtend(const syntax::Identifier &name) {
 Callee &Checker::newCallee(const syntax::Declaration &declaration, const syntax::Declarator &declarator,
                            const Type *type) {
     Callee &callee = callees.emplace_back(
-        Callee{.type = type, .declaration = &declaration, .declarator = &declarator, .scope = &outermostScope()});
+        Callee{.type = type, .declaration = &declaration, .declarator = &declarator, .scope = &names.outermostScope()});
+    callee.firstDeclared = callee.location();
     callee.defaults.resize(type->parameters.size());
     callee.checkedDefaults.resize(type->parameters.size());
     addDefaults(*this, callee, declarator);
@@ -260,8 +261,10 @@ void Checker::declareFunction(const syntax::Declaration &declaration, const synt
     Overloads *overloads = overloadsToExtend(declarator.name);
     if (!overloads)
         return;
-    if (isError(type))
-        return overloads->functions.push_back(&newCallee(declaration, declarator, type));
+    if (isError(type)) {
+        index.addFunction(declarator, *overloads->functions.emplace_back(&newCallee(declaration, declarator, type)));
+        return sketchFunction(declaration);
+    }
 
     const syntax::Specifiers &specifiers = declaration.specifiers;
     Type described = *type;
@@ -276,10 +279,11 @@ void Checker::declareFunction(const syntax::Declaration &declaration, const synt
         redeclare(*this, *callee, declaration, declarator, type);
     } else {
         callee = overloads->functions.emplace_back(&newCallee(declaration, declarator, type));
-        if (!scope->isLibrary)
+        if (!names.isInLibrary())
             createFunction(*this, *callee);
     }
     checkCName(*this, *overloads, *callee, declarator.name.location);
+    index.addFunction(declarator, *callee);
 }
 
 void Checker::define(Callee &callee, const syntax::Declaration &declaration, const syntax::Declarator &declarator) {
@@ -308,6 +312,20 @@ Function *Checker::use(Callee &callee, SourceLocation location) {
     return callee.function;
 }
 
+void Checker::sketchFunction(const syntax::Declaration &declaration) {
+    if (!index.isOn() || !declaration.body)
+        return;
+    llvm::SaveAndRestore sketching(mode, Mode::Sketching);
+    NestedScope parameters(*this, declaration.body->end);
+    for (const syntax::Parameter *parameter : parametersOf(declaration.declarators.front()))
+        declareAutomatic(parameter->declarator.name, parameterType(*parameter), /*isParameter=*/true);
+    auto *function = program->make<Function>(declaration.location);
+    function->type = types.intern({.kind = Type::Function, .element = types.error(), .isTask = true});
+    Body sketch(*function, diagnostics, names);
+    llvm::SaveAndRestore inSketch(body, &sketch);
+    checkBlock(*declaration.body);
+}
+
 void Checker::checkPendingBodies() {
     while (!pendingBodies.empty() && !diagnostics.hasGivenUp()) {
         const Callee *callee = pendingBodies.back();
@@ -328,7 +346,7 @@ void Checker::checkUndefinedFunctions() {
             borrowLibraryBody(*this, callee);
         if (callee.function->body)
             continue;
-        if (callee.declaration->specifiers.storage == syntax::Specifiers::Static)
+        if (callee.declaration->specifiers.storage == syntax::Specifiers::Static && !names.wasSkipped(callee.name()))
             report(callee.firstUse, NeverDefined, callee.name());
         // What this file does not define is left to the linker.
         callee.function->isImplicitInstance = false;

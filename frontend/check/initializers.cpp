@@ -70,7 +70,7 @@ private:
 
     const Expr *simple(Cursor &cursor, const Type *type, SourceLocation location) {
         if (cursor.isDone())
-            return checker.constant(type, 0, location);
+            return checker.fold.constant(type, 0, location);
         if (cursor.remaining() == 1 || !type->isVarying())
             return element(cursor, type);
         if (cursor.remaining() != checker.target.width)
@@ -84,7 +84,7 @@ private:
                 known.push_back(constant->lanes.front());
         }
         if (known.size() == lanes.size())
-            return checker.constant(type, known, location);
+            return checker.fold.constant(type, known, location);
         return list(type, std::move(lanes), location);
     }
 
@@ -123,7 +123,7 @@ private:
         if (const auto *known = dyn_cast<Constant>(given); known && type->kind == Type::Enum &&
                                                            given->type->kind == Type::Number &&
                                                            given->type->isUniform() && known->lanes.front() == 0)
-            return checker.constant(type, 0, given->location);
+            return checker.fold.constant(type, 0, given->location);
         return checker.convert(given, type);
     }
 

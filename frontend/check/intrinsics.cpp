@@ -61,7 +61,7 @@ const Expr *pass(Checker &checker, StringRef name, const Expr *argument,
 } // namespace
 
 const Expr *Checker::checkIntrinsicCall(const syntax::IntrinsicCall &written) {
-    if (!settings.llvmIntrinsics && !scope->isLibrary)
+    if (!settings.llvmIntrinsics && !names.isInLibrary())
         return fail(written.location, IntrinsicsDisabled, written.name);
 
     std::vector<const Expr *> arguments;

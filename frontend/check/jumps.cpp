@@ -98,7 +98,8 @@ bool canComplete(const Stmt &statement) {
     return Reachability().after(statement, true);
 }
 
-Jumps::Jumps(Diagnostics &diagnostics) : diagnostics(diagnostics), current(&regions.emplace_back()) {}
+Jumps::Jumps(Diagnostics &diagnostics, const NameLookup &names)
+    : diagnostics(diagnostics), names(names), current(&regions.emplace_back()) {}
 
 void Jumps::enter(Construct construct, bool isVarying, SourceLocation location) {
     Region *outer = current;
@@ -200,6 +201,8 @@ void Jumps::resolve(const PendingGoto &pending) {
     auto [label, region] = labels.lookup(pending.label);
     pending.jump->label = label;
     if (!label) {
+        if (names.wasSkipped(pending.label))
+            return;
         Spelling spelling(pending.label);
         for (llvm::StringRef name : labels.keys())
             spelling.consider(name);

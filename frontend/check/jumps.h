@@ -2,6 +2,7 @@
 #pragma once
 
 #include "diagnostics/diagnostics.h"
+#include "frontend/check/name_lookup.h"
 #include "frontend/tree/statements.h"
 
 #include <llvm/ADT/StringMap.h>
@@ -17,7 +18,7 @@ class Jumps {
 public:
     enum Construct : std::uint8_t { Body, Branch, Loop, Switch, Foreach, SerialForeach, Unmasked };
 
-    explicit Jumps(Diagnostics &diagnostics);
+    Jumps(Diagnostics &diagnostics, const NameLookup &names);
 
     /// `isVarying` says whether the construct's own condition can differ between lanes.
     void enter(Construct construct, bool isVarying, SourceLocation location);
@@ -73,6 +74,7 @@ private:
     void resolve(const PendingGoto &pending);
 
     Diagnostics &diagnostics;
+    const NameLookup &names;
     std::deque<Region> regions;
     Region *current;
     llvm::StringMap<std::pair<const Label *, const Region *>> labels;

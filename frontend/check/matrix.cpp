@@ -180,7 +180,9 @@ private:
     unsigned length() const { return elements() / checker.target.width; }
     Caret caretOf(unsigned index) const { return {written[index]->location, written[index]->range}; }
     const Type *varyingOf(Scalar scalar) { return checker.types.number(scalar, Variability::Varying); }
-    const Expr *int32(unsigned value) { return checker.constant(checker.uniformOf(Scalar::Int32), value, location); }
+    const Expr *int32(unsigned value) {
+        return checker.fold.constant(checker.uniformOf(Scalar::Int32), value, location);
+    }
 
     const Type *resultType() {
         if (operation.builtin == Builtin::MatrixGet)
@@ -205,7 +207,7 @@ private:
         const std::vector rest(operands.begin() + kMatrixOperands, operands.end());
         if (operation.builtin == Builtin::MatrixLoad)
             return assign(makeMatrix(checker, Builtin::MatrixLoad, between, rest, location));
-        operands = {convertMatrix(checker, checker.makeLoad(first), between)};
+        operands = {convertMatrix(checker, checker.fold.load(first), between)};
         // A prefetch does not read its matrix.
         if (operation.builtin == Builtin::MatrixPrefetch)
             operands = {checker.addressOf(first, checker.types.pointerTo(matrix, Variability::Uniform))};
@@ -219,7 +221,7 @@ private:
         auto *assignment = checker.make<Assign>(location, matrix);
         assignment->target = first;
         assignment->value = convertMatrix(checker, value, matrix);
-        return isError(value) ? value : checker.makeConvert(assignment, checker.types.voidType());
+        return isError(value) ? value : checker.fold.convert(assignment, checker.types.voidType());
     }
 
     /// The operations that take `to` and `from`.
@@ -399,14 +401,14 @@ private:
 
 /// A program may overload the name of an operation, or use it for something else.
 bool isProgramsOwnCall(Checker &checker, StringRef name, const syntax::Call &call) {
-    if (call.arguments.empty() || !checker.lookup(name, &Binding::isValue)->overloads ||
+    if (call.arguments.empty() || !checker.names.lookup(name, &Binding::isValue)->overloads ||
         cast<syntax::Name>(call.callee)->hasTemplateArguments)
         return true;
     Arguments arguments;
     for (const syntax::Expr *argument : call.arguments)
         arguments.push_back(checker.checkArgument(*argument));
     return arguments.front().expr->type->kind != Type::Matrix ||
-           checker.resolve(checker.candidatesFor(name, call.callee->location), arguments, /*isRequired=*/false);
+           checker.resolve(checker.names.candidatesFor(name, call.callee->location), arguments, /*isRequired=*/false);
 }
 
 } // namespace
@@ -444,7 +446,8 @@ const Type *Checker::matrixType(const syntax::BaseType &base) {
 
 const Expr *Checker::checkMatrixCall(StringRef name, const syntax::Call &call) {
     const auto *operation = llvm::find_if(kOperations, [&](const Operation &known) { return known.name == name; });
-    if (lookup(name, &Binding::isValue) && (operation == std::end(kOperations) || isProgramsOwnCall(*this, name, call)))
+    if (names.lookup(name, &Binding::isValue) &&
+        (operation == std::end(kOperations) || isProgramsOwnCall(*this, name, call)))
         return nullptr;
     if (operation != std::end(kOperations))
         return MatrixCall(*this, *operation, call).check();

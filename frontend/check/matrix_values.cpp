@@ -63,20 +63,20 @@ const Expr *mapElements(Checker &checker, const Type *result, Scalar working, Ar
     Type type{.kind = Type::Function, .element = varyingOf(result->scalar), .isUnmasked = true};
     llvm::SmallVector<const Expr *, 4> passed{nullptr}, elements;
     for (const Expr *operand : operands) {
-        passed.push_back(isMatrix(operand) ? operand : checker.makeConvert(operand, checker.uniformOf(working)));
+        passed.push_back(isMatrix(operand) ? operand : checker.fold.convert(operand, checker.uniformOf(working)));
         auto *parameter = checker.program->make<Variable>(location);
         parameter->type = isMatrix(operand) ? varyingOf(operand->type->scalar) : passed.back()->type;
         function->parameters.push_back(parameter);
         type.parameters.push_back(parameter->type);
         elements.push_back(
-            checker.makeConvert(checker.value(checker.variableRef(*parameter, location)), varyingOf(working)));
+            checker.fold.convert(checker.value(checker.variableRef(*parameter, location)), varyingOf(working)));
     }
     const Expr *value = formula(elements);
     if (isError(value))
         return value;
 
     auto *returned = checker.program->make<Return>(location);
-    returned->value = checker.makeConvert(value, type.element);
+    returned->value = checker.fold.convert(value, type.element);
     auto *body = checker.program->make<Block>(location);
     body->statements = {returned};
     function->name = "matrix.element";
@@ -141,7 +141,7 @@ const Type *matrixLike(Checker &checker, const Type *type, Scalar scalar, Matrix
 void appendShape(Checker &checker, std::vector<const Expr *> &operands, const Type *type, SourceLocation location) {
     for (const unsigned number :
          {static_cast<unsigned>(*elementOf(type->scalar)), static_cast<unsigned>(type->use), type->rows, type->columns})
-        operands.push_back(checker.constant(checker.uniformOf(Scalar::Int32), number, location));
+        operands.push_back(checker.fold.constant(checker.uniformOf(Scalar::Int32), number, location));
 }
 
 const Expr *makeMatrix(Checker &checker, Builtin builtin, const Type *type, ArrayRef<const Expr *> operands,
@@ -183,7 +183,7 @@ const Expr *applyToMatrices(Checker &checker, BinaryOp op, const Expr *left, con
     return mapElements(checker, type, working, operands, location, [&](ArrayRef<const Expr *> elements) {
         // A constant gets the warnings about dividing by zero and shifting too far.
         return checker.applyBinary(op, elements[0],
-                                   isa<Constant>(right) ? checker.makeConvert(right, elements[1]->type) : elements[1],
+                                   isa<Constant>(right) ? checker.fold.convert(right, elements[1]->type) : elements[1],
                                    location);
     });
 }
@@ -191,7 +191,7 @@ const Expr *applyToMatrices(Checker &checker, BinaryOp op, const Expr *left, con
 const Expr *negateMatrix(Checker &checker, const Expr *matrix, SourceLocation location) {
     return mapElements(
         checker, matrix->type, workingScalar(matrix->type, matrix, /*wraps=*/true), matrix, location,
-        [&](ArrayRef<const Expr *> elements) { return checker.makeUnary(UnaryOp::Negate, elements[0], location); });
+        [&](ArrayRef<const Expr *> elements) { return checker.fold.unary(UnaryOp::Negate, elements[0], location); });
 }
 
 const Expr *callOnMatrices(Checker &checker, const Candidates &candidates, ArrayRef<Argument> arguments) {

@@ -92,10 +92,10 @@ const Expr *applyToPointers(Checker &checker, BinaryOp op, const Expr *left, con
     bool isDifference = op == BinaryOp::Subtract && left->type->kind == right->type->kind;
     if (!common || !(isComparison(op) || isDifference))
         return checker.fail(location, InvalidOperands, spellingOf(op), left->type, right->type);
-    left = checker.makeConvert(left, common);
-    right = checker.makeConvert(right, common);
+    left = checker.fold.convert(left, common);
+    right = checker.fold.convert(right, common);
     if (!isDifference)
-        return checker.makeBinary(op, left, right, location);
+        return checker.fold.binary(op, left, right, location);
     if (!checker.requireObjectType(common->element, location))
         return checker.invalid();
     auto *difference =
@@ -140,12 +140,12 @@ const Expr *applyLogical(Checker &checker, const syntax::Binary &written, const 
     bool isAnd = written.op == syntax::BinaryOperator::LogicalAnd;
     if (haveMatchingShapes(left->type, right->type) && (left->type->count != 0 || right->type->count != 0)) {
         const Type *bools = shapedBy(checker.types, Scalar::Bool, left->type, right->type);
-        return checker.makeBinary(isAnd ? BinaryOp::And : BinaryOp::Or, checker.convert(left, bools),
-                                  checker.convert(right, bools), written.location);
+        return checker.fold.binary(isAnd ? BinaryOp::And : BinaryOp::Or, checker.convert(left, bools),
+                                   checker.convert(right, bools), written.location);
     }
     if (!left->type->isSimple() || !right->type->isSimple())
         return checker.fail(written.location, InvalidOperands, syntax::spelling(written.op), left->type, right->type);
-    return checker.makeLogical(isAnd, checker.condition(left), checker.condition(right), written.location);
+    return checker.fold.logical(isAnd, checker.condition(left), checker.condition(right), written.location);
 }
 
 const Expr *checkComma(Checker &checker, const syntax::Binary &written) {
@@ -162,9 +162,9 @@ const Expr *checkComma(Checker &checker, const syntax::Binary &written) {
 const Expr *applyUnary(Checker &checker, const syntax::Unary &written, const Expr *operand) {
     const Type *type = operand->type;
     if (written.op == syntax::UnaryOperator::Not && (type->isSimple() || type->kind == Type::Vector))
-        return checker.makeUnary(UnaryOp::Not,
-                                 checker.convert(operand, shapedBy(checker.types, Scalar::Bool, type, type)),
-                                 written.location);
+        return checker.fold.unary(UnaryOp::Not,
+                                  checker.convert(operand, shapedBy(checker.types, Scalar::Bool, type, type)),
+                                  written.location);
     if (written.op == syntax::UnaryOperator::Plus && (type->kind == Type::Struct || type->kind == Type::Pointer))
         return operand;
     if (isMatrix(operand) && written.op == syntax::UnaryOperator::Negate)
@@ -172,10 +172,10 @@ const Expr *applyUnary(Checker &checker, const syntax::Unary &written, const Exp
     bool isComplement = written.op == syntax::UnaryOperator::Complement;
     if (!isArithmeticOrVector(type) || (isComplement && isFloating(type->scalar)))
         return checker.fail(written.location, InvalidOperand, syntax::spelling(written.op), type);
-    operand = checker.makeConvert(operand, forArithmetic(checker.types, type));
+    operand = checker.fold.convert(operand, forArithmetic(checker.types, type));
     if (written.op == syntax::UnaryOperator::Plus)
         return operand;
-    return checker.makeUnary(isComplement ? UnaryOp::Complement : UnaryOp::Negate, operand, written.location);
+    return checker.fold.unary(isComplement ? UnaryOp::Complement : UnaryOp::Negate, operand, written.location);
 }
 
 /// The type that both arms of `?:` can take, or null.
@@ -195,8 +195,8 @@ const Expr *Checker::overloadedOperator(StringRef spelling, ArrayRef<Argument> o
         return invalid();
     if (llvm::none_of(operands, [](const Argument &operand) { return operand.expr->type->kind == Type::Struct; }))
         return nullptr;
-    auto declared = fileScope.names.find(("operator" + spelling).str());
-    if (declared == fileScope.names.end() || !declared->second.overloads)
+    auto declared = names.fileScope.names.find(("operator" + spelling).str());
+    if (declared == names.fileScope.names.end() || !declared->second.overloads)
         return nullptr;
     Candidates candidates{.name = declared->first, .location = location, .sets = {declared->second.overloads}};
     bool isRequired = spelling != "=" && !(spelling == "+" && operands.size() == 1);
@@ -217,12 +217,7 @@ const Expr *Checker::pointerAdd(const Expr *pointer, const Expr *index, bool sub
     index = asIndex(index);
     if (isError(pointer) || isError(index) || !requireObjectType(pointer->type->element, location))
         return invalid();
-    auto *sum = make<PointerAdd>(location,
-                                 types.withVariability(pointer->type, combinedVariability(pointer->type, index->type)));
-    sum->pointer = pointer;
-    sum->index = index;
-    sum->subtracts = subtracts;
-    return sum;
+    return fold.pointerAdd(pointer, index, subtracts, location);
 }
 
 const Expr *Checker::applyBinary(BinaryOp op, const Expr *left, const Expr *right, SourceLocation location) {
@@ -244,7 +239,7 @@ const Expr *Checker::applyBinary(BinaryOp op, const Expr *left, const Expr *righ
     checkTruncation(*this, right, type);
     checkConstantRightOperand(*this, op, type, right);
     left = convert(left, type);
-    return makeBinary(op, left, convert(right, type), location);
+    return fold.binary(op, left, convert(right, type), location);
 }
 
 const Expr *Checker::checkUnary(const syntax::Unary &unary) {
@@ -302,7 +297,7 @@ const Expr *Checker::checkConditional(const syntax::Conditional &written) {
         test = condition(test);
     }
     if (type->kind == Type::Void)
-        return makeConditional(test, whenTrue, whenFalse, written.location);
+        return fold.conditional(test, whenTrue, whenFalse, written.location);
     if (test->type->isVarying()) {
         type = types.withVariability(type, Variability::Varying);
         if (!requirePerLane(type, written.location))
@@ -312,7 +307,7 @@ const Expr *Checker::checkConditional(const syntax::Conditional &written) {
         checkTruncation(*this, whenTrue, type);
         checkTruncation(*this, whenFalse, type);
     }
-    return makeConditional(test, makeConvert(whenTrue, type), makeConvert(whenFalse, type), written.location);
+    return fold.conditional(test, fold.convert(whenTrue, type), fold.convert(whenFalse, type), written.location);
 }
 
 } // namespace weft::checking

@@ -287,11 +287,14 @@ Callee *Checker::resolve(const Candidates &candidates, ArrayRef<Argument> argume
             matches.push_back(std::move(*match));
     }
     if (matches.empty()) {
+        isRequired &= !names.wasSkipped(candidates.name);
         // Calling the only function there is gives the more exact message.
         if (isRequired && available.size() == 1 && !available.front()->origin)
             return available.front();
-        if (isRequired)
+        if (isRequired) {
+            index.addCandidates(candidates);
             reportNoMatch(*this, candidates, arguments);
+        }
         return nullptr;
     }
 

@@ -50,7 +50,7 @@ const Expr *vectorMember(Checker &checker, const Expr *vector, const syntax::Mem
     }
     if (elements.size() == 1)
         return elementOf(checker, checker.asPlace(vector),
-                         checker.constant(checker.uniformOf(Scalar::Int32), elements.front(), written.location),
+                         checker.fold.constant(checker.uniformOf(Scalar::Int32), elements.front(), written.location),
                          written.location);
     const Expr *operand = checker.value(vector);
     if (isError(operand))
@@ -68,6 +68,8 @@ const Expr *structMember(Checker &checker, const Expr *object, const syntax::Mem
     const std::vector<Field> &fields = object->type->structDecl->fields;
     auto found = llvm::find_if(fields, [&](const Field &field) { return field.name == written.name; });
     if (found == fields.end()) {
+        if (checker.names.wasSkipped(written.name))
+            return checker.invalid();
         Spelling spelling(written.name);
         for (const Field &field : fields)
             spelling.consider(field.name);
@@ -81,6 +83,7 @@ const Expr *structMember(Checker &checker, const Expr *object, const syntax::Mem
         checker.make<Member>(written.location, asStored(checker.types, checker.types.fieldType(object->type, index)));
     member->base = checker.asPlace(object);
     member->field = index;
+    checker.index.add(Occurrence::Member, {written.name, written.location}, found->location, member->type);
     member->hasVaryingAddress = member->base->hasVaryingAddress;
     return checker.throughReference(member);
 }
@@ -160,6 +163,7 @@ const Expr *Checker::checkMember(const syntax::Member &written) {
     }
     if (object = discard(object); isError(object))
         return object;
+    index.addMemberAccess(written.location, object->type);
     if (object->type->kind == Type::Struct)
         return structMember(*this, object, written);
     if (object->type->kind == Type::Vector)

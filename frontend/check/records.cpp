@@ -40,12 +40,17 @@ void addField(Checker &checker, StructDecl &record, const Type *type, const synt
     if (isPacked && holdsMatrix(type))
         checker.report(name.location, PackedMatrix, name.text);
     record.fields.push_back({name.text.str(), type, name.location, isPacked});
+    checker.index.addDeclaration(Occurrence::Member, name, name.location, type);
 }
 
 void defineMembers(Checker &checker, StructDecl &record, const syntax::StructSpecifier &specifier) {
     const Attributes attributes = checker.checkAttributes(specifier.attributes, Declared::Struct, nullptr);
     llvm::DenseMap<StringRef, SourceLocation> seen;
     for (const syntax::Declaration *member : specifier.members) {
+        if (member->kind == syntax::Declaration::Broken) {
+            record.fields.push_back({.type = checker.types.error(), .location = member->location});
+            continue;
+        }
         const Type *base = checker.specifiedType(member->specifiers);
         for (const syntax::Declarator &declarator : member->declarators) {
             const Type *type = checker.derivedType(base, member->specifiers, declarator.derivations);
@@ -72,7 +77,7 @@ SourceLocation locationOfTag(const Binding &binding) {
 StructDecl &structToDefine(Checker &checker, const syntax::Identifier &name) {
     if (name.text.empty())
         return newStruct(checker, name);
-    Binding &binding = checker.scope->names[name.text];
+    Binding &binding = checker.names.local(name.text);
     if (std::exchange(binding.isAwaitingDefinition, false)) {
         binding.structTag->location = name.location;
         return *binding.structTag;
@@ -82,16 +87,21 @@ StructDecl &structToDefine(Checker &checker, const syntax::Identifier &name) {
         return newStruct(checker, name);
     }
     binding.structTag = &newStruct(checker, name);
+    binding.tagLocation = name.location;
     return *binding.structTag;
 }
 
 /// What `struct name` or `enum name` refers to, or null. A typedef's name serves too.
 const Type *findTagged(Checker &checker, const syntax::Identifier &name, Type::Kind kind) {
     const Type *type = nullptr;
-    if (const Binding *tag = checker.lookup(name.text, &Binding::isTag))
+    if (const Binding *tag = checker.names.lookup(name.text, &Binding::isTag)) {
         type = checker.tagType(*tag);
-    else if (const Binding *alias = checker.lookup(name.text, &Binding::isType); alias && alias->alias)
-        type = alias->alias->kind == kind ? alias->alias : nullptr;
+        checker.index.add(Occurrence::Type, name, tag->tagLocation, type);
+    } else if (const Binding *alias = checker.names.lookup(name.text, &Binding::isType);
+               alias && alias->alias && alias->alias->kind == kind) {
+        type = alias->alias;
+        checker.index.add(Occurrence::Type, name, alias->aliasLocation, type);
+    }
     if (type && type->kind != kind)
         return checker.fail(name.location, WrongKindOfTag, name.text, kind == Type::Enum ? "an enum" : "a struct")
             ->type;
@@ -105,8 +115,10 @@ void defineEnumerators(Checker &checker, EnumDecl &enumeration, const Type *type
         if (definition.value)
             next = checker.integerBetween(*definition.value, INT32_MIN, UINT32_MAX, "an enumerator").value_or(next);
         enumeration.enumerators.push_back({definition.name.text.str(), next, definition.name.location});
-        if (Binding *binding = checker.bindValue(definition.name))
-            binding->constant = checker.constant(type, next, definition.name.location);
+        if (Binding *binding = checker.bindValue(definition.name)) {
+            binding->constant = checker.fold.constant(type, next, definition.name.location);
+            checker.index.addConstant(definition.name, binding->constant);
+        }
         ++next;
     }
 }
@@ -126,15 +138,18 @@ const Type *Checker::tagType(const Binding &binding) {
 const Type *Checker::structType(const syntax::StructSpecifier &specifier) {
     if (specifier.isDefinition) {
         StructDecl &record = structToDefine(*this, specifier.name);
+        index.addTag(specifier.name, tagType({.structTag = &record}));
         defineMembers(*this, record, specifier);
         return tagType({.structTag = &record});
     }
     checkAttributes(specifier.attributes, Declared::Type, nullptr);
     if (const Type *known = findTagged(*this, specifier.name, Type::Struct))
         return known;
-    Binding &binding = outermostScope().names[specifier.name.text];
+    Binding &binding = names.outermostScope().names[specifier.name.text];
     binding.structTag = &newStruct(*this, specifier.name);
     binding.isAwaitingDefinition = true;
+    binding.tagLocation = specifier.name.location;
+    index.addDeclaration(Occurrence::Type, specifier.name, binding.tagLocation, tagType(binding));
     return tagType(binding);
 }
 
@@ -148,13 +163,16 @@ const Type *Checker::enumType(const syntax::EnumSpecifier &specifier) {
     }
     EnumDecl &enumeration = program->enums.emplace_back(EnumDecl{.name = name.text.str(), .location = name.location});
     if (!name.text.empty()) {
-        Binding &binding = scope->names[name.text];
-        if (binding.isTag())
+        Binding &binding = names.local(name.text);
+        if (binding.isTag()) {
             reportRedefinition(name, locationOfTag(binding));
-        else
+        } else {
             binding.enumTag = &enumeration;
+            binding.tagLocation = name.location;
+        }
     }
     const Type *type = tagType({.enumTag = &enumeration});
+    index.addTag(name, type);
     defineEnumerators(*this, enumeration, types.withVariability(type, Variability::Uniform), specifier.enumerators);
     return type;
 }

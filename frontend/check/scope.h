@@ -11,6 +11,8 @@
 
 namespace weft::checking {
 
+using clang::SourceLocation;
+
 struct Scope;
 struct Template;
 
@@ -39,6 +41,8 @@ struct Callee {
     Function *function = nullptr;
     /// The message of a `deprecated` attribute, which may be empty.
     std::optional<llvm::StringRef> deprecation;
+    /// The name in the first declaration, which for an instance is the template's.
+    SourceLocation firstDeclared;
     SourceLocation firstUse;
 
     /// Of an instance.
@@ -57,6 +61,7 @@ struct Callee {
 struct Template {
     const syntax::Declaration *declaration = nullptr;
     Scope *scope = nullptr;
+    SourceLocation firstDeclared;
     /// Whether each parameter ranges over a set of types, so that its instances are ordinary overloads.
     bool isExpanded = false;
     /// Null for arguments that give no valid signature.
@@ -82,12 +87,16 @@ struct Binding {
     /// A typedef or a template's type, and the alignment that a typedef asks of variables.
     const Type *alias = nullptr;
     unsigned aliasAlignment = 0;
+    SourceLocation aliasLocation;
     StructDecl *structTag = nullptr;
     /// Whether the struct's definition has yet to begin.
     bool isAwaitingDefinition = false;
     const EnumDecl *enumTag = nullptr;
+    /// Where the struct or the enum was first named.
+    SourceLocation tagLocation;
     const TypeSet *typeSet = nullptr;
 
+    /// Of the first declaration of the variable, the constant or the overloads.
     SourceLocation location;
 
     bool isValue() const { return variable || constant || overloads; }
@@ -99,6 +108,8 @@ struct Scope {
     Scope *parent = nullptr;
     /// Whether the code in it belongs to the library.
     bool isLibrary = false;
+    /// The brace that ends it, or the block around it.
+    SourceLocation end;
     llvm::SmallDenseMap<llvm::StringRef, Binding, 4> names = decltype(names)();
 };
 

@@ -29,7 +29,7 @@ public:
         : checker(checker), types(checker.types), jumps(checker.body->jumps), unset(checker.body->unset) {}
 
     const Block *block(const syntax::Block &written) {
-        NestedScope scope(checker);
+        NestedScope scope(checker, written.end);
         auto *result = make<Block>(written);
         result->end = written.end;
         for (const syntax::Stmt *each : written.statements)
@@ -39,6 +39,12 @@ public:
 
 private:
     template <typename T> T *make(const syntax::Stmt &written) { return checker.program->make<T>(written.location); }
+
+    /// The brace that ends the scope of what a loop with this body declares, as nearly as is known.
+    SourceLocation endOf(const syntax::Stmt &body) const {
+        const auto *braced = dyn_cast<syntax::Block>(&body);
+        return braced ? braced->end : checker.names.scope->end;
+    }
 
     Block *group(const syntax::Stmt &written) {
         auto *result = make<Block>(written);
@@ -149,7 +155,7 @@ private:
         const Expr *test = condition(*written.condition);
         // The library's code for other types and targets need not make sense for this one.
         if (const auto *known = dyn_cast<Constant>(test);
-            known && test->type->isUniform() && checker.scope->isLibrary) {
+            known && test->type->isUniform() && checker.names.isInLibrary()) {
             const syntax::Stmt *taken = known->lanes.front() ? written.whenTrue : written.whenFalse;
             return taken ? substatement(*taken) : group(written);
         }
@@ -167,20 +173,22 @@ private:
     /// one.
     const Stmt *unmasked(const syntax::Unmasked &written) {
         Block *body = group(*written.body);
-        Scope inner{.parent = checker.scope, .isLibrary = checker.scope->isLibrary};
+        Scope *outside = checker.names.scope;
+        Scope inner{.parent = outside, .isLibrary = outside->isLibrary, .end = outside->end};
         {
-            llvm::SaveAndRestore enter(checker.scope, &inner);
+            llvm::SaveAndRestore enter(checker.names.scope, &inner);
             jumps.enter(Jumps::Unmasked, false, written.location);
             for (const syntax::Stmt *each : written.body->statements)
                 body->statements.push_back(statement(*each));
             jumps.leave();
         }
         for (const auto &[name, declared] : inner.names) {
-            const Binding *outer = declared.variable ? checker.lookup(name, &Binding::isValue) : nullptr;
+            const Binding *outer = declared.variable ? checker.names.lookup(name, &Binding::isValue) : nullptr;
             if (!declared.variable || (outer && !outer->isLeftOver && !outer->overloads))
                 continue;
-            Binding &kept = checker.scope->names[name];
+            Binding &kept = checker.names.local(name);
             kept.variable = declared.variable;
+            kept.location = declared.location;
             kept.isLeftOver = true;
         }
         auto *result = make<Unmasked>(written);
@@ -196,7 +204,7 @@ private:
     }
 
     const Stmt *loop(const syntax::Loop &written) {
-        NestedScope scope(checker);
+        NestedScope scope(checker, endOf(*written.body));
         const Stmt *init = written.init ? statement(*written.init) : nullptr;
         auto *result = make<Loop>(written);
         result->testsFirst = written.testsFirst;
@@ -255,7 +263,7 @@ private:
                                           .end = foreachBound(*dimension.end, index, dimension.index.text)});
         }
 
-        NestedScope scope(checker);
+        NestedScope scope(checker, endOf(*written.body));
         for (auto [dimension, named, type] : llvm::zip_equal(result->dimensions, written.dimensions, indexTypes))
             dimension.index = checker.declareAutomatic(named.index, type);
         result->body = foreachBody(Jumps::Foreach, written, *written.body);
@@ -263,7 +271,7 @@ private:
     }
 
     const Stmt *foreachActive(const syntax::ForeachActive &written) {
-        NestedScope scope(checker);
+        NestedScope scope(checker, endOf(*written.body));
         auto *result = make<ForeachActive>(written);
         result->lane = checker.declareAutomatic(written.lane, types.withConst(checker.uniformOf(Scalar::Int64), true));
         result->body = foreachBody(Jumps::SerialForeach, written, *written.body);
@@ -272,9 +280,9 @@ private:
 
     const Stmt *foreachUnique(const syntax::ForeachUnique &written) {
         const Expr *values = simpleValue(*written.values, "foreach_unique");
-        NestedScope scope(checker);
+        NestedScope scope(checker, endOf(*written.body));
         auto *result = make<ForeachUnique>(written);
-        result->values = checker.makeConvert(values, types.withVariability(values->type, Variability::Varying));
+        result->values = checker.fold.convert(values, types.withVariability(values->type, Variability::Varying));
         result->value = checker.declareAutomatic(
             written.value, types.withConst(types.withVariability(values->type, Variability::Uniform), true));
         result->body = foreachBody(Jumps::SerialForeach, written, *written.body);

@@ -1,26 +1,29 @@
 // What is known of objects before the program runs: the parts of `const` variables, and static initializers.
 #include "frontend/check/arithmetic.h"
-#include "frontend/check/checker.h"
+#include "frontend/check/folder.h"
 
 namespace weft::checking {
+
+using llvm::cast;
+using llvm::dyn_cast;
+using llvm::isa;
 
 namespace {
 
 /// An element or a member of an aggregate's initializer, or null if it is not a list.
-const Expr *partOf(Checker &checker, const Expr *whole, std::uint64_t index, const Type *type) {
+const Expr *partOf(Folder &fold, const Expr *whole, std::uint64_t index, const Type *type) {
     const auto *list = llvm::dyn_cast_if_present<InitList>(whole);
     if (!list)
         return nullptr;
     if (index < list->elements.size())
         return list->elements[index];
-    type = checker.unqualified(type);
-    return type->isSimple() ? checker.constant(type, 0, list->location) : checker.make<InitList>(list->location, type);
+    return fold.zero(type, list->location);
 }
 
 /// Rewrites an initializer so that it needs no code.
 class StaticValues {
 public:
-    explicit StaticValues(Checker &checker) : checker(checker) {}
+    explicit StaticValues(Folder &fold) : fold(fold) {}
 
     const Expr *of(const Expr *expr) {
         if (!expr)
@@ -32,7 +35,7 @@ public:
         case ExprKind::InitList:
             return ofList(*cast<InitList>(expr));
         case ExprKind::Load:
-            return of(checker.initializerOf(cast<Load>(expr)->place));
+            return of(fold.initializerOf(cast<Load>(expr)->place));
         case ExprKind::AddressOf:
             return ofAddress(*cast<AddressOf>(expr));
         case ExprKind::PointerAdd:
@@ -47,7 +50,7 @@ public:
 private:
     const Expr *listOf(const Type *type, SourceLocation location, std::uint64_t count,
                        llvm::function_ref<const Expr *(std::uint64_t)> elementAt) {
-        auto *list = checker.make<InitList>(location, type);
+        auto *list = fold.make<InitList>(location, type);
         for (std::uint64_t index = 0; index < count; ++index)
             if (!list->elements.emplace_back(elementAt(index)))
                 return nullptr;
@@ -78,32 +81,32 @@ private:
         const Expr *pointer = of(sum.pointer);
         if (!pointer || !isa<Constant>(sum.index) || sum.index->type->isVarying())
             return nullptr;
-        return checker.pointerAdd(pointer, sum.index, sum.subtracts, sum.location);
+        return fold.pointerAdd(pointer, sum.index, sum.subtracts, sum.location);
     }
 
     const Expr *converted(const Expr *operand, const Type *to) {
         if (!operand)
             return nullptr;
-        to = checker.unqualified(to);
+        to = fold.types.withConst(to, false);
         if (operand->type == to)
             return operand;
         const auto *list = dyn_cast<InitList>(operand);
         if (to->isSimple()) {
-            const Expr *result = list ? nullptr : checker.makeConvert(operand, to);
+            const Expr *result = list ? nullptr : fold.convert(operand, to);
             bool holdsAddress = to->kind == Type::Pointer || (isIntegral(to) && bytesOf(to->scalar) == 8);
             return result && (holdsAddress || isa<Constant>(result)) ? result : nullptr;
         }
         return listOf(to, operand->location, list ? list->elements.size() : to->count, [&](std::uint64_t index) {
             return converted(to->kind == Type::Vector && operand->type->isSimple() ? operand : list->elements[index],
-                             to->kind == Type::Struct ? checker.types.fieldType(to, index) : to->element);
+                             to->kind == Type::Struct ? fold.types.fieldType(to, index) : to->element);
         });
     }
 
     const Expr *ofVectorOperation(const Expr *expr) {
         auto elementsOf = [&](const Expr *operand) {
             return [this, whole = of(operand), type = operand->type->element](std::uint64_t index) {
-                const Expr *element = partOf(checker, whole, index, type);
-                return element ? element : checker.invalid();
+                const Expr *element = partOf(fold, whole, index, type);
+                return element ? element : fold.invalid();
             };
         };
         auto each = [&](auto operation) {
@@ -114,21 +117,21 @@ private:
             return each([&, at = elementsOf(swizzle->operand)](auto index) { return at(swizzle->elements[index]); });
         if (const auto *unary = dyn_cast<Unary>(expr))
             return each([&, at = elementsOf(unary->operand)](auto index) {
-                return checker.makeUnary(unary->op, at(index), expr->location);
+                return fold.unary(unary->op, at(index), expr->location);
             });
         if (const auto *binary = dyn_cast<Binary>(expr))
             return each([&, left = elementsOf(binary->left), right = elementsOf(binary->right)](auto index) {
-                return checker.makeBinary(binary->op, left(index), right(index), expr->location);
+                return fold.binary(binary->op, left(index), right(index), expr->location);
             });
         return nullptr;
     }
 
-    Checker &checker;
+    Folder &fold;
 };
 
 } // namespace
 
-const Expr *Checker::initializerOf(const Place *place) {
+const Expr *Folder::initializerOf(const Place *place) {
     if (place->hasVaryingAddress || place->type->isSoa())
         return nullptr;
     if (const auto *reference = dyn_cast<VariableRef>(place))
@@ -142,7 +145,7 @@ const Expr *Checker::initializerOf(const Place *place) {
     return partOf(*this, initializerOf(element->base), *index, place->type);
 }
 
-const Expr *Checker::staticValue(const Expr *expr) {
+const Expr *Folder::staticValue(const Expr *expr) {
     return StaticValues(*this).of(expr);
 }
 

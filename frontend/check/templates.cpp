@@ -41,6 +41,20 @@ bool isInSet(TypeTable &types, const Type *type, const TypeSet &set, Variability
            llvm::is_contained(set, unbound);
 }
 
+void bindType(Checker &checker, const syntax::Identifier &name, const Type *type) {
+    Binding &binding = checker.names.local(name.text);
+    binding.alias = type;
+    binding.aliasLocation = name.location;
+    checker.index.addDeclaration(Occurrence::Type, name, name.location, type);
+}
+
+void bindConstant(Checker &checker, const syntax::Identifier &name, const Expr *value) {
+    Binding &binding = checker.names.local(name.text);
+    binding.constant = value;
+    binding.location = name.location;
+    checker.index.addConstant(name, value);
+}
+
 /// Binds a parameter in the current scope, converting a value to the parameter's type. False if they do not suit.
 bool bindParameter(Checker &checker, const syntax::TemplateParameter &parameter, TemplateArgument &argument) {
     const TypeSet *set = checker.typeSetOf(parameter);
@@ -49,14 +63,14 @@ bool bindParameter(Checker &checker, const syntax::TemplateParameter &parameter,
         (set && !isInSet(checker.types, argument.type, *set, parameter.type->specifiers.qualifiers.variability)))
         return false;
     if (!takesValue) {
-        checker.scope->names[parameter.name.text].alias = argument.type;
+        bindType(checker, parameter.name, argument.type);
         return true;
     }
     const Type *type = valueParameterType(checker, parameter);
     if (!isIntegral(type) || (type->enumDecl && type->enumDecl != argument.type->enumDecl))
         return false;
     argument = {type, convertBits(*argument.value, argument.type->scalar, type->scalar)};
-    checker.scope->names[parameter.name.text].constant = checker.constant(type, *argument.value, {});
+    bindConstant(checker, parameter.name, checker.fold.constant(type, *argument.value, {}));
     return true;
 }
 
@@ -64,7 +78,7 @@ bool bindParameter(Checker &checker, const syntax::TemplateParameter &parameter,
 const Type *substitute(Checker &checker, const syntax::Declaration &declaration, TemplateArguments &arguments,
                        Scope &scope) {
     OtherScope inside(checker, &scope);
-    llvm::SaveAndRestore trying(checker.isTrying, true);
+    llvm::SaveAndRestore trying(checker.mode, Mode::Trying);
     for (auto [parameter, argument] : llvm::zip_equal(declaration.templateParameters, arguments))
         if (!bindParameter(checker, parameter, argument))
             return checker.types.error();
@@ -83,7 +97,7 @@ const Type *sampleSignature(Checker &checker, const syntax::Declaration &declara
         else
             arguments.push_back({checker.types.number(kScalars[sample % kScalars.size()], variability)});
     }
-    Scope scope{.parent = checker.scope, .isLibrary = checker.scope->isLibrary};
+    Scope scope{.parent = checker.names.scope, .isLibrary = checker.names.isInLibrary()};
     return substitute(checker, declaration, arguments, scope);
 }
 
@@ -107,7 +121,7 @@ void redeclareTemplate(Checker &checker, Template &pattern, const syntax::Declar
     for (Callee *instance : llvm::make_second_range(pattern.instances)) {
         if (!instance || instance->isSpecialization)
             continue;
-        instance->scope = checker.newScope(pattern.scope);
+        instance->scope = checker.names.newScope(pattern.scope);
         substitute(checker, declaration, instance->arguments, *instance->scope);
         checker.define(*instance, declaration, declaration.declarators.front());
     }
@@ -128,14 +142,14 @@ bool checkTemplateSpecifiers(Checker &checker, const syntax::Specifiers &specifi
 
 /// Reports what is wrong with a program's template whatever its arguments.
 bool checkTemplateHead(Checker &checker, const syntax::Declaration &declaration) {
-    NestedScope parameters(checker);
+    NestedScope parameters(checker, declaration.body ? declaration.body->end : declaration.location);
     bool isValid = checkTemplateSpecifiers(checker, declaration.specifiers);
     llvm::SmallDenseMap<StringRef, SourceLocation> seen;
     for (const syntax::TemplateParameter &parameter : declaration.templateParameters) {
         if (auto [earlier, isNew] = seen.try_emplace(parameter.name.text, parameter.name.location); !isNew)
             checker.reportRedefinition(parameter.name, earlier->second);
         if (!parameter.type) {
-            checker.scope->names[parameter.name.text].alias = checker.types.error();
+            bindType(checker, parameter.name, checker.types.error());
             continue;
         }
         const Type *type = valueParameterType(checker, parameter);
@@ -143,12 +157,13 @@ bool checkTemplateHead(Checker &checker, const syntax::Declaration &declaration)
             checker.report(parameter.name.location, TemplateParameterType, type);
             isValid = false;
         }
-        checker.scope->names[parameter.name.text].constant = checker.invalid();
+        bindConstant(checker, parameter.name, checker.invalid());
     }
     // With its parameters standing for errors, only the mistakes that do not depend on them are reported.
     checker.specifiedType(declaration.specifiers);
     for (const syntax::Parameter *parameter : parametersOf(declaration.declarators.front()))
         checker.specifiedType(parameter->specifiers);
+    checker.sketchFunction(declaration);
     return isValid;
 }
 
@@ -176,7 +191,7 @@ void expandSets(Checker &checker, Template &pattern, Overloads &overloads, Templ
 Callee *findInstance(Checker &checker, const syntax::Identifier &name, const TemplateArguments &given,
                      const Type *type) {
     Arguments arguments = checker.argumentsLike(type, name.location);
-    const Overloads *overloads = checker.outermostScope().names.lookup(name.text).overloads;
+    const Overloads *overloads = checker.names.outermostScope().names.lookup(name.text).overloads;
     if (!overloads)
         return nullptr;
     for (Template *pattern : overloads->templates) {
@@ -205,9 +220,9 @@ void specialize(Checker &checker, Callee &instance, const syntax::Declaration &d
     instance.declarator = &declarator;
     // The primary's default arguments may name its parameters, and the specialization's own body may not.
     bool isFirst = !instance.function;
-    if (!checker.scope->isLibrary && isFirst)
+    if (!checker.names.isInLibrary() && isFirst)
         checker.use(instance, {});
-    instance.scope = checker.scope;
+    instance.scope = checker.names.scope;
     if (!isFirst) {
         instance.function->type = instance.type;
         checker.define(instance, declaration, declarator);
@@ -228,13 +243,13 @@ void Checker::declareTypeSet(const syntax::Declaration &declaration) {
         else
             set.push_back(resolveType(*member));
     }
-    scope->names[declaration.declarators.front().name.text].typeSet = &set;
+    names.local(declaration.declarators.front().name.text).typeSet = &set;
 }
 
 const TypeSet *Checker::typeSetOf(const syntax::TemplateParameter &parameter) {
-    if (!scope->isLibrary || !parameter.type || parameter.type->specifiers.base.kind != syntax::BaseType::Named)
+    if (!names.isInLibrary() || !parameter.type || parameter.type->specifiers.base.kind != syntax::BaseType::Named)
         return nullptr;
-    const Binding *binding = libraryBinding(parameter.type->specifiers.base.name);
+    const Binding *binding = names.libraryBinding(parameter.type->specifiers.base.name);
     return binding ? binding->typeSet : nullptr;
 }
 
@@ -243,14 +258,18 @@ void Checker::declareTemplate(const syntax::Declaration &declaration) {
     Overloads *overloads = overloadsToExtend(declarator.name);
     if (!overloads)
         return;
-    if (!scope->isLibrary) {
+    if (!names.isInLibrary()) {
         if (!checkTemplateHead(*this, declaration))
             return overloads->functions.push_back(&newCallee(declaration, declarator, types.error()));
         for (Template *earlier : overloads->templates)
-            if (declareSameTemplate(*this, *earlier->declaration, declaration))
-                return redeclareTemplate(*this, *earlier, declaration);
+            if (declareSameTemplate(*this, *earlier->declaration, declaration)) {
+                redeclareTemplate(*this, *earlier, declaration);
+                return index.addTemplate(declarator, *earlier);
+            }
     }
-    Template &pattern = templates.emplace_back(Template{.declaration = &declaration, .scope = scope});
+    Template &pattern = templates.emplace_back(
+        Template{.declaration = &declaration, .scope = names.scope, .firstDeclared = declarator.name.location});
+    index.addTemplate(declarator, pattern);
     pattern.isExpanded =
         llvm::all_of(declaration.templateParameters, [&](const auto &each) { return typeSetOf(each) != nullptr; });
     if (pattern.isExpanded) {
@@ -271,7 +290,10 @@ void Checker::declareInstance(const syntax::Declaration &declaration) {
         return;
     Callee *instance = findInstance(*this, declarator.name, given, type);
     if (!instance)
-        return report(declarator.name.location, NoMatchingTemplate, declarator.name.text);
+        return names.wasSkipped(declarator.name.text)
+                   ? void()
+                   : report(declarator.name.location, NoMatchingTemplate, declarator.name.text);
+    index.addFunction(declarator, *instance);
 
     const syntax::Specifiers &primary = instance->origin->declaration->specifiers;
     if (specifiers.isUnmasked && !primary.isUnmasked)
@@ -309,7 +331,7 @@ Callee *Checker::instantiate(Template &pattern, const TemplateArguments &argumen
     if (auto known = pattern.instances.find(arguments); known != pattern.instances.end())
         return known->second;
     TemplateArguments converted = arguments;
-    Scope *inner = newScope(pattern.scope);
+    Scope *inner = names.newScope(pattern.scope);
     const Type *type = substitute(*this, *pattern.declaration, converted, *inner);
     if (isError(type))
         return pattern.instances[arguments] = nullptr;
@@ -318,6 +340,7 @@ Callee *Checker::instantiate(Template &pattern, const TemplateArguments &argumen
         instance = &newCallee(*pattern.declaration, declaratorOf(pattern), type);
         instance->scope = inner;
         instance->origin = &pattern;
+        instance->firstDeclared = pattern.firstDeclared;
         instance->arguments = std::move(converted);
     }
     return instance;

@@ -68,9 +68,13 @@ const Type *computedType(Checker &checker, const syntax::BaseType &base) {
 }
 
 const Type *namedType(Checker &checker, const syntax::BaseType &base) {
-    const Binding *binding = checker.lookup(base.name, &Binding::isType);
-    if (binding && !binding->typeSet)
-        return binding->alias ? binding->alias : checker.tagType(*binding);
+    const Binding *binding = checker.names.lookup(base.name, &Binding::isType);
+    if (binding && !binding->typeSet) {
+        const Type *type = binding->alias ? binding->alias : checker.tagType(*binding);
+        checker.index.add(Occurrence::Type, {base.name, base.location},
+                          binding->alias ? binding->aliasLocation : binding->tagLocation, type);
+        return type;
+    }
     checker.reportUnknownType(base.name, base.location);
     return checker.types.error();
 }
@@ -151,27 +155,6 @@ const Type *arrayType(Checker &checker, const Type *element, const syntax::Deriv
     return checker.types.arrayOf(element, *length);
 }
 
-const Type *parameterType(Checker &checker, const syntax::Parameter &parameter) {
-    const syntax::Specifiers &specifiers = parameter.specifiers;
-    const Type *type = checker.derivedType(checker.specifiedType(specifiers), specifiers, //
-                                           parameter.declarator.derivations);
-    type = checker.bindVariability(type);
-    SourceLocation location = parameter.declarator.name.location;
-    if (type->kind == Type::Array) {
-        if (type->element->kind == Type::Array && !checker.requireObjectType(type->element, location))
-            return checker.types.error();
-        type = checker.types.pointerTo(type->element, Variability::Uniform);
-    } else if (type->kind == Type::Function) {
-        type = checker.types.pointerTo(type, Variability::Varying);
-    } else if (type->kind == Type::Void) {
-        return refuse(checker, location, InvalidDerivation, "a function that takes", type);
-    } else if (type->isSoa()) {
-        return refuse(checker, location, SoaByValue);
-    }
-    checker.checkSpecifiers(specifiers, Declared::Parameter, type);
-    return type;
-}
-
 const Type *functionType(Checker &checker, const Type *result, const syntax::Derivation &derivation) {
     if (result->kind == Type::Array || result->kind == Type::Function)
         return refuse(checker, derivation.location, InvalidDerivation, "a function that returns", result);
@@ -179,7 +162,7 @@ const Type *functionType(Checker &checker, const Type *result, const syntax::Der
         return refuse(checker, derivation.location, SoaByValue);
     Type function{.kind = Type::Function, .element = checker.unqualified(checker.bindVariability(result))};
     for (const syntax::Parameter *parameter : derivation.parameters)
-        function.parameters.push_back(parameterType(checker, *parameter));
+        function.parameters.push_back(checker.parameterType(*parameter));
     if (llvm::is_contained(function.parameters, checker.types.error()))
         return checker.types.error();
     return checker.types.intern(function);
@@ -257,6 +240,26 @@ const Type *Checker::derivedType(const Type *type, const syntax::Specifiers &spe
 
 const Type *Checker::resolveType(const syntax::TypeName &name) {
     return derivedType(specifiedType(name.specifiers), name.specifiers, name.derivations);
+}
+
+const Type *Checker::parameterType(const syntax::Parameter &parameter) {
+    const syntax::Specifiers &specifiers = parameter.specifiers;
+    const Type *type =
+        bindVariability(derivedType(specifiedType(specifiers), specifiers, parameter.declarator.derivations));
+    SourceLocation location = parameter.declarator.name.location;
+    if (type->kind == Type::Array) {
+        if (type->element->kind == Type::Array && !requireObjectType(type->element, location))
+            return types.error();
+        type = types.pointerTo(type->element, Variability::Uniform);
+    } else if (type->kind == Type::Function) {
+        type = types.pointerTo(type, Variability::Varying);
+    } else if (type->kind == Type::Void) {
+        return refuse(*this, location, InvalidDerivation, "a function that takes", type);
+    } else if (type->isSoa()) {
+        return refuse(*this, location, SoaByValue);
+    }
+    checkSpecifiers(specifiers, Declared::Parameter, type);
+    return type;
 }
 
 const Type *Checker::bindVariability(const Type *type, Variability variability) {

@@ -11,6 +11,17 @@ const Type *withScalar(TypeTable &types, const Type *type, Scalar scalar) {
     return type->kind == Type::Vector ? types.vectorOf(number, type->count) : number;
 }
 
+const Type *valueType(TypeTable &types, const Expr *expr) {
+    const auto *place = llvm::dyn_cast<Place>(expr);
+    if (!place)
+        return expr->type;
+    Variability addressVariability = place->hasVaryingAddress ? Variability::Varying : Variability::Uniform;
+    if (place->type->kind == Type::Array)
+        return types.pointerTo(place->type->element, addressVariability);
+    const Type *type = types.withConst(place->type, false);
+    return place->hasVaryingAddress || type->isSoa() ? types.withVariability(type, addressVariability) : type;
+}
+
 bool isComplete(const Type *type) {
     switch (type->kind) {
     case Type::Void:

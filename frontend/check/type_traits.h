@@ -42,6 +42,9 @@ inline Variability combinedVariability(const Type *a, const Type *b) {
 /// A `scalar` with the variability and constness of `type`, in a short vector if `type` is one.
 const Type *withScalar(TypeTable &types, const Type *type, Scalar scalar);
 
+/// The type of the value that reading `expr` gives: that of a load, or of the pointer that an array decays to.
+const Type *valueType(TypeTable &types, const Expr *expr);
+
 /// Whether objects of the type can exist: it is not void, a function, an undefined struct or an array of unknown
 /// length.
 bool isComplete(const Type *type);

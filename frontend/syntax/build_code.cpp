@@ -113,9 +113,11 @@ Expr *Builder::launch(Span &span, llvm::ArrayRef<const Expr *> counts, const Exp
     result->call = llvm::dyn_cast<Call>(call);
     if (!result->call)
         diagnostics.report({call->location, call->range}, LaunchWithoutCall);
-    if (counts.size() > 3)
+    else if (counts.size() > 3)
         diagnostics.report(span.begin, TooManyLaunchCounts);
-    return result;
+    else
+        return result;
+    return node<Broken>(span);
 }
 
 Expr *Builder::predicate(Span &span, Predicate::Which which, llvm::ArrayRef<const TypeName *> types,

@@ -19,10 +19,6 @@ WEFT_DIAGNOSTIC(ForeignDefinition, Error, "this language has no '{0}' definition
 WEFT_DIAGNOSTIC(TemplateOfNoFunction, Error, "only a function can be a template");
 WEFT_DIAGNOSTIC(StrayTemplateArguments, Error, "template arguments in a declaration need 'template <>' before it");
 
-bool isFunction(const Declarator &declarator) {
-    return !declarator.derivations.empty() && declarator.derivations.back().kind == Derivation::Function;
-}
-
 bool declaresOneFunction(const Declaration &declaration) {
     return declaration.declarators.size() == 1 && isFunction(declaration.declarators.front());
 }
@@ -188,6 +184,7 @@ OpenDeclaration *Builder::declare(OpenDeclaration *declaration, OpenDeclarator *
     declarator->derivations = inwards(declarator->outwards);
     declaration->list = append(declaration->list, *declarator);
     declaration->declarators = declaration->list;
+    latest = declaration;
     if (isMember)
         return declaration;
     const bool isType = declaration->specifiers.storage == Specifiers::Typedef;
@@ -224,7 +221,7 @@ OpenDeclaration *Builder::finishTemplate(const Span &span, Declaration::Kind kin
     names.close(scope);
     if (declaresOneFunction(*function))
         names.declare(function->declarators.front().name.text, NameKind::Function);
-    else
+    else if (!function->body)
         diagnostics.report(function->location, TemplateOfNoFunction);
     function->kind = kind;
     function->location = span.begin;
@@ -241,20 +238,22 @@ OpenDeclaration *Builder::typeSet(const Span &span, const Identifier &name, llvm
 }
 
 void Builder::addTopLevel(OpenDeclaration *declaration, bool hasCLinkage) {
-    for (const Declarator &declarator : declaration->declarators)
-        if (declarator.hasTemplateArguments && declaration->kind == Declaration::Plain)
-            diagnostics.report(declarator.name.location, StrayTemplateArguments);
+    const bool isStray = declaration->kind == Declaration::Plain && !declaration->declarators.empty() &&
+                         declaration->declarators.front().hasTemplateArguments;
+    if (isStray)
+        diagnostics.report(declaration->declarators.front().name.location, StrayTemplateArguments);
     Specifiers::Storage &storage = declaration->specifiers.storage;
     if (hasCLinkage && (storage == Specifiers::None || storage == Specifiers::Extern) &&
         llvm::any_of(declaration->declarators, isFunction))
         storage = Specifiers::ExternC;
-    declarations = append(declarations, declaration);
+    const bool needsFunction =
+        declaration->body || (declaration->kind != Declaration::Plain && declaration->kind != Declaration::TypeSet);
+    if (isStray || (needsFunction && !declaresOneFunction(*declaration)))
+        for (const Declarator &declarator : declaration->declarators)
+            skipName(declarator.name.text);
+    else
+        declarations = append(declarations, declaration);
     fileScope = names.open();
-}
-
-bool Builder::abandonTopLevel() {
-    names.close(fileScope);
-    return reader.skipConstruct();
 }
 
 } // namespace weft::syntax

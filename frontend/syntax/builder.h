@@ -17,6 +17,7 @@ public:
     Diagnostics &diagnostics;
     /// The top-level declarations so far.
     List<const Declaration *> declarations{};
+    List<llvm::StringRef> skippedNames{};
 
     template <typename T> T *make(T value = {}) {
         static_assert(std::is_trivially_destructible_v<T>);
@@ -102,16 +103,25 @@ public:
                                     OpenDeclaration *function);
     OpenDeclaration *typeSet(const Span &span, const Identifier &name, llvm::ArrayRef<const TypeName *> members);
     void addTopLevel(OpenDeclaration *declaration, bool hasCLinkage);
-    /// Skips the rest of a top-level declaration that has an error. Returns false at the end of the input.
-    bool abandonTopLevel();
+
+    // Recovery from errors. `span` is what the parser has discarded. These skip the rest of the construct, add what can
+    // be kept of it to a list, and return false at the end of the input.
+    bool abandonTopLevel(const Span &span, bool hasCLinkage);
+    bool abandonMember(const Span &span, List<const Declaration *> &members);
+    bool abandonStatement(Span &span, List<const Stmt *> &statements);
 
 private:
+    bool skipConstruct();
+    OpenDeclaration *salvage(const Span &span);
+    void skipName(llvm::StringRef name);
     void deepen(Span &span, SourceLocation where);
     llvm::ArrayRef<Derivation> inwards(List<Derivation> outwards);
 
     llvm::BumpPtrAllocator &arena;
     /// What was in scope after the last whole top-level declaration.
     Names::Scope fileScope = 0;
+    /// The last declaration to be given a declarator.
+    OpenDeclaration *latest = nullptr;
 };
 
 } // namespace weft::syntax

@@ -21,9 +21,6 @@ llvm::StringRef adviceOnForeignWord(llvm::StringRef word) {
         .Case("namespace", "; put a prefix on the names")
         .Cases({"static_cast", "reinterpret_cast", "const_cast"}, "; a cast is written '(type)x'")
         .Cases({"malloc", "calloc", "free"}, "; use 'new' and 'delete'")
-        .Cases({"log2", "log2f"}, "; write 'log(x) / log(2.0)'")
-        .Cases({"exp2", "exp2f"}, "; write 'pow(2.0, x)'")
-        .Cases({"fma", "fmaf"}, "; write 'a * b + c', which is fused where the target can")
         .Default("");
 }
 

@@ -108,14 +108,14 @@ file:
 | file top_level                                { b.addTopLevel($2, false); }
 | file linkage '{' c_declarations '}'
 | file ';'
-| file error                                    { RESUME(b.abandonTopLevel()); }
+| file error                                    { RESUME(b.abandonTopLevel(@2, false)); }
 ;
 
 c_declarations:
   %empty
 | c_declarations definition                     { b.addTopLevel($2, true); }
 | c_declarations ';'
-| c_declarations error                          { RESUME(b.abandonTopLevel()); }
+| c_declarations error                          { RESUME(b.abandonTopLevel(@2, true)); }
 ;
 
 top_level:
@@ -352,7 +352,7 @@ members:
 | members member_declarators ';'                { $$ = b.append($1, $2); }
 | members specifiers ';'                        { $$ = b.append($1, b.declaration(@2, *$2)); }
 | members ';'
-| members error                                 { RESUME(b.reader.skipConstruct()); }
+| members error                                 { RESUME(b.abandonMember(@2, $$)); }
 ;
 
 member_declarators:
@@ -393,7 +393,7 @@ statements:
   %empty                                        { $$ = {}; }
 | statements statement                          { $$ = b.append($1, $2); }
 | statements label                              { $$ = b.append($1, $2); }
-| statements error                              { RESUME(b.reader.skipConstruct()); }
+| statements error                              { RESUME(b.abandonStatement(@2, $$)); }
 ;
 
 substatement:

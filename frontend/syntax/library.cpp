@@ -69,7 +69,7 @@ struct Library::State {
             return token;
         };
         const unsigned errors = diagnostics.errorCount();
-        piece.parsed = syntax::parse({nextToken, /*isLibraryCode=*/true, library, arena, diagnostics});
+        piece.parsed = syntax::parse({nextToken, /*isLibraryCode=*/true, library, arena, diagnostics}).declarations;
         if (diagnostics.errorCount() != errors)
             piece.parsed.emplace();
         return *piece.parsed;

@@ -19,9 +19,8 @@ public:
     NameKind kindOf(llvm::StringRef name) const { return kinds.lookup(name); }
 
     void declare(llvm::StringRef name, NameKind kind) {
-        NameKind &current = kinds[name];
-        hidden.emplace_back(&current, current);
-        current = kind;
+        Entry &entry = *kinds.try_emplace(name).first;
+        hidden.emplace_back(&entry, std::exchange(entry.second, kind));
     }
 
     Scope open() const { return hidden.size(); }
@@ -29,13 +28,21 @@ public:
     /// Closes `scope` and any inside it that a syntax error left open.
     void close(Scope scope) {
         for (; hidden.size() > scope; hidden.pop_back())
-            *hidden.back().first = hidden.back().second;
+            hidden.back().first->second = hidden.back().second;
+    }
+
+    /// Calls `visit` with each name that has been declared since `scope` was opened, and what it is now.
+    void visitSince(Scope scope, auto visit) const {
+        for (size_t index = scope; index < hidden.size(); ++index)
+            visit(hidden[index].first->getKey(), hidden[index].first->second);
     }
 
 private:
+    using Entry = llvm::StringMapEntry<NameKind>;
+
     llvm::StringMap<NameKind> kinds;
     /// Each declaration's entry, and what that held before.
-    std::vector<std::pair<NameKind *, NameKind>> hidden;
+    std::vector<std::pair<Entry *, NameKind>> hidden;
 };
 
 } // namespace weft::syntax

@@ -32,10 +32,10 @@ int yylex(Grammar::value_type *value, Span *span, Builder &builder) {
     return token.kind;
 }
 
-llvm::ArrayRef<const Declaration *> parse(const Input &input) {
+TranslationUnit parse(const Input &input) {
     Builder builder(input);
     Grammar(builder).parse();
-    return builder.declarations;
+    return {builder.declarations, builder.skippedNames};
 }
 
 } // namespace weft::syntax

@@ -6,7 +6,7 @@
 
 namespace weft::syntax {
 
-/// The top-level declarations. They are of no use if an error was reported.
-llvm::ArrayRef<const Declaration *> parse(const Input &input);
+/// After an error it goes on from the next statement or declaration.
+TranslationUnit parse(const Input &input);
 
 } // namespace weft::syntax

@@ -173,6 +173,8 @@ void reportUnexpected(const Expectation &expected, const TokenReader &reader, Di
 } // namespace
 
 void Grammar::report_syntax_error(const context &yyctx) const {
+    if (b.reader.isPastEnd())
+        return;
     const Expectation expected(yyctx);
     if (!reportKnownMistake(expected, b.reader, b.diagnostics))
         reportUnexpected(expected, b.reader, b.diagnostics);

@@ -32,6 +32,8 @@ bool canBeOverloaded(const Token &token) {
 
 const Token &TokenReader::advance() {
     followBrackets();
+    if (isOneOf(currentToken, {';', '{'}) && (brackets.empty() || brackets.back().holdsList))
+        namesInConstruct.clear();
     previousToken = currentToken;
     currentToken = take();
     if (brackets.size() > kMaxNesting) {
@@ -89,7 +91,17 @@ bool TokenReader::skipConstruct() {
         if (mayEnd && !isOneOf(peek(), {ELSE, ';', ',', ')'}))
             return true;
     }
-    return false;
+    return closeLists();
+}
+
+/// Makes up the tokens that end every open list, so that the function or struct at the end of the input is kept.
+bool TokenReader::closeLists() {
+    if (brackets.empty() || input.diagnostics.hasGivenUp() || std::exchange(hasClosedLists, true))
+        return false;
+    ahead.clear();
+    for (size_t open = brackets.size(); open != 0; --open)
+        ahead.append({Token{.kind = '}'}, Token{.kind = ';'}});
+    return true;
 }
 
 const Token &TokenReader::peek(size_t distance) {
@@ -104,6 +116,8 @@ const Token &TokenReader::peek(size_t distance) {
 Token TokenReader::take() {
     const Token token = peek();
     ahead.erase(ahead.begin());
+    if (token.kind == NAME)
+        namesInConstruct.push_back(token.text);
     return token;
 }
 

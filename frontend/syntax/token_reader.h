@@ -44,8 +44,14 @@ public:
     NameKind kindOf(llvm::StringRef name) const;
 
     /// Drops tokens, from the current one to the end of the innermost statement or declaration that is in a list of
-    /// them. Returns false at the end of the input.
+    /// them. At the end of the input it closes the lists that are open, and returns false if there are none.
     bool skipConstruct();
+
+    /// The names since the start of the current statement or declaration, at least.
+    llvm::ArrayRef<llvm::StringRef> recentNames() const { return namesInConstruct; }
+
+    /// Whether the input has ended too soon, so that the tokens are made up.
+    bool isPastEnd() const { return hasClosedLists; }
 
 private:
     struct Bracket {
@@ -58,6 +64,7 @@ private:
 
     const Token &peek(size_t distance = 0);
     Token take();
+    bool closeLists();
     void followBrackets();
     void splitClosingAngle();
     void joinOperator();
@@ -71,7 +78,9 @@ private:
     Token previousToken;
     /// Whether no brace has come since the last `enum`, nor anything but a name.
     bool isInEnumHead = false;
+    bool hasClosedLists = false;
     std::vector<Bracket> brackets;
+    llvm::SmallVector<llvm::StringRef> namesInConstruct;
 };
 
 } // namespace weft::syntax

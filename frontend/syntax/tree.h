@@ -1,4 +1,5 @@
-// The syntax tree: what was written, with no meaning given to it. It exists only for source without syntax errors.
+// The syntax tree: what was written, with no meaning given to it. A statement or a declaration with a syntax error is
+// left out, apart from any variables that it had begun to declare.
 //
 // Nodes live in an arena for the whole compilation. Parentheses leave no node. The parser bounds the depth of a tree
 // (see limits.h), so a consumer may recurse over it.
@@ -152,6 +153,10 @@ struct Declarator {
     const Expr *initializer = nullptr;
 };
 
+inline bool isFunction(const Declarator &declarator) {
+    return !declarator.derivations.empty() && declarator.derivations.back().kind == Derivation::Function;
+}
+
 struct Parameter {
     Specifiers specifiers;
     Declarator declarator;
@@ -181,6 +186,8 @@ struct Declaration {
         Instantiation,
         /// `__types Name = members;`, only in the library. It has one declarator, for the name, and no specifiers.
         TypeSet,
+        /// Stands for a member of a struct that has a syntax error.
+        Broken,
     };
     Kind kind = Plain;
     /// Of the first token.
@@ -218,6 +225,7 @@ enum class ExprKind : std::uint8_t {
     Launch,
     InitList,
     Predicate,
+    Broken,
 };
 
 struct Expr {
@@ -398,6 +406,9 @@ struct Predicate : OfKind<Expr, ExprKind::Predicate> {
     llvm::StringRef text;
 };
 
+/// Stands for an expression that has a syntax error.
+struct Broken : OfKind<Expr, ExprKind::Broken> {};
+
 // Statements.
 
 enum class StmtKind : std::uint8_t {
@@ -550,6 +561,12 @@ struct Sync : OfKind<Stmt, StmtKind::Sync> {};
 /// `delete pointer;` or `delete[] pointer;`.
 struct Delete : OfKind<Stmt, StmtKind::Delete> {
     const Expr *pointer = nullptr;
+};
+
+struct TranslationUnit {
+    llvm::ArrayRef<const Declaration *> declarations;
+    /// The names in the text that was left out because of syntax errors, which may have declared any of them.
+    llvm::ArrayRef<llvm::StringRef> skippedNames;
 };
 
 } // namespace weft::syntax

@@ -29,6 +29,7 @@ struct Variable : Node {
     unsigned alignment = 0;
     /// The function that declares a static local.
     const Function *owner = nullptr;
+    bool isParameter = false;
     bool isNoEscape = false;
     bool isFromLibrary = false;
 };

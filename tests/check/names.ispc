@@ -10,7 +10,6 @@ int misspelt(int length, Particle p) {
     flaot d = 1;      // error: unknown type name 'flaot'; did you mean 'float'?
     long wide = 1;    // error: unknown type name 'long'; did you mean 'int64'?
     fminf(a, b);      // error: 'fminf' is not declared; did you mean 'min'?
-    log2(a);          // error: 'log2' is not declared; write 'log(x) / log(2.0)'
     Partical e;       // error: unknown type name 'Partical'; did you mean 'Particle'?
     p.mas = d + e.x;  // error: 'varying Particle' has no member 'mas'; did you mean 'mass'?
     return a + b + c + taskIndex; // error: 'taskIndex' exists only inside a 'task' function

@@ -42,6 +42,12 @@ void compile(llvm::StringRef text, Depth depth, Diagnostics &diagnostics) {
     const Source source{llvm::MemoryBufferRef(text, "input.ispc"),
                         {std::begin(kIncludeDirectories), std::end(kIncludeDirectories)}};
     const Analysis analysis = analyse(source, target, settings, diagnostics);
+    llvm::raw_null_ostream discarded;
+    Diagnostics editorDiagnostics({}, discarded);
+    SourceIndex index;
+    require(analyseForEditor(source, target, settings, editorDiagnostics, index).program != nullptr,
+            "an editor must get a program");
+    require(editorDiagnostics.hasErrors() == diagnostics.hasErrors(), "an editor must agree with the compiler");
     require(diagnostics.hasErrors() == !analysis.program, "there must be either a program or an error");
     if (!analysis.program)
         return;

@@ -1,15 +1,18 @@
-// Makes the nodes for operations, and folds those whose operands are constants.
+// Folds each operation lane by lane.
+#include "frontend/check/folder.h"
+
 #include "frontend/check/arithmetic.h"
-#include "frontend/check/checker.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 
 namespace weft::checking {
 
-namespace {
+using llvm::ArrayRef;
+using llvm::cast;
+using llvm::dyn_cast;
+using llvm::isa;
 
-WEFT_DIAGNOSTIC(NotAnIntegerConstant, Error, "{0} must be a constant integer", StringRef);
-WEFT_DIAGNOSTIC(ConstantOutOfRange, Error, "{0} must be between {1} and {2}", StringRef, std::int64_t, std::int64_t);
+namespace {
 
 using Lanes = llvm::SmallVector<std::uint64_t, 1>;
 
@@ -19,28 +22,36 @@ std::uint64_t laneOf(const Constant &constant, std::size_t lane) {
 
 } // namespace
 
-const Expr *Checker::constant(const Type *type, std::uint64_t bits, SourceLocation location) {
+Folder::Folder(Program &program)
+    : types(program.types), program(program), invalidExpr(make<InvalidExpr>({}, types.error())) {}
+
+const Expr *Folder::constant(const Type *type, std::uint64_t bits, SourceLocation location) {
     return constant(type, ArrayRef(bits), location);
 }
 
-const Expr *Checker::constant(const Type *type, ArrayRef<std::uint64_t> lanes, SourceLocation location) {
-    auto *result = make<Constant>(location, unqualified(type));
+const Expr *Folder::constant(const Type *type, ArrayRef<std::uint64_t> lanes, SourceLocation location) {
+    auto *result = make<Constant>(location, types.withConst(type, false));
     result->lanes.assign(llvm::all_equal(lanes) ? lanes.take_front() : lanes);
     return result;
 }
 
-const Expr *Checker::makeLoad(const Place *place) {
+const Expr *Folder::zero(const Type *type, SourceLocation location) {
+    type = types.withConst(type, false);
+    return type->isSimple() && !type->isSoa() ? constant(type, 0, location) : make<InitList>(location, type);
+}
+
+const Expr *Folder::load(const Place *place) {
     const Expr *initializer = initializerOf(place);
     if (initializer && isError(initializer))
         return initializer;
     if (const auto *known = llvm::dyn_cast_if_present<Constant>(initializer))
         return constant(known->type, known->lanes, place->location);
-    auto *load = make<Load>(place->location, valueType(place));
+    auto *load = make<Load>(place->location, valueType(types, place));
     load->place = place;
     return load;
 }
 
-const Expr *Checker::makeConvert(const Expr *operand, const Type *to) {
+const Expr *Folder::convert(const Expr *operand, const Type *to) {
     const Type *from = operand->type;
     if (from == to || isError(from))
         return operand;
@@ -56,13 +67,13 @@ const Expr *Checker::makeConvert(const Expr *operand, const Type *to) {
     if (isArithmeticOrVector(from) && isArithmeticOrVector(to) &&
         (from->scalar == Scalar::BFloat16) != (to->scalar == Scalar::BFloat16) && from->scalar != Scalar::Float &&
         to->scalar != Scalar::Float)
-        operand = makeConvert(operand, withScalar(types, from, Scalar::Float));
+        operand = convert(operand, withScalar(types, from, Scalar::Float));
     auto *conversion = make<Convert>(operand->location, to);
     conversion->operand = operand;
     return conversion;
 }
 
-const Expr *Checker::makeUnary(UnaryOp op, const Expr *operand, SourceLocation location) {
+const Expr *Folder::unary(UnaryOp op, const Expr *operand, SourceLocation location) {
     if (isError(operand))
         return operand;
     if (const auto *known = dyn_cast<Constant>(operand)) {
@@ -75,7 +86,7 @@ const Expr *Checker::makeUnary(UnaryOp op, const Expr *operand, SourceLocation l
     return unary;
 }
 
-const Expr *Checker::makeBinary(BinaryOp op, const Expr *left, const Expr *right, SourceLocation location) {
+const Expr *Folder::binary(BinaryOp op, const Expr *left, const Expr *right, SourceLocation location) {
     if (isError(left) || isError(right))
         return invalid();
     const Type *type = isComparison(op) ? withScalar(types, left->type, Scalar::Bool) : left->type;
@@ -97,15 +108,15 @@ const Expr *Checker::makeBinary(BinaryOp op, const Expr *left, const Expr *right
     return binary;
 }
 
-const Expr *Checker::makeLogical(bool isAnd, const Expr *left, const Expr *right, SourceLocation location) {
+const Expr *Folder::logical(bool isAnd, const Expr *left, const Expr *right, SourceLocation location) {
     if (isError(left) || isError(right))
         return invalid();
     const Type *type = types.number(Scalar::Bool, combinedVariability(left->type, right->type));
-    right = makeConvert(right, type);
+    right = convert(right, type);
     if (std::optional<std::uint64_t> known = commonValue(left))
         return (*known != 0) == isAnd ? right : constant(type, *known, location);
     if (isa<Constant>(left) && isa<Constant>(right))
-        return makeBinary(isAnd ? BinaryOp::And : BinaryOp::Or, left, right, location);
+        return binary(isAnd ? BinaryOp::And : BinaryOp::Or, left, right, location);
     auto *logical = make<Logical>(location, type);
     logical->isAnd = isAnd;
     logical->left = left;
@@ -113,8 +124,8 @@ const Expr *Checker::makeLogical(bool isAnd, const Expr *left, const Expr *right
     return logical;
 }
 
-const Expr *Checker::makeConditional(const Expr *condition, const Expr *whenTrue, const Expr *whenFalse,
-                                     SourceLocation location) {
+const Expr *Folder::conditional(const Expr *condition, const Expr *whenTrue, const Expr *whenFalse,
+                                SourceLocation location) {
     if (isError(condition) || isError(whenTrue) || isError(whenFalse))
         return invalid();
     if (std::optional<std::uint64_t> known = commonValue(condition))
@@ -133,25 +144,13 @@ const Expr *Checker::makeConditional(const Expr *condition, const Expr *whenTrue
     return conditional;
 }
 
-const Constant *Checker::integralConstant(const syntax::Expr &expr, StringRef what) {
-    const Expr *checked = checkValue(expr);
-    if (isIntegral(checked->type) && commonValue(checked))
-        return cast<Constant>(checked);
-    if (!isError(checked))
-        report({expr.range.getBegin(), expr.range}, NotAnIntegerConstant, what);
-    return nullptr;
-}
-
-std::optional<std::int64_t> Checker::integerBetween(const syntax::Expr &expr, std::int64_t least, std::int64_t most,
-                                                    StringRef what) {
-    const Constant *known = integralConstant(expr, what);
-    if (!known)
-        return std::nullopt;
-    std::int64_t integer = integerOf(known->lanes.front(), known->type->scalar);
-    if (least <= integer && integer <= most && (integer >= 0 || isSignedInteger(known->type->scalar)))
-        return integer;
-    report({expr.range.getBegin(), expr.range}, ConstantOutOfRange, what, least, most);
-    return std::nullopt;
+const Expr *Folder::pointerAdd(const Expr *pointer, const Expr *index, bool subtracts, SourceLocation location) {
+    auto *sum = make<PointerAdd>(location,
+                                 types.withVariability(pointer->type, combinedVariability(pointer->type, index->type)));
+    sum->pointer = pointer;
+    sum->index = index;
+    sum->subtracts = subtracts;
+    return sum;
 }
 
 } // namespace weft::checking
