@@ -44,12 +44,17 @@ Variant::Variant(const Invocation &invocation, const Target &target)
 }
 
 struct Compilation::State {
-    explicit State(Invocation given)
-        : invocation(std::move(given)), files(fileSystemWith(invocation.filesInMemory)),
+    State(Invocation given, std::shared_ptr<MachineCache> machines)
+        : invocation(std::move(given)), machines(std::move(machines)), files(fileSystemWith(invocation.filesInMemory)),
           diagnostics(invocation.diagnostics, discarded) {
         for (const Target &target : invocation.targets)
             variants.emplace_back(invocation, target);
         readSources();
+    }
+
+    ~State() {
+        for (Variant &variant : variants)
+            machines->keep(std::move(variant.machine));
     }
 
     bool runThrough(Stage last) {
@@ -92,6 +97,7 @@ struct Compilation::State {
     }
 
     const Invocation invocation;
+    const std::shared_ptr<MachineCache> machines;
     llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files;
     std::vector<std::unique_ptr<llvm::MemoryBuffer>> buffers;
     std::vector<Source> sources;
@@ -156,8 +162,7 @@ private:
             if (isDue(Stage::Generate, variant))
                 generate(variant);
             if (isDue(Stage::Optimise, variant) && invocation.outputKind != OutputKind::UnoptimisedIr)
-                optimise(*variant.module, {variant.target, variant.settings, variant.diagnostics},
-                         invocation.inspection);
+                optimise(variant);
             if (isDue(Stage::Emit, variant))
                 emit(variant);
         });
@@ -206,12 +211,12 @@ private:
     }
 
     std::unique_ptr<llvm::TargetMachine> machineFor(const Target &target, const Settings &settings) const {
-        std::unique_ptr<llvm::TargetMachine> machine = createMachine(target, settings);
+        MachineDescription description = describeMachine(target, settings);
         if (invocation.largeCodeModel)
-            machine->setCodeModel(llvm::CodeModel::Large);
+            description.codeModel = llvm::CodeModel::Large;
         if (invocation.intelSyntax)
-            machine->Options.MCOptions.OutputAsmVariant = llvm::InlineAsm::AD_Intel;
-        return machine;
+            description.options.MCOptions.OutputAsmVariant = llvm::InlineAsm::AD_Intel;
+        return machines->take(description);
     }
 
     void check(const Source &source, Variant &variant) const {
@@ -244,6 +249,14 @@ private:
                     *variant.module);
         if (invocation.instrument && !variant.diagnostics.hasErrors())
             instrument(*variant.module);
+    }
+
+    void optimise(Variant &variant) const {
+        std::unique_ptr<llvm::TargetMachine> machine =
+            machines->take(describeOptimiserMachine(variant.target, variant.settings));
+        weft::optimise(*variant.module, *machine, {variant.target, variant.settings, variant.diagnostics},
+                       invocation.inspection);
+        machines->keep(std::move(machine));
     }
 
     void emit(Variant &variant) {
@@ -337,7 +350,8 @@ private:
     llvm::SmallString<0> dispatcherOutput;
 };
 
-Compilation::Compilation(Invocation invocation) : state(std::make_unique<State>(std::move(invocation))) {}
+Compilation::Compilation(Invocation invocation, std::shared_ptr<MachineCache> machines)
+    : state(std::make_unique<State>(std::move(invocation), std::move(machines))) {}
 
 Compilation::~Compilation() {
     if (state->isBroken)

@@ -1,9 +1,10 @@
 // One compilation, from sources on disk or in memory to messages and the contents of every output. It writes no file,
-// shares nothing with other compilations, and frees all that it has when it is destroyed.
+// has no effect on other compilations, and frees its memory when it is destroyed.
 #pragma once
 
 #include "codegen/link/resolution.h"
 #include "compiler/invocation.h"
+#include "compiler/machine_cache.h"
 #include "diagnostics/message.h"
 
 namespace weft {
@@ -35,8 +36,9 @@ struct Variant {
 /// The stages run on threads of its own, so the caller needs no large stack.
 class Compilation {
 public:
-    /// Reads the source files.
-    explicit Compilation(Invocation invocation);
+    /// Reads the source files. A program that compiles often saves time by giving all its compilations one cache.
+    explicit Compilation(Invocation invocation,
+                         std::shared_ptr<MachineCache> machines = std::make_shared<MachineCache>());
     ~Compilation();
 
     /// Runs the stages that the invocation's outputs need, and makes those. Call it once. Returns whether there have

@@ -92,7 +92,8 @@ std::unique_ptr<OwnedProgram> build(const weft_input &input, Goal goal) {
     if (!invocation)
         return failedProgram(messagesOf(diagnostics));
 
-    Compilation compilation(*invocation);
+    static const auto machines = std::make_shared<MachineCache>();
+    Compilation compilation(*invocation, machines);
     // After the optimiser, which would copy each function into its stub.
     if (goal == Goal::Load && compilation.runThrough(Stage::Optimise))
         addCallStubs(*compilation.variant());

@@ -241,14 +241,17 @@ llvm::Error runPasses(llvm::ArrayRef<llvm::StringRef> passes, llvm::Module &modu
     return runner.run(passes);
 }
 
-void optimise(llvm::Module &module, const PassContext &context, const Inspection &inspection) {
+MachineDescription describeOptimiserMachine(const Target &target, const Settings &settings) {
+    Target withoutGathers = target;
+    withoutGathers.features["prefer-no-gather"] = withoutGathers.features["prefer-no-scatter"] = true;
+    return describeMachine(withoutGathers, settings);
+}
+
+void optimise(llvm::Module &module, llvm::TargetMachine &machine, const PassContext &context,
+              const Inspection &inspection) {
     const llvm::TimeTraceScope scope("Optimise");
     setVectorWidth(module, context.target);
-    // LLVM's vectorisers must leave the choice of gather and scatter instructions to weft.
-    Target withoutGathers = context.target;
-    withoutGathers.features["prefer-no-gather"] = withoutGathers.features["prefer-no-scatter"] = true;
-    const std::unique_ptr<llvm::TargetMachine> machine = createMachine(withoutGathers, context.settings);
-    Runner runner(module, *machine, context, inspection);
+    Runner runner(module, machine, context, inspection);
     runner.inspect("codegen");
     llvm::SmallVector<Family> lowered;
     for (const Phase &phase : phases()) {

@@ -16,13 +16,27 @@ struct Inspection {
     bool verifyEach = false;
 };
 
-/// LLVM's description of `target`. A module takes its triple and data layout from it.
-std::unique_ptr<llvm::TargetMachine> createMachine(const Target &target, const Settings &settings);
+/// All that LLVM makes a target machine from.
+struct MachineDescription {
+    std::string cpu;
+    std::string features;
+    llvm::CodeGenOptLevel level;
+    llvm::CodeModel::Model codeModel;
+    llvm::TargetOptions options;
+};
+
+MachineDescription describeMachine(const Target &target, const Settings &settings);
+/// The same for `optimise`, whose LLVM passes must leave the choice of gather and scatter instructions to weft.
+MachineDescription describeOptimiserMachine(const Target &target, const Settings &settings);
+
+/// A module takes its triple and data layout from the result.
+std::unique_ptr<llvm::TargetMachine> createMachine(const MachineDescription &description);
 
 /// Optimises `module` and lowers every builtin. It stops early if a pass reports an error.
 ///
 /// From here on, LLVM's errors about `module` go to the context's diagnostics, and its warnings are dropped.
-void optimise(llvm::Module &module, const PassContext &context, const Inspection &inspection = {});
+void optimise(llvm::Module &module, llvm::TargetMachine &machine, const PassContext &context,
+              const Inspection &inspection = {});
 
 /// Runs passes of weft's and of LLVM's, given in the syntax of LLVM's `opt -passes`. Fails if one is unknown.
 llvm::Error runPasses(llvm::ArrayRef<llvm::StringRef> passes, llvm::Module &module, llvm::TargetMachine &machine,

@@ -92,7 +92,7 @@ int main(int argc, char **argv) {
     const Settings settings = options.settings();
     Diagnostics diagnostics({}, llvm::errs());
     const PassContext context{target, settings, diagnostics};
-    const std::unique_ptr<llvm::TargetMachine> machine = createMachine(target, settings);
+    const std::unique_ptr<llvm::TargetMachine> machine = createMachine(describeMachine(target, settings));
 
     llvm::LLVMContext llvmContext;
     llvm::SMDiagnostic error;
@@ -109,7 +109,7 @@ int main(int argc, char **argv) {
 
     const Inspection inspection{options.printEach ? &llvm::errs() : nullptr, /*verifyEach=*/true};
     if (options.passes.empty())
-        optimise(*module, context, inspection);
+        optimise(*module, *createMachine(describeOptimiserMachine(target, settings)), context, inspection);
     else
         orExit(runPasses(splitPasses(options.passes), *module, *machine, context, inspection));
     if (diagnostics.hasErrors())

@@ -54,7 +54,7 @@ void compile(llvm::StringRef text, Depth depth, Diagnostics &diagnostics) {
 
     llvm::LLVMContext context;
     llvm::Module module("input.ispc", context);
-    const std::unique_ptr<llvm::TargetMachine> machine = createMachine(target, settings);
+    const std::unique_ptr<llvm::TargetMachine> machine = createMachine(describeMachine(target, settings));
     module.setTargetTriple(machine->getTargetTriple());
     module.setDataLayout(machine->createDataLayout());
     const TranslationUnit unit{source.file.getBufferIdentifier(), analysis.program.get()};
@@ -66,7 +66,7 @@ void compile(llvm::StringRef text, Depth depth, Diagnostics &diagnostics) {
     if (depth == Depth::Codegen)
         return;
 
-    optimise(module, {target, settings, diagnostics});
+    optimise(module, *createMachine(describeOptimiserMachine(target, settings)), {target, settings, diagnostics});
     if (diagnostics.hasErrors())
         return;
     require(!llvm::verifyModule(module, &llvm::errs()), "the optimiser must give valid IR");

@@ -92,6 +92,24 @@ TEST(Compilation, SharesNothingWithOthers) {
     EXPECT_NE(expected.find("%xmm0"), std::string::npos);
 }
 
+TEST(Compilation, GivesTheSameBytesWithUsedMachines) {
+    Invocation plain = invocationOf("export void f(uniform double a[]) { a[programIndex] = 3 * a[programIndex] + 1; }");
+    plain.output = "main.o";
+    std::vector<Invocation> invocations(7, plain);
+    invocations[1].settings.fusedMultiplyAdd = false;
+    invocations[2].settings.functionSections = true;
+    invocations[3].settings.optLevel = 0;
+    invocations[4].largeCodeModel = true;
+    invocations[5].targets = {llvm::cantFail(findTarget("avx2-i32x8", "-fma"))};
+    const auto machines = std::make_shared<MachineCache>();
+    for (const Invocation &invocation : invocations) {
+        Compilation alone(invocation), following(invocation, machines);
+        ASSERT_TRUE(alone.run() && following.run());
+        EXPECT_TRUE(alone.outputs().front().contents == following.outputs().front().contents)
+            << &invocation - invocations.data();
+    }
+}
+
 TEST(Threads, SurviveFatalErrors) {
     surviveFatalErrors();
     const auto fatal = runOnThreads(2, [] { llvm::reportFatalInternalError("no such instruction"); });

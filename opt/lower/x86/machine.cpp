@@ -101,17 +101,21 @@ bool passesVectorOfOneBool(const llvm::Module &module) {
 
 } // namespace
 
-std::unique_ptr<llvm::TargetMachine> createMachine(const Target &target, const Settings &settings) {
-    static const llvm::Target &backEnd = registerBackEnd();
-
+MachineDescription describeMachine(const Target &target, const Settings &settings) {
     llvm::TargetOptions options;
     options.AllowFPOpFusion = settings.fusedMultiplyAdd ? llvm::FPOpFusion::Standard : llvm::FPOpFusion::Strict;
     options.FunctionSections = settings.functionSections;
     options.UseInitArray = true;
     options.MCOptions.AsmVerbose = true;
     const auto level = settings.optLevel == 0 ? llvm::CodeGenOptLevel::None : llvm::CodeGenOptLevel::Default;
+    return {target.cpu, target.featureString(), level, llvm::CodeModel::Small, options};
+}
+
+std::unique_ptr<llvm::TargetMachine> createMachine(const MachineDescription &description) {
+    static const llvm::Target &backEnd = registerBackEnd();
+    const auto &[cpu, features, level, codeModel, options] = description;
     return std::unique_ptr<llvm::TargetMachine>(backEnd.createTargetMachine(
-        llvm::Triple(kTriple), target.cpu, target.featureString(), options, llvm::Reloc::PIC_, std::nullopt, level));
+        llvm::Triple(kTriple), cpu, features, options, llvm::Reloc::PIC_, codeModel, level));
 }
 
 void emitMachineCode(llvm::Module &module, llvm::TargetMachine &machine, llvm::CodeGenFileType kind,
