@@ -1,7 +1,8 @@
 # Unless the user has chosen otherwise, build an optimised weft with Clang 22, lld and ccache. With GCC, which makes
 # poor use of the precompiled headers, a build takes several times as long.
 
-if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+# For a wheel, scikit-build-core itself sets CXX, to the compiler that built Python.
+if(NOT DEFINED CMAKE_CXX_COMPILER AND (SKBUILD OR NOT DEFINED ENV{CXX}))
     find_program(CMAKE_C_COMPILER clang-22 REQUIRED)
     find_program(CMAKE_CXX_COMPILER clang++-22 REQUIRED)
     set(CMAKE_EXE_LINKER_FLAGS_INIT -fuse-ld=lld)

@@ -7,7 +7,7 @@ target_include_directories(weft_library INTERFACE
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include/weft> $<INSTALL_INTERFACE:include/weft>)
 target_link_options(weft_library PRIVATE -static-libstdc++
-    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,--gc-sections,-z,pack-relative-relocs
+    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,--gc-sections,--as-needed,-z,pack-relative-relocs
     # It stays until the process ends, and even then destroys nothing; api.cpp says why.
     LINKER:-z,nodelete,--wrap=__cxa_atexit)
 set_target_properties(weft_library PROPERTIES
