@@ -20,6 +20,9 @@ constexpr llvm::StringLiteral kUnsharedParameter = "weft.unshared";
 constexpr llvm::StringLiteral kCoherent = "weft.coherent";
 /// Marks the wrapper that lets other ISPC files call an `export` function under a mask. It is seldom used.
 constexpr llvm::StringLiteral kMaskedTwin = "weft.twin";
+/// Marks the address of an element at a varying index with the declared length of its array. Programs do index past
+/// that, so it is only a hint.
+constexpr llvm::StringLiteral kArrayLength = "weft.length";
 /// The bits of a pointer to an `soa` type, from this one up, hold the position of its element in the block.
 constexpr unsigned kSoaLaneShift = 48;
 

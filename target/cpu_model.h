@@ -35,6 +35,8 @@ struct CpuModel {
     double branch = 11;
     /// A branch on a mask that nearly always goes one way.
     double biasedBranch = 3;
+    /// The cycles from a mispredicted branch to the first instruction of the right path.
+    double misprediction = 16;
     double call = 60;
     /// The slots of work that a core looks ahead through for something that is ready to run.
     double lookAhead = 80;

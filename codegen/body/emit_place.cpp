@@ -109,6 +109,9 @@ Address FunctionEmitter::elementOf(const Address &base, llvm::Value *index) {
     Address element = base;
     element.type = base.type->element;
     element.pointer = offsetBy(base.pointer, index, types.sizeOf(element.type));
+    if (auto *step = llvm::dyn_cast<llvm::GetElementPtrInst>(element.pointer); step && index->getType()->isVectorTy())
+        step->setMetadata(kArrayLength, llvm::MDNode::get(module.context, llvm::ConstantAsMetadata::get(
+                                                                              builder.getInt64(base.type->count))));
     return settle(element);
 }
 

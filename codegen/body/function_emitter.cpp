@@ -64,6 +64,9 @@ Address FunctionEmitter::allocate(const Type *type, const llvm::Twine &name, llv
     slot->setAlignment(std::max(llvm::Align(types.alignmentOf(type)), alignment));
     if (type->isVarying())
         slot->setMetadata(kThreadPrivate, llvm::MDNode::get(module.context, {}));
+    // In a loop, the object does not keep what the iteration before left in it. A jump could pass the marker by.
+    if (livesInMemory(type) && type->kind != Type::Matrix && settings.optLevel > 0 && !divergence.hasSideEntrances())
+        builder.CreateLifetimeStart(slot);
     return {.pointer = slot, .type = type, .isLocal = true, .declaredUnder = mask};
 }
 
@@ -95,6 +98,12 @@ void FunctionEmitter::beginFunction(const Function &source, bool isWrapper) {
 
 void FunctionEmitter::finishFunction() {
     llvm::EliminateUnreachableBlocks(function);
+    // The inliner ends the lifetimes only of the objects that have no markers of their own.
+    for (llvm::BasicBlock &block : function)
+        if (llvm::isa<llvm::ReturnInst>(block.getTerminator()))
+            for (llvm::Instruction &slot : *prologue)
+                if (llvm::any_of(slot.users(), llvm::IsaPred<llvm::LifetimeIntrinsic>))
+                    llvm::IRBuilder<>(block.getTerminator()).CreateLifetimeEnd(&slot);
     llvm::MergeBlockIntoPredecessor(prologue->getSingleSuccessor());
 }
 

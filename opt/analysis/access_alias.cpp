@@ -12,15 +12,36 @@ using namespace llvm;
 
 namespace {
 
+/// A budget for compile time.
+constexpr unsigned kMostSteps = 24;
+
 /// The one pointer that all of `addresses` are offsets from, or null.
 const Value *commonBase(const Value *addresses) {
-    while (addresses->getType()->isVectorTy()) {
-        const auto *offset = dyn_cast<GEPOperator>(addresses);
-        if (!offset)
-            return getSplatValue(addresses);
-        addresses = offset->getPointerOperand();
+    SmallSetVector<const Value *, 8> reached;
+    reached.insert(addresses);
+    const Value *base = nullptr;
+    for (size_t next = 0; next < reached.size(); ++next) {
+        const Value *value = reached[next];
+        if (const Value *scalar = value->getType()->isVectorTy() ? getSplatValue(value) : value) {
+            if (base && getUnderlyingObject(base) != getUnderlyingObject(scalar))
+                return nullptr;
+            base = scalar;
+        } else if (const auto *offset = dyn_cast<GEPOperator>(value)) {
+            reached.insert(offset->getPointerOperand());
+        } else if (const std::optional<Blend> blend = matchBlend(const_cast<Value *>(value))) {
+            reached.insert(blend->on);
+            reached.insert(blend->off);
+        } else if (isa<PHINode>(value) && next < kMostSteps) {
+            reached.insert_range(cast<PHINode>(value)->operand_values());
+        } else {
+            return nullptr;
+        }
     }
-    return addresses;
+    // Past a phi, a computed pointer may be that of an earlier iteration.
+    const bool passesPhi =
+        any_of(reached, [](const Value *step) { return isa<PHINode>(step) && step->getType()->isVectorTy(); });
+    return base && (!passesPhi || isa<Argument, GlobalVariable, AllocaInst>(getUnderlyingObject(base))) ? base
+                                                                                                        : nullptr;
 }
 
 } // namespace

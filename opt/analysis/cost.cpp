@@ -142,7 +142,8 @@ double Costs::byInstruction(const IndexedForm &form, bool readsPast) const {
         const unsigned instructions = divideCeil(8 * bytes * form.lanes, context.target.vectorBits());
         return (form.isStore ? model.scatter : model.gather) * (form.lanes + 2 * instructions) / 10;
     };
-    double cost = 0;
+    // Each register of wide indices is extended and scaled, and may take an instruction of its own.
+    double cost = form.needsWideIndices ? 4 * divideCeil(64 * form.lanes, context.target.vectorBits()) : 0;
     for (const FieldRun run : form.runs()) {
         const unsigned bytes = bytesMoved(form, run, readsPast);
         const bool isWhole = bytes == 4 || bytes == 8;

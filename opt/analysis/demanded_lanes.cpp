@@ -2,9 +2,12 @@
 #include "opt/analysis/demanded_lanes.h"
 
 #include "builtins/calls.h"
+#include "opt/analysis/locals.h"
 #include "opt/ir/masks.h"
+#include "opt/ir/vectors.h"
 
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
 namespace weft::analysis {
@@ -19,6 +22,29 @@ constexpr int kStepsPerQuestion = 600;
 constexpr int kStepsPerProof = 8;
 /// A value that has led this many questions to their limit is not followed again.
 constexpr unsigned kMostExhaustions = 3;
+
+/// The loads of `array`, if it is a row of vectors that are shaped like `type`, and is only ever read by whole ones.
+std::optional<SmallVector<LoadInst *>> laneWiseLoadsOf(AllocaInst &array, Type *type) {
+    const DataLayout &layout = array.getDataLayout();
+    const std::uint64_t bytes = layout.getTypeStoreSize(type);
+    const std::optional<LocalAddresses> addresses = addressesIn(array, /*mayEscape=*/false);
+    if (!addresses)
+        return std::nullopt;
+    SmallVector<LoadInst *> loads;
+    for (Value *address : *addresses) {
+        for (User *user : address->users()) {
+            if (isa<GetElementPtrInst, LifetimeIntrinsic, MemSetInst>(user))
+                continue;
+            Type *moved = isa<LoadInst, StoreInst>(user) ? getLoadStoreType(user) : nullptr;
+            if (!moved || lanesOf(moved) != lanesOf(type) || layout.getTypeStoreSize(moved) != bytes ||
+                stripWholeSteps(address, bytes, layout) != &array)
+                return std::nullopt;
+            if (auto *load = dyn_cast<LoadInst>(user))
+                loads.push_back(load);
+        }
+    }
+    return loads;
+}
 
 } // namespace
 
@@ -56,6 +82,8 @@ bool DemandedLanes::readsOnlyIn(Use &use, Lanes lanes) {
     auto *user = cast<Instruction>(use.getUser());
     if (auto *phi = dyn_cast<PHINode>(user))
         return phiReadsOnlyIn(*phi, phi->getIncomingBlock(use), lanes);
+    if (auto *store = dyn_cast<StoreInst>(user))
+        return followsMemory && storeIsReadOnlyIn(*store, lanes);
     if (Value *mask = enablingMask(user))
         return use != mask && isWithin(mask, lanes);
     if (asBuiltinCall(user, Builtin::OneWhereOff))
@@ -86,6 +114,29 @@ bool DemandedLanes::phiReadsOnlyIn(PHINode &phi, BasicBlock *from, Lanes lanes) 
             return true;
     }
     return false;
+}
+
+/// The mask must be the same at the store and at each load. So it is computed before the array's lifetime starts.
+bool DemandedLanes::storeIsReadOnlyIn(StoreInst &store, Lanes lanes) {
+    auto *array = dyn_cast<AllocaInst>(getUnderlyingObject(store.getPointerOperand()));
+    if (!array)
+        return false;
+    const Instruction *start = array;
+    SmallVector<const Instruction *, 2> otherStarts;
+    for (User *user : array->users()) {
+        auto *marker = cast<Instruction>(user);
+        if (!match(marker, m_Intrinsic<Intrinsic::lifetime_start>()))
+            continue;
+        if (!dominators.dominates(marker, &store))
+            otherStarts.push_back(marker);
+        else if (dominators.dominates(start, marker))
+            start = marker;
+    }
+    const std::optional<SmallVector<LoadInst *>> loads = laneWiseLoadsOf(*array, store.getValueOperand()->getType());
+    return loads && dominators.dominates(lanes.mask, start) && all_of(*loads, [&](LoadInst *load) {
+               const auto precedes = [&](const Instruction *marker) { return dominators.dominates(marker, load); };
+               return any_of(otherStarts, precedes) || (precedes(start) && isReadOnlyIn(load, lanes));
+           });
 }
 
 /// Whether `division` cannot trap, whatever its dividend holds outside `lanes`.

@@ -41,9 +41,12 @@ public:
     bool mayTouch(llvm::Instruction &instruction, const Footprint &footprint);
 
     /// What must be checked before `loop` so that no byte which one of its iterations writes is touched by another
-    /// among `count` consecutive ones. Fails if that cannot be said. It looks at loads, stores and their builtins only.
+    /// among `count` consecutive ones. Fails if that cannot be said. It looks at loads, stores and their builtins only,
+    /// and not at those in the `privates`, of which each iteration has its own.
     std::optional<std::vector<OverlapCheck>> checksAcross(const llvm::Loop &loop, unsigned count,
-                                                          llvm::ScalarEvolution &evolution);
+                                                          llvm::ArrayRef<llvm::Instruction *> privates,
+                                                          llvm::ScalarEvolution &evolution,
+                                                          const llvm::DominatorTree &dominators);
 
 private:
     llvm::Value *objectOf(const LaneShape &address) const;

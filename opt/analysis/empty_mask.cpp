@@ -2,10 +2,13 @@
 //
 // Each value on the way comes out as a constant, as a value from before the branch, or as unknown (null). A loop around
 // the branch is followed until it leaves, which proves by induction that any number of further iterations does nothing.
+// A branch that could go either way is followed both ways, and the two states are joined where the ways meet.
 #include "opt/analysis/empty_mask.h"
 
 #include "builtins/calls.h"
 #include "opt/analysis/registry.h"
+#include "opt/analysis/truth_tables.h"
+#include "opt/ir/control_flow.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/InstructionSimplify.h>
@@ -20,7 +23,7 @@ using namespace llvm::PatternMatch;
 
 namespace {
 
-constexpr int kMostSteps = 2000;
+constexpr int kMostSteps = 6000;
 constexpr unsigned kLookBack = 4;
 
 /// The state at the end of one way through the code.
@@ -28,6 +31,24 @@ struct Path {
     DenseMap<Value *, Value *> values;
     /// The loops that it has entered at the header and not yet left.
     SmallVector<const Loop *, 4> loops;
+};
+
+/// Where the ways from a branch come together, and what is known there of those that have arrived.
+struct Meeting {
+    const BasicBlock *block = nullptr;
+    std::optional<Path> joined;
+
+    void arrive(Path path) {
+        if (!joined) {
+            joined = std::move(path);
+            return;
+        }
+        for (auto &[value, mine] : joined->values)
+            if (mine != path.values.lookup(value))
+                mine = nullptr;
+        for (Value *value : make_first_range(path.values))
+            joined->values.try_emplace(value, nullptr);
+    }
 };
 
 /// Whether `block` only hands its phis on to the phis of the next block.
@@ -42,9 +63,8 @@ bool onlyForwards(const BasicBlock &block) {
 
 class EmptyRun {
 public:
-    EmptyRun(const AnyBranch &branch, const KnownMasks &known, const LoopInfo &loops,
-             function_ref<bool(const Instruction &)> mayRun)
-        : branch(branch), known(known), loops(loops), mayRun(mayRun), query(branch.branch->getDataLayout()) {}
+    EmptyRun(const AnyBranch &branch, const KnownMasks &known, const LoopInfo &loops, const Speculation &allowed)
+        : branch(branch), known(known), loops(loops), allowed(allowed), query(branch.branch->getDataLayout()) {}
 
     bool prove() {
         BasicBlock *from = branch.branch->getParent();
@@ -54,40 +74,122 @@ public:
             enter(expected, goal, goal->getSingleSuccessor());
             goal = goal->getSingleSuccessor();
         }
-        return follow(Path(), from, branch.ifAny);
+        Meeting none;
+        return follow(Path(), from, branch.ifAny, none);
     }
 
 private:
-    bool follow(Path path, BasicBlock *from, BasicBlock *block) {
+    /// Goes on from the edge into `block`, or if `from` is null from just after its phis.
+    bool follow(Path path, BasicBlock *from, BasicBlock *block, Meeting &meeting) {
         while (block != goal) {
-            if (!loops.isLoopHeader(block))
+            if (loops.isLoopHeader(block)) {
+                const Loop *loop = loops.getLoopFor(block);
+                if (loop->contains(goal) || loop->contains(meeting.block))
+                    return false;
+                if (!enterLoop(path, from, block))
+                    return true;
+            } else if (from) {
                 enter(path, from, block);
-            else if (loops.getLoopFor(block)->contains(goal))
-                return false;
-            else if (!enterLoop(path, from, block))
+            }
+            if (block == meeting.block) {
+                meeting.arrive(std::move(path));
                 return true;
+            }
             for (Instruction &instruction : make_range(block->getFirstNonPHIIt(), std::prev(block->end())))
                 if (--budget < 0 || !execute(path, instruction))
                     return false;
 
-            auto *exit = dyn_cast<BranchInst>(block->getTerminator());
-            if (!exit || --budget < 0)
+            Instruction *exit = block->getTerminator();
+            if (!isa<BranchInst, SwitchInst>(exit) || --budget < 0)
                 return false;
-            unsigned taken = 0;
-            if (exit->isConditional()) {
-                const auto *condition = dyn_cast_or_null<ConstantInt>(valueOf(path, exit->getCondition()));
-                if (condition)
-                    taken = condition->isOne() ? 0 : 1;
-                else if (!mayRun(*exit) || !follow(path, block, exit->getSuccessor(1)))
-                    return false;
-            }
-            from = std::exchange(block, exit->getSuccessor(taken));
+            BasicBlock *next = successorTaken(path, *exit);
+            if (!next)
+                return mayGoEitherWay(*exit) && fork(path, *block, meeting);
+            from = std::exchange(block, next);
         }
         enter(path, from, goal);
-        return all_of(goal->phis(), [&](PHINode &phi) {
+        return arrivesAlike(path);
+    }
+
+    /// Whether the phis of the goal are as expected, or differ only in ways that its own logic cancels. InstCombine
+    /// moves there the last steps of the masks that a loop computes.
+    bool arrivesAlike(const Path &path) {
+        SmallPtrSet<const Value *, 8> differing;
+        for (PHINode &phi : goal->phis()) {
             Value *wanted = expected.values.lookup(&phi);
-            return isa<UndefValue>(wanted) || path.values.lookup(&phi) == wanted;
+            Value *found = path.values.lookup(&phi);
+            if (isa<UndefValue>(wanted) || found == wanted)
+                continue;
+            if (!found || !isMaskType(phi.getType()))
+                return false;
+            differing.insert(&phi);
+        }
+        return differing.empty() || cancels(path, differing);
+    }
+
+    bool cancels(const Path &path, SmallPtrSetImpl<const Value *> &differing) const {
+        TruthTables tables;
+        DenseMap<Value *, std::optional<std::uint64_t>> direct, actual;
+        for (Instruction &instruction : *goal) {
+            if (isa<PHINode>(instruction) && isMaskType(instruction.getType())) {
+                direct[&instruction] = tables.of(expected.values.lookup(&instruction));
+                actual[&instruction] = tables.of(path.values.lookup(&instruction));
+            } else {
+                for (auto *way : {&direct, &actual}) {
+                    const std::optional<std::uint64_t> table = TruthTables::ofLogic(instruction, [&](Value *operand) {
+                        return isa<Constant>(operand) ? tables.of(operand) : way->lookup(operand);
+                    });
+                    (*way)[&instruction] = table;
+                }
+                if (any_of(instruction.operand_values(), [&](Value *operand) { return differing.contains(operand); })) {
+                    if (!direct[&instruction] || !actual[&instruction])
+                        return false;
+                    differing.insert(&instruction);
+                }
+            }
+            if (direct[&instruction] && direct[&instruction] == actual[&instruction])
+                differing.erase(&instruction);
+        }
+        return none_of(differing, [&](const Value *value) {
+            return any_of(value->users(), [&](const User *user) {
+                return isa<PHINode>(user) || cast<Instruction>(user)->getParent() != goal;
+            });
         });
+    }
+
+    SmallVector<Value *> operandsOf(const Path &path, Instruction &instruction) {
+        return map_to_vector(instruction.operand_values(), [&](Value *operand) { return valueOf(path, operand); });
+    }
+
+    BasicBlock *successorTaken(const Path &path, Instruction &exit) {
+        if (exit.getNumSuccessors() == 1)
+            return exit.getSuccessor(0);
+        const auto *condition =
+            isa<BranchInst>(exit) ? dyn_cast_or_null<ConstantInt>(valueOf(path, exit.getOperand(0))) : nullptr;
+        return condition ? exit.getSuccessor(condition->isOne() ? 0 : 1) : nullptr;
+    }
+
+    /// The library tests for rare inputs in all lanes, since a mask is never poison. A loop on such a test might not
+    /// end.
+    bool mayGoEitherWay(Instruction &exit) const {
+        const Loop *loop = loops.getLoopFor(exit.getParent());
+        return allowed.mayRun(exit) || (allowed.postDominators && isBiased(exit) && matchAnyBranch(&exit) &&
+                                        !(loop && loop->isLoopExiting(exit.getParent())));
+    }
+
+    bool fork(const Path &path, BasicBlock &block, Meeting &outer) {
+        const DomTreeNode *node = allowed.postDominators->getNode(&block)->getIDom();
+        BasicBlock *join = node ? node->getBlock() : nullptr;
+        Meeting own{join};
+        const bool isNested = join && join != outer.block && join != goal && !loops.isLoopHeader(join) &&
+                              !allowed.postDominators->dominates(join, goal);
+        Meeting &meeting = isNested ? own : outer;
+        if (!all_of(successors(&block), [&](BasicBlock *next) { return follow(path, &block, next, meeting); }))
+            return false;
+        if (!own.joined)
+            return true;
+        own.joined->loops = path.loops;
+        return follow(std::move(*own.joined), nullptr, join, outer);
     }
 
     SmallVector<Value *> phiValues(const Path &path, BasicBlock *from, BasicBlock *block) {
@@ -125,7 +227,7 @@ private:
     }
 
     bool execute(Path &path, Instruction &instruction) {
-        const auto operands = map_to_vector(instruction.operand_values(), [&](Value *v) { return valueOf(path, v); });
+        const SmallVector<Value *> operands = operandsOf(path, instruction);
         Value *result = evaluate(instruction, operands);
         // Computed again from the same operands, it has the value that it had before the branch.
         if (!result && !instruction.mayReadOrWriteMemory() && !isa<FreezeInst>(instruction) &&
@@ -136,12 +238,28 @@ private:
 
         if (Value *mask = enablingMask(&instruction))
             return isZero(valueOf(path, mask));
+        if (isa<LifetimeIntrinsic, MemIntrinsic, StoreInst>(instruction))
+            return allowed.mayRun(instruction) && changesNothingKept(path, instruction);
         if (const auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction);
             intrinsic && intrinsic->isAssumeLikeIntrinsic())
             return isa<NoAliasScopeDeclInst>(intrinsic);
         if (instruction.isIntDivRem() && operands[1] && match(operands[1], m_One()))
             return true;
-        return isSafeToSpeculativelyExecute(&instruction) || (!instruction.mayHaveSideEffects() && mayRun(instruction));
+        return isSafeToSpeculativelyExecute(&instruction) ||
+               ((!instruction.mayHaveSideEffects() || isa<LoadInst>(instruction)) && allowed.mayRun(instruction));
+    }
+
+    /// Whether `write` goes to a local whose lifetime has started on the way, or puts back what was there.
+    bool changesNothingKept(Path &path, Instruction &write) {
+        Value *address = write.getOperand(isa<StoreInst>(write) ? 1 : 0);
+        if (match(&write, m_Intrinsic<Intrinsic::lifetime_start>()))
+            path.values[address] = address;
+        if (path.values.lookup(getUnderlyingObject(address)))
+            return true;
+        const std::optional<Blend> blend = isa<StoreInst>(write) ? matchBlend(write.getOperand(0)) : std::nullopt;
+        auto *old = blend ? dyn_cast<LoadInst>(blend->off) : nullptr;
+        return old && old->getPointerOperand() == address && old->getParent() == write.getParent() &&
+               isZero(valueOf(path, blend->mask));
     }
 
     static bool isZero(Value *value) { return value && match(value, m_Zero()); }
@@ -206,7 +324,7 @@ private:
     const AnyBranch &branch;
     const KnownMasks &known;
     const LoopInfo &loops;
-    function_ref<bool(const Instruction &)> mayRun;
+    const Speculation &allowed;
     const SimplifyQuery query;
     BasicBlock *goal = nullptr;
     Path expected;
@@ -217,8 +335,8 @@ private:
 } // namespace
 
 bool doesNothingWhenEmpty(const AnyBranch &branch, const KnownMasks &known, const LoopInfo &loops,
-                          function_ref<bool(const Instruction &)> mayRun) {
-    return EmptyRun(branch, known, loops, mayRun).prove();
+                          const Speculation &allowed) {
+    return EmptyRun(branch, known, loops, allowed).prove();
 }
 
 } // namespace weft::analysis

@@ -116,29 +116,6 @@ Indexing countFrom(IRBuilderBase &builder, Value *variable, const Indexing &inde
             builder.CreateAdd(indexing.index, added), indexing.scale};
 }
 
-/// Takes two 32-bit lanes from the vector at a time, since that move is what limits scalar gathers.
-SmallVector<Value *> emitScalarIndices(IRBuilderBase &builder, Value *index) {
-    const unsigned lanes = lanesOf(index);
-    Type *wide = builder.getInt64Ty();
-    SmallVector<Value *> scalars;
-    if (isa<Constant>(index) || index->getType()->getScalarSizeInBits() == 64 || lanes % 2 != 0) {
-        for (unsigned lane = 0; lane < lanes; ++lane)
-            scalars.push_back(builder.CreateSExt(builder.CreateExtractElement(index, lane), wide));
-        return scalars;
-    }
-    Value *pairs = builder.CreateBitCast(builder.CreateFreeze(index), FixedVectorType::get(wide, lanes / 2));
-    // Where LLVM 22 knows the upper bits of both lanes to be zero, it can lose the move that separates them.
-    InlineAsm *hide = InlineAsm::get(FunctionType::get(wide, wide, false), "", "=r,0", /*hasSideEffects=*/false);
-    for (unsigned position = 0; position < lanes / 2; ++position) {
-        CallInst *pair = builder.CreateCall(hide, builder.CreateExtractElement(pairs, position));
-        pair->setDoesNotAccessMemory();
-        pair->setDoesNotThrow();
-        scalars.push_back(builder.CreateSExt(builder.CreateTrunc(pair, builder.getInt32Ty()), wide));
-        scalars.push_back(builder.CreateAShr(pair, 32));
-    }
-    return scalars;
-}
-
 } // namespace
 
 Indexing emitIndexing(IRBuilderBase &builder, Value *addresses, Ranges &ranges, bool machineScale) {
@@ -178,11 +155,27 @@ Value *emitLaneAddress(IRBuilderBase &builder, const Indexing &indexing, Value *
                                   builder.getPtrTy());
 }
 
-SmallVector<Value *> emitLaneAddresses(IRBuilderBase &builder, const Indexing &indexing) {
-    SmallVector<Value *> addresses = emitScalarIndices(builder, indexing.index);
-    for (Value *&address : addresses)
-        address = emitLaneAddress(builder, indexing, address);
-    return addresses;
+/// Takes two 32-bit lanes from the vector at a time, since that move is what limits scalar gathers.
+SmallVector<Value *> emitScalarIndices(IRBuilderBase &builder, Value *index) {
+    const unsigned lanes = lanesOf(index);
+    Type *wide = builder.getInt64Ty();
+    SmallVector<Value *> scalars;
+    if (isa<Constant>(index) || index->getType()->getScalarSizeInBits() == 64 || lanes % 2 != 0) {
+        for (unsigned lane = 0; lane < lanes; ++lane)
+            scalars.push_back(builder.CreateSExt(builder.CreateExtractElement(index, lane), wide));
+        return scalars;
+    }
+    Value *pairs = builder.CreateBitCast(builder.CreateFreeze(index), FixedVectorType::get(wide, lanes / 2));
+    // Where LLVM 22 knows the upper bits of both lanes to be zero, it can lose the move that separates them.
+    InlineAsm *hide = InlineAsm::get(FunctionType::get(wide, wide, false), "", "=r,0", /*hasSideEffects=*/false);
+    for (unsigned position = 0; position < lanes / 2; ++position) {
+        CallInst *pair = builder.CreateCall(hide, builder.CreateExtractElement(pairs, position));
+        pair->setDoesNotAccessMemory();
+        pair->setDoesNotThrow();
+        scalars.push_back(builder.CreateSExt(builder.CreateTrunc(pair, builder.getInt32Ty()), wide));
+        scalars.push_back(builder.CreateAShr(pair, 32));
+    }
+    return scalars;
 }
 
 } // namespace weft::analysis

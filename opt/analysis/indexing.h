@@ -22,7 +22,7 @@ Indexing emitIndexing(llvm::IRBuilderBase &builder, llvm::Value *addresses, Rang
 /// The address of the lane whose index is `index`.
 llvm::Value *emitLaneAddress(llvm::IRBuilderBase &builder, const Indexing &indexing, llvm::Value *index);
 
-/// The address of each lane as a scalar.
-llvm::SmallVector<llvm::Value *> emitLaneAddresses(llvm::IRBuilderBase &builder, const Indexing &indexing);
+/// Each lane of `index` as a scalar of 64 bits.
+llvm::SmallVector<llvm::Value *> emitScalarIndices(llvm::IRBuilderBase &builder, llvm::Value *index);
 
 } // namespace weft::analysis

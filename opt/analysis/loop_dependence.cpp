@@ -22,6 +22,20 @@ struct Extent {
     const SCEV *low;
     const SCEV *high;
     const SCEV *stride;
+    /// If one inner loop makes them, they are rows of `rowBytes` that start at `row` and every `pitch` bytes from
+    /// there.
+    const SCEV *row = nullptr;
+    const SCEV *rowBytes = nullptr;
+    const SCEV *pitch = nullptr;
+
+    Extent shifted(const SCEV *bytes, ScalarEvolution &evolution) const {
+        return {evolution.getAddExpr(low, bytes),
+                evolution.getAddExpr(high, bytes),
+                stride,
+                row ? evolution.getAddExpr(row, bytes) : nullptr,
+                rowBytes,
+                pitch};
+    }
 };
 
 struct Touch {
@@ -29,18 +43,24 @@ struct Touch {
     /// The whole of the object that it is in, if that is known.
     std::optional<MemoryLocation> object;
     std::optional<Extent> extent;
+
+    bool writes() const { return !isa<LoadInst>(instruction) && instruction->mayWriteToMemory(); }
 };
 
 class OverlapFinder {
 public:
-    OverlapFinder(const Loop &loop, unsigned count, ScalarEvolution &evolution, AAResults &aliasAnalysis)
+    OverlapFinder(const Loop &loop, unsigned count, ScalarEvolution &evolution, AAResults &aliasAnalysis,
+                  const DominatorTree &dominators)
         : loop(loop), count(count), evolution(evolution), aliases(aliasAnalysis),
-          offsetType(Type::getInt64Ty(loop.getHeader()->getContext())) {
+          offsetType(Type::getInt64Ty(loop.getHeader()->getContext())), dominators(dominators) {
         aliases.enableCrossIterationMode();
     }
 
-    std::optional<std::vector<OverlapCheck>> run() {
-        const SmallVector<Touch, 0> accesses = collectAccesses();
+    std::optional<std::vector<OverlapCheck>> run(ArrayRef<Instruction *> privates) {
+        SmallVector<Touch, 0> accesses = collectAccesses();
+        erase_if(accesses, [&](const Touch &access) {
+            return access.object && is_contained(privates, getUnderlyingObject(access.object->Ptr, 0));
+        });
         for (const auto [index, first] : enumerate(accesses))
             for (const Touch &second : drop_begin(accesses, index))
                 if (!keepApart(first, second) || checks.size() > kMostChecks)
@@ -97,7 +117,10 @@ private:
             !high || isa<SCEVCouldNotCompute>(address) ? std::nullopt : rangeOf(address);
         if (!range)
             return std::nullopt;
-        return Extent{evolution.getAddExpr(range->low, low), evolution.getAddExpr(range->high, high), range->stride};
+        Extent extent = range->shifted(low, evolution);
+        extent.rowBytes = evolution.getMinusSCEV(high, low);
+        extent.high = evolution.getAddExpr(extent.high, extent.rowBytes);
+        return extent;
     }
 
     /// The least and the greatest value of `address` over the inner loops.
@@ -113,7 +136,12 @@ private:
         const SCEV *steps = evolution.getBackedgeTakenCount(recurrence->getLoop());
         if (!start || isa<SCEVCouldNotCompute>(steps) || !evolution.isLoopInvariant(steps, &loop))
             return std::nullopt;
-        return sweep(*start, recurrence->getOperand(1), steps);
+        Extent swept = sweep(*start, recurrence->getOperand(1), steps);
+        if (start->low == start->high) {
+            swept.row = start->low;
+            swept.pitch = recurrence->getOperand(1);
+        }
+        return swept;
     }
 
     /// All that `extent` covers while it moves `steps` times by `step`.
@@ -127,13 +155,17 @@ private:
     }
 
     bool keepApart(const Touch &first, const Touch &second) {
-        if (!first.instruction->mayWriteToMemory() && !second.instruction->mayWriteToMemory())
+        if (!first.writes() && !second.writes())
             return true;
         // The copies of one instruction run in their old order, unless an inner loop repeats them.
         if (&first == &second && none_of(loop, [&](const Loop *inner) { return inner->contains(first.instruction); }))
             return true;
         if (first.object && second.object && aliases.isNoAlias(*first.object, *second.object))
             return true;
+
+        // Every iteration touches the same place, so a check could only fail.
+        if (first.extent && second.extent && first.extent->low == second.extent->low && first.extent->stride->isZero())
+            return false;
 
         OverlapCheck check = checkOf(first, second);
         if (any_of(check, [&](const SCEV *margin) { return evolution.isKnownNonNegative(margin); }))
@@ -144,26 +176,42 @@ private:
         return !check.empty();
     }
 
+    /// Whether `array` is the same in all iterations, given that the checks pass. That is so of a pointer which each
+    /// loads from one place, since that load is itself checked against every store.
+    bool isKept(Value *array) const {
+        const auto *load = dyn_cast<LoadInst>(array);
+        return loop.isLoopInvariant(array) || (load && loop.isLoopInvariant(load->getPointerOperand()) &&
+                                               dominators.dominates(load->getParent(), loop.getLoopLatch()));
+    }
+
+    Value *valueBeforeLoop(Value *array) {
+        if (loop.isLoopInvariant(array))
+            return array;
+        Instruction *&early = earlyLoads[array];
+        if (!early) {
+            early = cast<Instruction>(array)->clone();
+            early->insertBefore(loop.getLoopPreheader()->getTerminator()->getIterator());
+        }
+        return early;
+    }
+
     /// Arrays that are the same or disjoint need only be told apart, and not even that if it is safe to work in place.
-    OverlapCheck checkOf(const Touch &first, const Touch &second) const {
+    OverlapCheck checkOf(const Touch &first, const Touch &second) {
         const auto arrayOf = [](const Touch &access) {
             return access.object ? const_cast<Value *>(getUnderlyingObject(access.object->Ptr, 0)) : nullptr;
         };
         Value *one = arrayOf(first);
         Value *other = arrayOf(second);
         const bool areBounded = first.extent && second.extent;
-        if (!one || !other || !loop.isLoopInvariant(one) || !loop.isLoopInvariant(other) ||
-            !areSameOrDisjoint(one, other))
+        if (!one || !other || !isKept(one) || !isKept(other) || !areSameOrDisjoint(one, other))
             return areBounded ? marginsOf(*first.extent, *second.extent) : OverlapCheck();
 
         const auto startOf = [&](Value *array) {
-            return evolution.getPtrToIntExpr(evolution.getSCEV(array), offsetType);
+            return evolution.getPtrToIntExpr(evolution.getSCEV(valueBeforeLoop(array)), offsetType);
         };
         const SCEV *distance = evolution.getMinusSCEV(startOf(one), startOf(other));
         if (areBounded) {
-            const Extent inPlace{evolution.getAddExpr(second.extent->low, distance),
-                                 evolution.getAddExpr(second.extent->high, distance), second.extent->stride};
-            for (const SCEV *margin : marginsOf(*first.extent, inPlace))
+            for (const SCEV *margin : marginsOf(*first.extent, second.extent->shifted(distance, evolution)))
                 if (evolution.isKnownNonNegative(margin))
                     return {margin};
         }
@@ -185,6 +233,16 @@ private:
             const SCEV *reach = evolution.getSMaxExpr(minus(first.high, second.low), minus(second.high, first.low));
             margins.push_back(minus(evolution.getAbsExpr(first.stride, /*IsNSW=*/true), reach));
         }
+        if (moveTogether && first.pitch && first.pitch == second.pitch) {
+            // Columns of a grid: that holds within a row, and all the iterations together stay clear of the next row.
+            const SCEV *apart = minus(second.row, first.row);
+            const SCEV *reach =
+                evolution.getSMaxExpr(minus(first.rowBytes, apart), evolution.getAddExpr(second.rowBytes, apart));
+            const SCEV *stride = evolution.getAbsExpr(first.stride, /*IsNSW=*/true);
+            const SCEV *across = evolution.getAddExpr(reach, evolution.getMulExpr(stride, steps));
+            margins.push_back(evolution.getSMinExpr(minus(stride, reach),
+                                                    minus(evolution.getAbsExpr(first.pitch, /*IsNSW=*/true), across)));
+        }
         return margins;
     }
 
@@ -193,14 +251,18 @@ private:
     ScalarEvolution &evolution;
     BatchAAResults aliases;
     Type *offsetType;
+    const DominatorTree &dominators;
+    DenseMap<Value *, Instruction *> earlyLoads;
     std::vector<OverlapCheck> checks;
 };
 
 } // namespace
 
 std::optional<std::vector<OverlapCheck>> Dependences::checksAcross(const Loop &loop, unsigned count,
-                                                                   ScalarEvolution &evolution) {
-    return OverlapFinder(loop, count, evolution, aliases).run();
+                                                                   ArrayRef<Instruction *> privates,
+                                                                   ScalarEvolution &evolution,
+                                                                   const DominatorTree &dominators) {
+    return OverlapFinder(loop, count, evolution, aliases, dominators).run(privates);
 }
 
 } // namespace weft::analysis

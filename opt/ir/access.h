@@ -25,6 +25,8 @@ struct IndexedForm {
     bool isMasked = false;
     /// Whether the addresses follow from scalars, and so need not be taken out of a vector.
     bool hasScalarAddresses = false;
+    /// Whether the instruction would need indices of 64 bits where scalar code needs only 32.
+    bool needsWideIndices = false;
 
     /// Of up to 4 elements and 16 bytes.
     llvm::SmallVector<FieldRun, 2> runs() const;

@@ -1,8 +1,9 @@
 // lower-indexed: replaces gathers and scatters by the method that `Costs::cheapest` finds.
 //
-// Scalar code has no mask. For a load, the lanes that are off repeat one that is on. A store loops over the lanes that
-// are on, so that a sparse mask is cheap; so does a rare load, and one with many lanes. But the masks of a local array,
-// such as a stack for each lane, predict badly, so there the lanes that are off store to spare memory.
+// Scalar code has no mask. For a load, the lanes that are off repeat one that is on, or read the start of a table. A
+// store loops over the lanes that are on, so that a sparse mask is cheap; so does a rare load, and one with many lanes.
+// But the masks of a local array, such as a stack for each lane, predict badly, so there the lanes that are off store
+// to spare memory.
 #include "opt/analysis/cost.h"
 #include "opt/analysis/indexing.h"
 #include "opt/analysis/known_masks.h"
@@ -18,6 +19,7 @@
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/MDBuilder.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 namespace weft::lower {
 
@@ -39,7 +41,7 @@ public:
           costs(context), builder(access.call) {}
 
     /// Chooses the method and emits the addresses, while the analyses are valid.
-    void prepare(ShapeAnalysis &shapes, const KnownMasks &known, unsigned &loneAccesses) {
+    void prepare(ShapeAnalysis &shapes, const KnownMasks &known, const LoopInfo &loops, unsigned &loneAccesses) {
         const bool isTail = prefixLength(access.mask()) != nullptr;
         const bool isSmall = access.isRare() || settings.optLevel == 0 || settings.sanitizeAddress;
         const bool hasInstruction =
@@ -48,6 +50,13 @@ public:
         const LaneShape shape = isSmall || form.isMasked ? LaneShape() : shapes.of(access.address()).shape;
         form.hasScalarAddresses = shape.isKnown() && shapes.symbols.pointerOf(shape) &&
                                   (access.hasFields() || !hasInstruction || ++loneAccesses <= kMostLoneAccesses);
+        const auto indexBits = [&](bool machineScale) {
+            indexing = emitIndexing(builder, access.address(), shapes.ranges, machineScale);
+            leftovers.append({indexing.base, indexing.index});
+            return indexing.index->getType()->getScalarSizeInBits();
+        };
+        form.needsWideIndices = !isSmall && hasInstruction && access.hasFields() && !form.hasScalarAddresses &&
+                                indexBits(true) > indexBits(false);
         method = costs.cheapest(form);
         isCompact = isSmall || (isTail && !access.hasFields() && (hasInstruction || form.isStore)) ||
                     (!method.byInstruction && form.isMasked &&
@@ -60,6 +69,10 @@ public:
             return stepThrough(shape, shapes.symbols);
         indexing = emitIndexing(builder, access.address(), shapes.ranges, /*machineScale=*/method.byInstruction);
         method.readsPast &= indexing.scale <= kMostCopiedScale;
+        startsInVariable = isa<GlobalVariable>(indexing.base) && !method.readsPast &&
+                           variableBytes(indexing.base).value_or(0) >= form.spanBytes();
+        if (!isCompact && !form.isStore)
+            takeOutBeforeLoop(loops.getLoopFor(access.call->getParent()));
     }
 
     /// Returns the value that the access loads.
@@ -92,6 +105,8 @@ public:
     }
 
     const Access access;
+    /// Values that were emitted to look at the access.
+    SmallVector<WeakTrackingVH, 4> leftovers;
 
 private:
     void forEachField(function_ref<void(Value *&, unsigned number)> visit) {
@@ -116,11 +131,35 @@ private:
         }
     }
 
+    /// Scalar loads cost much less if a loop keeps their indices, which are then taken out of their vector only once.
+    void takeOutBeforeLoop(const Loop *loop) {
+        BasicBlock *before = loop ? loop->getLoopPredecessor() : nullptr;
+        if (!before || !loop->isLoopInvariant(indexing.index) || !loop->isLoopInvariant(access.mask()) ||
+            (form.isMasked && !isAnyOn))
+            return;
+        IndexedForm unmasked = form;
+        unmasked.hasScalarAddresses = true;
+        unmasked.isMasked = false;
+        const IndexedMethod cheaper = costs.cheapest(unmasked);
+        if (cheaper.byInstruction)
+            return;
+        method = cheaper;
+        builder.SetInsertPoint(before->getTerminator());
+        takeOutIndices();
+    }
+
+    void takeOutIndices() {
+        if (form.isMasked && !form.isStore)
+            replaceLanesOff();
+        indices = emitScalarIndices(builder, indexing.index);
+    }
+
     void takeOutAddresses() {
         Value *mask = access.mask();
-        if (form.isMasked && !form.isStore)
-            repeatLaneThatIsOn();
-        addresses = emitLaneAddresses(builder, indexing);
+        if (indices.empty())
+            takeOutIndices();
+        for (Value *index : indices)
+            addresses.push_back(emitLaneAddress(builder, indexing, index));
         if (!form.isMasked || !form.isStore)
             return;
         Value *bits = maskBits(builder, mask);
@@ -140,9 +179,13 @@ private:
         return result;
     }
 
-    void repeatLaneThatIsOn() {
+    void replaceLanesOff() {
         Value *mask = access.mask();
         Value *index = builder.CreateFreeze(indexing.index);
+        if (startsInVariable || !isAnyOn)
+            indexing.index = index = builder.CreateSelect(mask, index, Constant::getNullValue(index->getType()));
+        if (startsInVariable)
+            return;
         Value *lane = builder.getInt32(0);
         if (!prefixLength(mask)) {
             Value *bits = builder.CreateOr(maskBits(builder, mask), APInt::getSignMask(form.lanes));
@@ -150,20 +193,18 @@ private:
                                                  builder.getTrue());
         }
         Value *repeated = builder.CreateExtractElement(index, lane);
-        if (!isAnyOn) {
-            Value *any = createAnyTest(builder, mask);
-            repeated = selectWithoutBranch(any, repeated, Constant::getNullValue(repeated->getType()));
-            indexing.base = selectWithoutBranch(any, indexing.base, scratch.forLanesOff(builder, access));
-        }
+        if (!isAnyOn)
+            indexing.base =
+                selectWithoutBranch(createAnyTest(builder, mask), indexing.base, scratch.forLanesOff(builder, access));
         indexing.index = builder.CreateSelect(mask, index, builder.CreateVectorSplat(form.lanes, repeated));
     }
 
     /// Runs `emitLane` on the number and the address of each lane that is on.
     void loopOverLanes(function_ref<void(Value *lane, Value *address)> emitLane) {
-        Value *indices = scratch.spill(builder, indexing.index, /*number=*/1);
+        Value *spilled = scratch.spill(builder, indexing.index, /*number=*/1);
         Type *indexType = indexing.index->getType()->getScalarType();
         emitLaneLoop(builder, access.mask(), nullptr, [&](Value *lane) {
-            Value *index = builder.CreateAlignedLoad(indexType, builder.CreateGEP(indexType, indices, lane), Align(1));
+            Value *index = builder.CreateAlignedLoad(indexType, builder.CreateGEP(indexType, spilled, lane), Align(1));
             emitLane(lane, emitLaneAddress(builder, indexing, index));
             return nullptr;
         });
@@ -213,10 +254,10 @@ private:
                 builder.CreateMemCpyInline(builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), stride), copies, lane),
                                            {}, address, {}, builder.getInt32(form.spanBytes()));
             });
-            Type *indices = indexing.index->getType();
+            Type *indexType = indexing.index->getType();
             return SmallVector<Value *, 2>{copies,
-                                           builder.CreateMul(builder.CreateStepVector(indices),
-                                                             ConstantInt::get(indices, stride / indexing.scale))};
+                                           builder.CreateMul(builder.CreateStepVector(indexType),
+                                                             ConstantInt::get(indexType, stride / indexing.scale))};
         });
         indexing.base = results[0];
         indexing.index = results[1];
@@ -276,8 +317,10 @@ private:
     bool isCompact = false;
     bool isAnyOn = false;
     Indexing indexing{};
+    /// Whether the fields at index 0 can be read, and hold what some lane might have asked for.
+    bool startsInVariable = false;
     /// Those of the lanes, for scalar code.
-    SmallVector<Value *> addresses;
+    SmallVector<Value *> indices, addresses;
     /// By their position. The gaps are not used.
     SmallVector<Value *> fields;
 };
@@ -290,13 +333,18 @@ bool lowerIndexed(Function &function, FunctionAnalysisManager &analyses, const P
     unsigned loneAccesses = 0;
     for (const Access &access : indexedAccessesOf(function)) {
         Lowering &lowering = lowerings.emplace_back(access, scratch, context);
-        lowering.prepare(get<ShapeAnalysis>(function, analyses), get<KnownMasks>(function, analyses), loneAccesses);
+        lowering.prepare(get<ShapeAnalysis>(function, analyses), get<KnownMasks>(function, analyses),
+                         analyses.getResult<LoopAnalysis>(function), loneAccesses);
     }
-    Replacements replacements;
-    // Last first: splitting a block then moves only the instructions up to the previous split.
-    for (Lowering &lowering : reverse(lowerings))
-        replacements.replace(lowering.access, lowering.emit());
-    return replacements.any();
+    {
+        Replacements replacements;
+        // Last first: splitting a block then moves only the instructions up to the previous split.
+        for (Lowering &lowering : reverse(lowerings))
+            replacements.replace(lowering.access, lowering.emit());
+    }
+    for (Lowering &lowering : lowerings)
+        RecursivelyDeleteTriviallyDeadInstructionsPermissive(lowering.leftovers);
+    return !lowerings.empty();
 }
 
 } // namespace weft::lower

@@ -13,6 +13,7 @@
 #include "opt/lower/passes.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -71,7 +72,7 @@ private:
         return argument ? &argument->getParent()->front() : cast<Instruction>(value).getParent();
     }
 
-    /// The masks that leave their block, and all that logic joins them to.
+    /// The masks that leave their block or spread a scalar, and all that logic joins them to.
     void findWeb(const ReversePostOrderTraversal<Function *> &blocks) {
         const auto add = [&](Value *value) {
             if (isMaskType(value->getType()) && !isa<Constant>(value))
@@ -81,7 +82,8 @@ private:
             for (Instruction &instruction : *block)
                 for (Value *operand : instruction.operand_values())
                     if (isa<Instruction, Argument>(operand) &&
-                        (isa<PHINode>(instruction) || blockOf(*operand) != block))
+                        (isa<PHINode>(instruction) || blockOf(*operand) != block ||
+                         (isMaskType(operand->getType()) && getSplatValue(operand))))
                         add(isa<PHINode>(instruction) ? &instruction : operand);
         for (size_t next = 0; next < web.size();) {
             Value *mask = web[next++];
@@ -94,7 +96,10 @@ private:
     }
 
     Value *extend(Value &mask, BasicBlock::iterator where) const {
-        return IRBuilder<>(where->getParent(), where).CreateSExt(&mask, machineType(mask.getType(), target));
+        IRBuilder<> builder(where->getParent(), where);
+        Type *type = machineType(mask.getType(), target);
+        Value *condition = getSplatValue(&mask);
+        return condition ? spread(builder, condition, type) : builder.CreateSExt(&mask, type);
     }
 
     Value *wideOf(Value *mask) const {
@@ -135,7 +140,8 @@ private:
         Value *form = wideOf(&mask);
         for (User *user : SmallSetVector<User *, 8>(mask.user_begin(), mask.user_end())) {
             auto *reader = cast<Instruction>(user);
-            if (reader == form || isLogic(reader) || (!isLogic(&mask) && reader->getParent() == blockOf(mask)))
+            if (reader == form || isLogic(reader) ||
+                (!isLogic(&mask) && !getSplatValue(&mask) && reader->getParent() == blockOf(mask)))
                 continue;
             IRBuilder<> builder(reader);
             if (Value *direct = readDirectly(builder, *reader, form)) {

@@ -80,10 +80,39 @@ void Generator::addClampedPair(Block &block, unsigned view) {
     }
 }
 
-void Generator::addLookups(Block &block) {
-    // A buffer that is written would make these race, and the oracle would discard the program.
+std::vector<unsigned> Generator::readOnlyViews() const {
     std::vector<unsigned> views;
     llvm::copy_if(scope.views, std::back_inserter(views), [&](unsigned view) { return !ownershipOf(view).isWritable; });
+    return views;
+}
+
+/// Many gathers, some at indices that others have loaded, from a few values that are often the same in a whole gang.
+void Generator::addLattice(Block &block) {
+    const std::vector<unsigned> views = readOnlyViews();
+    const auto lookUp = [&](Block &into) {
+        std::vector<Expr> indices;
+        for (int count = between(1, 3); count > 0; --count)
+            indices.push_back(
+                keep(into,
+                     with(Op::ShiftRight, operation(Op::Add, {read(scope.x), smallInt(pick({1, 3}))}), between(3, 6))));
+        for (int count = between(10, 20); count > 0; --count) {
+            const Expr index =
+                operation(pick({Op::Add, Op::Xor}), {pick(indices), with(Op::Multiply, pick(indices), between(2, 9))});
+            const Expr element = keep(into, access(pick(views), plus(index, between(0, 40))));
+            if (!isFloating(element.type) && chance(30))
+                indices.push_back(keep(into, with(Op::And, fit(element, Type::Int32, 31), 63)));
+        }
+    };
+    if (views.empty())
+        return;
+    if (chance(60))
+        return lookUp(block);
+    block.push_back(declare({.name = "v", .type = Type::UInt32, .isAssignable = true}));
+    block.push_back({.kind = Stmt::If, .exprs = {condition(0)}, .blocks = {enclosed(lookUp), {}}});
+}
+
+void Generator::addLookups(Block &block) {
+    const std::vector<unsigned> views = readOnlyViews();
     if (views.empty())
         return;
     const auto lookUp = [&](Block &into) {

@@ -34,11 +34,11 @@ void Generator::chooseTheme() {
 }
 
 void Generator::chooseIdiom() {
-    theme.idiom =
-        pick({Theme::Arms, Theme::Arms, Theme::Arms, Theme::Folds, Theme::Folds, Theme::NarrowSums, Theme::NarrowSums,
-              Theme::Columns, Theme::Lookups, Theme::Lookups, Theme::ShortRows, Theme::Calls});
+    theme.idiom = pick({Theme::Arms, Theme::Arms, Theme::Arms, Theme::Folds, Theme::Folds, Theme::NarrowSums,
+                        Theme::NarrowSums, Theme::Columns, Theme::Lookups, Theme::Lookups, Theme::ShortRows,
+                        Theme::Calls, Theme::Chains, Theme::Chains, Theme::Chains, Theme::Lattices});
     theme.updatePercent = theme.constantMaskPercent = 0;
-    if (theme.idiom == Theme::Lookups || theme.idiom == Theme::Calls) {
+    if (theme.idiom == Theme::Lookups || theme.idiom == Theme::Calls || theme.idiom == Theme::Lattices) {
         theme.isContiguous = chance(25);
     } else if (chance(85)) {
         theme.isContiguous = true;
@@ -142,7 +142,7 @@ Program Generator::run() {
 
     chooseTheme();
     const bool hasMatrices = chance(3);
-    if (!hasMatrices && chance(40))
+    if (!hasMatrices && chance(48))
         chooseIdiom();
     if (hasMatrices)
         addMatrixBuffers();

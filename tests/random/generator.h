@@ -24,7 +24,18 @@ private:
     /// What one program has much of. Features meet far more often in such programs than if each had a little of all.
     struct Theme {
         /// An idiom that the optimiser looks for, and that chance alone would seldom put together.
-        enum Idiom : std::uint8_t { None, Arms, Folds, NarrowSums, Columns, Lookups, ShortRows, Calls };
+        enum Idiom : std::uint8_t {
+            None,
+            Arms,
+            Folds,
+            NarrowSums,
+            Columns,
+            Lookups,
+            ShortRows,
+            Calls,
+            Chains,
+            Lattices
+        };
         Idiom idiom = None;
         Type favourite = Type::Int32;
         int favouritePercent = 0;
@@ -206,7 +217,15 @@ private:
     Expr tableIndex();
     void addRun(Block &block, unsigned view);
     void addClampedPair(Block &block, unsigned view);
+    /// The views that a gather can read without a race.
+    std::vector<unsigned> readOnlyViews() const;
     void addLookups(Block &block);
+    void addLattice(Block &block);
+
+    // Loops that wait on long chains, so that several gangs run side by side.
+    /// A step of the variable `link` that takes long and little room.
+    Stmt slowStep(unsigned link);
+    void addChains(Block &block);
 
     // Helpers.
     Linkage anyLinkage() { return static_cast<Linkage>(between(0, static_cast<int>(Linkage::GlobalNoinline))); }

@@ -5,6 +5,7 @@
 
 namespace weft::transform::calls {
 
-ModulePass inlineFormulas, specialiseMasks, priceBuiltins, findLocalParameters, markNoAlias, versionInPlace;
+ModulePass inlineFormulas, specialiseMasks, priceBuiltins, inlineHotCalls, findLocalParameters, markNoAlias,
+    versionInPlace;
 
 } // namespace weft::transform::calls

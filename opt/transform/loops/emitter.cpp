@@ -8,6 +8,7 @@
 #include "opt/transform/loops/emitter.h"
 
 #include "opt/analysis/registry.h"
+#include "opt/ir/control_flow.h"
 
 #include <llvm/Analysis/InstructionSimplify.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -24,6 +25,7 @@ Emitter::Emitter(const Interleaving &plan, const SetUp &setUp)
 void Emitter::run() {
     builder.SetCurrentDebugLocation(latch->getTerminator()->getDebugLoc());
     createBlocks();
+    createPrivates();
     startIteration();
     for (BasicBlock *block : plan.blocks)
         for (Instruction &instruction : *block)
@@ -31,6 +33,9 @@ void Emitter::run() {
     finishIteration();
     for (const auto [instruction, copy] : unmapped)
         RemapInstruction(instruction, maps[copy], RF_NoModuleLevelChanges | RF_IgnoreMissingLocals);
+    for (BasicBlock *block : plan.blocks)
+        if (const auto merged = plan.merged.find(block); merged != plan.merged.end())
+            guardLoads(merged->second);
     for (const SeparateRegion &region : plan.regions)
         chain(region);
     connect();
@@ -60,6 +65,18 @@ void Emitter::createBlocks() {
     check = newBlock("check");
     after = newBlock("interleaved.end");
     remainder = newBlock("remainder");
+}
+
+/// The last copy keeps the original arrays.
+void Emitter::createPrivates() {
+    for (Instruction *address : plan.privates) {
+        for (ValueToValueMapTy &map : drop_end(maps)) {
+            Instruction *own = address->clone();
+            own->insertAfter(address->getIterator());
+            RemapInstruction(own, map, RF_NoModuleLevelChanges | RF_IgnoreMissingLocals);
+            map[address] = own;
+        }
+    }
 }
 
 Value *Emitter::nextOf(const PHINode &phi) const {
@@ -133,12 +150,16 @@ void Emitter::addressByStride(Instruction &access, BasicBlock *block, unsigned c
     address.set(builder.CreatePtrAdd(valueIn(0, address), offset));
 }
 
+Value *Emitter::testAnyCopy(Value *mask) {
+    Value *lanes = valueIn(0, mask);
+    for (unsigned copy = 1; copy < setUp.copies; ++copy)
+        lanes = builder.CreateOr(lanes, valueIn(copy, mask));
+    return createAnyTest(builder, lanes);
+}
+
 void Emitter::mergeBranch(const MergedBranch &merged) {
     builder.SetInsertPoint(blockIn(0, merged.branch->getParent()));
-    Value *lanes = valueIn(0, merged.mask);
-    for (unsigned copy = 1; copy < setUp.copies; ++copy)
-        lanes = builder.CreateOr(lanes, valueIn(copy, merged.mask));
-    Value *goes = createAnyTest(builder, lanes);
+    Value *goes = testAnyCopy(merged.mask);
     if (merged.condition) {
         Value *condition = builder.CreateFreeze(valueIn(0, merged.condition));
         // The masks may be poison where the condition alone decides.
@@ -148,6 +169,22 @@ void Emitter::mergeBranch(const MergedBranch &merged) {
     branch->copyMetadata(*merged.branch);
     if (merged.branch->getSuccessor(0) != merged.ifAny)
         branch->swapProfMetadata();
+}
+
+void Emitter::guardLoads(const MergedBranch &merged) {
+    for (const LoadInst *original : merged.guardedLoads) {
+        Type *type = original->getType();
+        auto *zeros = new GlobalVariable(*header->getModule(), type, /*isConstant=*/true, GlobalValue::PrivateLinkage,
+                                         Constant::getNullValue(type), "zeros");
+        zeros->setAlignment(original->getAlign());
+        for (const unsigned copy : seq(setUp.copies)) {
+            auto *load = cast<LoadInst>(maps[copy][original]);
+            builder.SetInsertPoint(load);
+            Value *isOn = createAnyTest(builder, valueIn(copy, merged.mask));
+            load->setOperand(0, builder.CreateSelect(isOn, load->getPointerOperand(), zeros));
+            load->dropUnknownNonDebugMetadata();
+        }
+    }
 }
 
 void Emitter::emitCarried() {
@@ -230,16 +267,29 @@ MDNode *Emitter::loopMarked(StringRef mark) const {
                                           MDNode::get(context, MDString::get(context, mark)));
 }
 
+/// Whether any copy needs `region`, if that is seldom entered. One test then takes all the copies past it.
+Value *Emitter::testRareRegion(const SeparateRegion &region) {
+    const std::optional<AnyBranch> branch = matchAnyBranch(region.head->getTerminator());
+    if (!branch || branch->ifNone != region.join || !isRareBlock(*branch->ifAny))
+        return nullptr;
+    builder.SetInsertPoint(blockIn(0, region.head));
+    return testAnyCopy(branch->mask);
+}
+
 /// Leads through each copy of `region` in turn. Each has a block for its branch and one where its ways meet.
 void Emitter::chain(const SeparateRegion &region) {
     BasicBlock *head = blockIn(0, region.head);
     BasicBlock *join = blockIn(0, region.join);
     SmallVector<std::pair<PHINode *, PHINode *>> results;
     BasicBlock *previous = head;
+    Value *isNeeded = testRareRegion(region);
     for (unsigned copy = 0; copy < setUp.copies; ++copy) {
         BasicBlock *start = newBlock("copy");
         BasicBlock *end = newBlock("copy.end");
-        BranchInst::Create(start, previous);
+        if (copy == 0 && isNeeded)
+            builder.CreateCondBr(isNeeded, start, join, likelyWeights(head->getContext(), /*isFirst=*/false));
+        else
+            BranchInst::Create(start, previous);
         cast<Instruction>(maps[copy][region.head->getTerminator()])->insertInto(start, start->end());
         SmallPtrSet<BasicBlock *, 8> inside{start};
         for (BasicBlock *block : region.blocks)
@@ -256,6 +306,8 @@ void Emitter::chain(const SeparateRegion &region) {
                 if (inside.contains(from))
                     result->addIncoming(value, from);
             phi->removeIncomingValueIf([&](unsigned i) { return inside.contains(phi->getIncomingBlock(i)); }, false);
+            if (isNeeded)
+                phi->addIncoming(result->getIncomingValueForBlock(start), head);
             results.emplace_back(phi, result);
         }
         previous = end;

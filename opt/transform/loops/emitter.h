@@ -41,11 +41,15 @@ private:
     llvm::Value *lastValue(llvm::Value *value);
     llvm::MDNode *loopMarked(llvm::StringRef mark) const;
     void createBlocks();
+    void createPrivates();
     void startIteration();
     void copyInstruction(llvm::Instruction &original);
     llvm::Instruction *cloneInto(llvm::BasicBlock *block, llvm::Instruction &original, unsigned copy);
     void addressByStride(llvm::Instruction &access, llvm::BasicBlock *block, unsigned copy);
+    llvm::Value *testAnyCopy(llvm::Value *mask);
+    llvm::Value *testRareRegion(const SeparateRegion &region);
     void mergeBranch(const MergedBranch &merged);
+    void guardLoads(const MergedBranch &merged);
     void finishReduction(const Reduction &reduction);
     void finishIteration();
     void chain(const SeparateRegion &region);

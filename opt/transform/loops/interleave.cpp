@@ -38,13 +38,16 @@ WEFT_DIAGNOSTIC(LoopInterleaved, Remark, "{0} {1} of this loop run side by side{
 
 WEFT_DIAGNOSTIC(WidenedGangs, Remark, "loop over narrow elements runs {0} gangs at a time", unsigned);
 
-constexpr size_t kMostInstructions = 600;
+constexpr size_t kMostInstructions = 1500;
 /// A loop this small is interleaved even though a loop inside it will be too.
 constexpr size_t kSmallNest = 100;
+/// An outer loop takes more code than the loops inside it.
+constexpr double kLeastGainOverInner = 1.15;
 
 struct Candidate {
     Interleaving plan;
     unsigned copies;
+    double gain;
     std::vector<OverlapCheck> checks;
     /// The number of instructions in the loop when the plan was made.
     size_t size;
@@ -59,11 +62,11 @@ std::optional<Candidate> consider(Loop &loop, Form form, const LoopAnalyses &ana
     std::optional<Interleaving> plan = planInterleaving(loop, analyses);
     if (plan && form == Form::Wide)
         plan->packedSums = findPackedSums(*plan, analyses.ranges);
-    const unsigned copies = plan ? chooseCopies(*plan, form, analyses, context) : 1;
+    const auto [copies, gain] = plan ? chooseFactor(*plan, form, analyses, context) : Factor();
     if (copies == 1)
         return std::nullopt;
-    std::optional<std::vector<OverlapCheck>> checks =
-        analyses.dependences.checksAcross(loop, copies, analyses.evolution);
+    std::optional<std::vector<OverlapCheck>> checks = analyses.dependences.checksAcross(
+        loop, copies, plan->privates.getArrayRef(), analyses.evolution, analyses.dominators);
     if (!checks)
         return std::nullopt;
 
@@ -74,7 +77,7 @@ std::optional<Candidate> consider(Loop &loop, Form form, const LoopAnalyses &ana
     if (!canCompute(analyses.evolution.getBackedgeTakenCount(&loop)) ||
         !all_of(*checks, [&](const OverlapCheck &check) { return all_of(check, canCompute); }))
         return std::nullopt;
-    return Candidate{std::move(*plan), copies, std::move(*checks), size};
+    return Candidate{std::move(*plan), copies, gain, std::move(*checks), size};
 }
 
 /// Whether `loop` is directly inside a loop of gangs that has been interleaved, or inside its remainder.
@@ -85,7 +88,7 @@ bool isInInterleavedGangs(const Loop &loop) {
 }
 
 /// Whether interleaving `outer`, if that pays at all, is better than interleaving the loop of `inner`, which is inside
-/// it.
+/// it, for a reason that the time model does not see.
 bool isPreferred(const Loop &outer, const Interleaving &inner) {
     if (inner.loop->getParentLoop() != &outer)
         return false;
@@ -106,11 +109,12 @@ bool choose(Loop &loop, const LoopAnalyses &analyses, const PassContext &context
     bool hasInterleavedInside = false;
     for (Loop *inner : loop)
         hasInterleavedInside |= choose(*inner, analyses, context, chosen);
-    if (getBooleanLoopAttribute(&loop, kInterleavedLoop) ||
-        (hasInterleavedInside && !(chosen.size() == start + 1 && isPreferred(loop, chosen.back().plan))))
+    if (getBooleanLoopAttribute(&loop, kInterleavedLoop) || (hasInterleavedInside && chosen.size() == start))
         return true;
     std::optional<Candidate> candidate = consider(loop, Form::Copies, analyses, context);
-    if (!candidate)
+    const ArrayRef<Candidate> inside = ArrayRef(chosen).drop_front(start);
+    const auto gainsLess = [&](const Candidate &inner) { return inner.gain * kLeastGainOverInner < candidate->gain; };
+    if (!candidate || !(all_of(inside, gainsLess) || (inside.size() == 1 && isPreferred(loop, inside.front().plan))))
         return hasInterleavedInside;
     chosen.erase(chosen.begin() + start, chosen.end());
     chosen.push_back(std::move(*candidate));
@@ -209,6 +213,13 @@ void canonicalise(Function &function, FunctionAnalysisManager &analyses) {
 bool interleaveLoops(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
     if (function.hasOptSize() || analyses.getResult<LoopAnalysis>(function).empty())
         return false;
+    const LoopInfo &loops = analyses.getResult<LoopAnalysis>(function);
+    bool hasMoved = false;
+    for (Loop *loop : loops.getLoopsInPreorder())
+        if (getBooleanLoopAttribute(loop, kForeachLoop))
+            hasMoved |= sinkUpdates(*loop, loops, analyses.getResult<DominatorTreeAnalysis>(function));
+    if (hasMoved)
+        analyses.invalidate(function, PreservedAnalyses::allInSet<CFGAnalyses>());
     // The second round finds the loops inside the remainders of the first, and those whose plans went stale.
     for (unsigned round = 0; round < 2; ++round) {
         canonicalise(function, analyses);

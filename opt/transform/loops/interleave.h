@@ -32,6 +32,8 @@ struct LoopAnalyses {
 struct MergedBranch : AnyBranch {
     llvm::Value *condition = nullptr;
     bool wanted = true;
+    /// The loads after the branch that read zeros instead, in a copy whose mask is empty.
+    llvm::SmallSetVector<const llvm::LoadInst *, 2> guardedLoads;
 };
 
 /// The blocks between a branch and the place where its ways meet. Each copy goes through them in turn.
@@ -77,6 +79,9 @@ struct Interleaving {
     llvm::SmallVector<llvm::PHINode *, 2> carried;
     /// Phis of the header that are neither: they only keep the last value of a variable for after the loop.
     llvm::SmallVector<llvm::PHINode *, 2> overwritten;
+    /// The local arrays that each iteration starts afresh, so that each copy can have its own; and the addresses in
+    /// them that are computed before the loop. Each comes after what it is made from.
+    llvm::SmallSetVector<llvm::Instruction *, 4> privates;
     /// The instructions that are repeated for each copy. The others are shared.
     llvm::DenseSet<const llvm::Value *> perCopy;
     /// Those that depend on a carried phi. They run last, one copy after another, so sums keep their order.
@@ -88,6 +93,9 @@ struct Interleaving {
     llvm::SmallVector<Reduction, 1> reductions;
     llvm::SmallVector<PackedSum, 1> packedSums;
 };
+
+/// Takes the updates of carried values out of the varying branches of `loop`, where that leaves their results alone.
+bool sinkUpdates(llvm::Loop &loop, const llvm::LoopInfo &loops, const llvm::DominatorTree &dominators);
 
 /// Fails if the loop's control flow or calls rule interleaving out. Memory is not considered.
 std::optional<Interleaving> planInterleaving(llvm::Loop &loop, const LoopAnalyses &analyses);
@@ -111,8 +119,14 @@ enum class Form : std::uint8_t {
     Wide,
 };
 
-/// How many copies pay best, which is 1 if interleaving does not pay.
-unsigned chooseCopies(const Interleaving &plan, Form form, const LoopAnalyses &analyses, const PassContext &context);
+struct Factor {
+    /// 1 if interleaving does not pay.
+    unsigned copies = 1;
+    /// How many times as fast the loop is expected to be.
+    double gain = 1;
+};
+
+Factor chooseFactor(const Interleaving &plan, Form form, const LoopAnalyses &analyses, const PassContext &context);
 /// The fewest bits in an element of the vectors that `loop` loads and stores.
 unsigned narrowestBits(const llvm::Loop &loop);
 

@@ -1,6 +1,8 @@
 // Works out what the copies of a loop's body can share, and how they get past each branch.
 #include "opt/analysis/empty_mask.h"
+#include "opt/analysis/locals.h"
 #include "opt/ir/access.h"
+#include "opt/ir/control_flow.h"
 #include "opt/transform/loops/interleave.h"
 
 #include <llvm/Analysis/CFG.h>
@@ -20,8 +22,9 @@ namespace {
 bool canBeInterleaved(const Instruction &instruction) {
     if (instruction.isTerminator())
         return isa<BranchInst, SwitchInst>(instruction);
+    // A load is volatile only so that it may reach past its object.
     if (isa<LoadInst, StoreInst>(instruction))
-        return !instruction.isAtomic() && !instruction.isVolatile();
+        return !instruction.isAtomic() && (isa<LoadInst>(instruction) || !instruction.isVolatile());
     if (enablingMask(&instruction) || isa<AssumeInst, NoAliasScopeDeclInst>(instruction))
         return true;
     return !instruction.mayReadOrWriteMemory() && !instruction.mayThrow() && !isa<AllocaInst>(instruction);
@@ -55,9 +58,12 @@ public:
         }
         for (BasicBlock *block : plan.blocks) {
             for (Instruction &instruction : *block) {
-                if (!canBeInterleaved(instruction))
+                if (match(&instruction, m_Intrinsic<Intrinsic::lifetime_start>()) &&
+                    !makePrivate(cast<Instruction>(*instruction.getOperand(0))))
                     return std::nullopt;
-                if (instruction.mayHaveSideEffects())
+                if (!canBeInterleaved(instruction) && !fillsPrivate(instruction))
+                    return std::nullopt;
+                if (instruction.mayHaveSideEffects() && !isa<LoadInst>(instruction))
                     spread(instruction, plan.perCopy);
             }
         }
@@ -90,6 +96,76 @@ private:
         }
     }
 
+    /// Fails unless every use of `array` in the loop comes after its lifetime has started in the same iteration.
+    bool makePrivate(Instruction &array) {
+        if (plan.privates.contains(&array))
+            return true;
+        const std::optional<LocalAddresses> addresses = addressesIn(array, /*mayEscape=*/false);
+        if (!addresses)
+            return false;
+        const auto isStarted = [&](User *user) {
+            auto *use = cast<Instruction>(user);
+            return !loop.contains(use) || addresses->contains(use) || any_of(array.users(), [&](User *marker) {
+                return match(marker, m_Intrinsic<Intrinsic::lifetime_start>()) &&
+                       loop.contains(cast<Instruction>(marker)) &&
+                       (marker == use || analyses.dominators.dominates(marker, use));
+            });
+        };
+        for (Value *value : *addresses) {
+            auto *address = cast<Instruction>(value);
+            if (!isa<AllocaInst, GetElementPtrInst>(address) || !all_of(address->users(), isStarted))
+                return false;
+            if (!loop.contains(address) && analyses.dominators.dominates(address, loop.getHeader())) {
+                plan.privates.insert(address);
+                spread(*address, plan.perCopy);
+            }
+        }
+        return true;
+    }
+
+    bool isPrivate(const Value *address) const {
+        return plan.privates.contains(dyn_cast<Instruction>(getUnderlyingObject(const_cast<Value *>(address), 0)));
+    }
+
+    /// Whether `instruction` marks, clears or fills a private array, and reads nothing that the loop may write.
+    bool fillsPrivate(const Instruction &instruction) const {
+        if (!isa<LifetimeIntrinsic, MemIntrinsic>(instruction) || !isPrivate(instruction.getOperand(0)))
+            return false;
+        const auto *copy = dyn_cast<MemTransferInst>(&instruction);
+        const auto *table = copy ? dyn_cast<GlobalVariable>(getUnderlyingObject(copy->getSource())) : nullptr;
+        return !copy || isPrivate(copy->getSource()) || (table && table->isConstant());
+    }
+
+    /// Whether `value` is the same for all copies, or is the same place in each one's private array.
+    bool isInStep(const Value *value) const {
+        const auto *step = dyn_cast<GetElementPtrInst>(value);
+        return !plan.perCopy.contains(value) || isa<AllocaInst>(value) ||
+               (step && all_of(step->operand_values(), [&](const Value *part) { return isInStep(part); }));
+    }
+
+    /// Whether a copy with no lane on can run `instruction`, given that another copy does.
+    bool mayRun(const Instruction &instruction) const {
+        if (plan.inRegion.contains(instruction.getParent()))
+            return false;
+        if (isa<LoadInst, StoreInst>(instruction)) {
+            const Value *address = getLoadStorePointerOperand(&instruction);
+            return isInStep(address) && (isa<LoadInst>(instruction) || isPrivate(address));
+        }
+        if (isa<LifetimeIntrinsic, MemIntrinsic>(instruction))
+            return all_of(instruction.operand_values(), [&](const Value *operand) { return isInStep(operand); });
+        return !plan.perCopy.contains(&instruction);
+    }
+
+    /// Lets a copy with no lane on get past `instruction`, if it is a load that only `branch` leads to.
+    bool guard(const Instruction &instruction, MergedBranch &branch) const {
+        const auto *load = dyn_cast<LoadInst>(&instruction);
+        const BasicBlockEdge taken(branch.branch->getParent(), branch.ifAny);
+        if (!load || !analyses.dominators.dominates(taken, load->getParent()))
+            return false;
+        branch.guardedLoads.insert(load);
+        return true;
+    }
+
     /// Whether `phi` only passes through other phis, on the paths that do not assign it, to its own next value.
     bool isOverwritten(const PHINode &phi) const {
         DenseSet<const Value *> reached;
@@ -109,9 +185,12 @@ private:
             if (block == loop.getLoopLatch() || plan.inRegion.contains(block) || heads.contains(block) ||
                 !plan.perCopy.contains(block->getTerminator()))
                 continue;
-            const std::optional<MergedBranch> branch = matchMergeable(block->getTerminator());
-            const auto isShared = [&](const Instruction &instruction) { return !plan.perCopy.contains(&instruction); };
-            if (branch && doesNothingWhenEmpty(*branch, analyses.known, analyses.loops, isShared))
+            std::optional<MergedBranch> branch = matchMergeable(block->getTerminator());
+            const auto isSafe = [&](const Instruction &instruction) {
+                return mayRun(instruction) || guard(instruction, *branch);
+            };
+            if (branch &&
+                doesNothingWhenEmpty(*branch, analyses.known, analyses.loops, {isSafe, &analyses.postDominators}))
                 plan.merged.try_emplace(block, *branch);
             else if (!addRegion(*block))
                 return false;

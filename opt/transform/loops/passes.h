@@ -5,6 +5,7 @@
 
 namespace weft::transform::loops {
 
-FunctionPass splitForeach, splitDivergentLoops, markArrayLoops, widenGangs, interleaveLoops, chooseUnrolling;
+FunctionPass splitForeach, splitDivergentLoops, markArrayLoops, carryStores, widenGangs, interleaveLoops,
+    chooseUnrolling;
 
 } // namespace weft::transform::loops

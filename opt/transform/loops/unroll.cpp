@@ -16,16 +16,26 @@ using namespace llvm;
 namespace {
 
 constexpr unsigned kMostCopies = 4;
+constexpr int kLeastMoves = 4;
 /// The branch and the counter may take this fraction of an iteration.
 constexpr double kOverheadShare = 3.0 / 16;
 
 unsigned copiesOf(const Loop &loop, const Costs &costs) {
-    // The rows of a nest are often too short to repay the set-up.
-    if (loop.getNumBlocks() != 1 || !loop.isOutermost())
+    if (loop.getNumBlocks() != 1)
         return 1;
     double slots = 0;
     for (const Instruction &instruction : *loop.getHeader())
         slots += costs.of(instruction).cost;
+    // Each value that moves down a shift register costs a slot, and unrolling renames it instead.
+    const auto moves = count_if(loop.getHeader()->phis(), [&](const PHINode &phi) {
+        const auto *next = dyn_cast<PHINode>(phi.getIncomingValueForBlock(loop.getHeader()));
+        return next && next->getParent() == loop.getHeader();
+    });
+    if (moves >= kLeastMoves && moves >= slots * kOverheadShare / 2)
+        return kMostCopies;
+    // The rows of a nest are often too short to repay the set-up.
+    if (!loop.isOutermost())
+        return 1;
     unsigned copies = 1;
     while (copies < kMostCopies && copies * slots * kOverheadShare < costs.model.biasedBranch)
         copies *= 2;

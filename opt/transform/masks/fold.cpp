@@ -6,6 +6,7 @@
 //     (m & c) | (m & ~c)                                        =>   m
 //     m & ~(m & c)                                              =>   m & ~c
 //     any(m & splat(c))                                         =>   any(m) && c
+//     any(m) ? blend(m, a, b) : b                               =>   blend(m, a, b)
 //     movmsk(known), any(m) where m has a lane on               =>   a constant
 //     masked_load(p, all on), masked_store(p, v, all on)        =>   load p, store v to p
 //     masked_store(p, v, all off)                               =>   nothing
@@ -136,6 +137,9 @@ private:
         if (const std::optional<Blend> blend = matchBlend(&instruction))
             if (Value *simpler = simplifyBlend(instruction, *blend))
                 return simpler;
+        if (auto *select = dyn_cast<SelectInst>(&instruction))
+            if (Value *simpler = dropTest(*select))
+                return simpler;
         if (isMaskType(instruction.getType()))
             if (Value *simpler = simplifyLogic(instruction))
                 return simpler;
@@ -151,6 +155,19 @@ private:
                 return testGated(instruction, *gated, test->negated);
         }
         return simplifyInstruction(&instruction, query.getWithInstruction(&instruction));
+    }
+
+    /// The side of `select` for when a mask has a lane on, if that is right for an empty mask too.
+    Value *dropTest(SelectInst &select) const {
+        const std::optional<MaskTest> test = matchMaskTest(select.getCondition());
+        if (!test || test->lanes)
+            return nullptr;
+        Value *ifAny = select.getOperand(test->negated ? 1 : 2);
+        Value *ifNone = select.getOperand(test->negated ? 2 : 1);
+        const std::optional<Blend> blend = matchBlend(ifAny);
+        if (blend && blend->off == ifNone && known.isSubset(blend->mask, test->mask))
+            return ifAny;
+        return nullptr;
     }
 
     Value *testGated(Instruction &test, const Gated &gated, bool wantsAny) const {

@@ -59,7 +59,7 @@ bool ifConvert(Function &function, FunctionAnalysisManager &analyses, const Pass
         if (!branch || isBiased(*branch->branch) || loops.isLoopHeader(branch->ifNone))
             continue;
         const SmallVector<BasicBlock *> arm = straightArm(*branch, Costs(context));
-        if (arm.empty() || !doesNothingWhenEmpty(*branch, known, loops, [](const Instruction &) { return false; }))
+        if (arm.empty() || !doesNothingWhenEmpty(*branch, known, loops))
             continue;
         context.remark(*branch->branch, BranchConverted);
         for (BasicBlock *part : arm)

@@ -5,7 +5,7 @@
 
 namespace weft::transform::masks {
 
-FunctionPass foldMasks, blendLocals, ifConvert, dropDeadLanes, splitCounters, scalariseUniforms, foldComparisons,
-    forwardMaskedStores, reuseLoads, mergeStores, unmaskStores, unswitchMasks;
+FunctionPass foldMasks, blendLocals, forgetLocals, narrowBools, ifConvert, dropDeadLanes, relaxBlends, splitCounters,
+    scalariseUniforms, foldComparisons, forwardMaskedStores, reuseLoads, mergeStores, unmaskStores, unswitchMasks;
 
 } // namespace weft::transform::masks

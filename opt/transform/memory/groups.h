@@ -25,6 +25,9 @@ struct Group {
     llvm::FixedVectorType *type() const;
 };
 
+/// Rewrites the gathers of narrow fields that can then join the group of a wider one. Returns whether there were any.
+bool widenNarrowFields(llvm::ArrayRef<Access> accesses, ShapeAnalysis &shapes);
+
 /// Puts each of `accesses`, which are in order, into one group.
 std::vector<Group> findGroups(llvm::ArrayRef<Access> accesses, Dependences &dependences);
 

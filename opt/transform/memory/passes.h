@@ -5,8 +5,8 @@
 
 namespace weft::transform::memory {
 
-FunctionPass promoteVariables, wrapOffsets, foldAccesses, planAccesses, versionLoops, splitEdges, guardAccesses,
-    guardNeighbours, narrowGathers, shareIndices, splitConstantMasks, reportGathers;
+FunctionPass promoteVariables, sinkAddresses, wrapOffsets, foldAccesses, planAccesses, versionLoops, splitEdges,
+    guardAccesses, guardNeighbours, guardAgreement, narrowGathers, shareIndices, splitConstantMasks, reportGathers;
 ModulePass absorbNanIndices, convertTables;
 
 } // namespace weft::transform::memory

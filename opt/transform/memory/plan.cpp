@@ -187,6 +187,9 @@ bool planAccesses(Function &function, FunctionAnalysisManager &analyses, const P
         return false;
     splitFields(function);
     analyses.invalidate(function, PreservedAnalyses::allInSet<CFGAnalyses>());
+    if (!context.settings.sanitizeAddress &&
+        widenNarrowFields(indexedAccessesOf(function), get<ShapeAnalysis>(function, analyses)))
+        analyses.invalidate(function, PreservedAnalyses::allInSet<CFGAnalyses>());
     SmallVector<WeakTrackingVH> leftovers;
     {
         Planning planning{get<ShapeAnalysis>(function, analyses), get<KnownMasks>(function, analyses), context};

@@ -3,8 +3,9 @@
 //   gather(table + 4*k)          permute(load table, k)
 //
 // The table is a variable of known size, which can be read whole; or it is the range of the index, which can be read
-// whole when it lies in one page and a lane is on, and otherwise keeps its gather. A permutation takes any index, so
-// lanes that are off do no harm.
+// whole when it lies in one page and a lane is on, and otherwise keeps its gather. The range of an array inside a
+// struct is its declared length, after a test of the index. A permutation takes any index, so lanes that are off do no
+// harm.
 #include "opt/analysis/indexing.h"
 #include "opt/analysis/registry.h"
 #include "opt/ir/masks.h"
@@ -14,12 +15,14 @@
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 namespace weft::transform::memory {
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace {
 
@@ -37,10 +40,18 @@ struct Table {
     bool isConstant;
 };
 
-std::optional<Table> findTable(IRBuilderBase &builder, const Access &access, const Indexing &indexing, Ranges &ranges) {
+/// The step that makes the addresses of `access` vary, if it indexes an array of declared length.
+GetElementPtrInst *findArrayStep(const Access &access) {
+    APInt offset(64, 0);
+    auto *step = dyn_cast<GetElementPtrInst>(
+        access.address()->stripAndAccumulateConstantOffsets(access.call->getDataLayout(), offset, true));
+    return step && step->hasMetadata(kArrayLength) && step->getPointerOperandType()->isPointerTy() ? step : nullptr;
+}
+
+std::optional<Table> findTable(IRBuilderBase &builder, const Access &access, const Indexing &indexing,
+                               const ConstantRange &range) {
     if (indexing.scale % access.elementBytes() != 0 || indexing.scale > kMaxTableBytes)
         return std::nullopt;
-    const ConstantRange range = ranges.of(indexing.index).sextOrTrunc(64);
     std::int64_t lowest = range.getSignedMin().getSExtValue();
     std::int64_t highest = range.getSignedMax().getSExtValue();
 
@@ -96,6 +107,63 @@ Value *emitLookup(IRBuilderBase &builder, const Access &access, const Table &tab
                                           access.type());
 }
 
+/// `isLikely` says that the index has still to be found within `range`.
+std::optional<Plan> planLookup(const Access &access, const Indexing &indexing, const ConstantRange &range,
+                               bool isLikely, Planning &planning) {
+    IRBuilder<> builder(access.call);
+    const std::optional<Table> table = findTable(builder, access, indexing, range);
+    if (!table || (isLikely && table->isReadable))
+        return std::nullopt;
+    planning.leftovers.push_back(table->first);
+    if (!table->isReadable && planning.context.settings.sanitizeAddress)
+        return std::nullopt;
+
+    const Costs &costs = planning.costs;
+    const unsigned bytes = access.elementBytes();
+    const auto costOf = [&](unsigned elementBytes, unsigned entries) {
+        return costOfPermute(elementBytes, entries, access.lanes(), planning.context.target).value_or(HUGE_VAL);
+    };
+    const double direct = costOf(bytes, table->entries);
+    // Five operations shift an entry out of its word.
+    const double byWords =
+        bytes < 4 && costs.can.shiftsLanes ? costOf(4, divideCeil(table->entries * bytes, 4)) + 5 : HUGE_VAL;
+    // The entries of a constant are put side by side at compile time.
+    const unsigned registerBytes = planning.context.target.vectorBits() / 8;
+    const unsigned step = table->stride / bytes;
+    const double packing = step == 1 || table->isConstant ? 0
+                                                          : divideCeil(table->entries * bytes, registerBytes) *
+                                                                (step + costs.ofShuffle(bytes, registerBytes, step));
+    const Method method = direct <= byWords ? Method::Direct : Method::ByWords;
+
+    // The index may itself be a gather, and be replaced before this runs.
+    const WeakTrackingVH index(indexing.index);
+    const auto lookUp = [=, &planning] {
+        IRBuilder<> builder(access.call);
+        planning.replacements.replace(access, emitLookup(builder, access, *table, index, method));
+    };
+    const auto lookUpIfReadable = [=] {
+        IRBuilder<> builder(access.call);
+        Value *fits = isWithinPage(builder, table->first, (table->entries - 1) * table->stride + bytes);
+        if (isLikely) {
+            Value *isOutside =
+                builder.CreateICmpUGE(builder.CreateFreeze(index), ConstantInt::get(index->getType(), table->entries));
+            fits = builder.CreateAnd(
+                builder.CreateNot(createAnyTest(builder, builder.CreateAnd(access.mask(), isOutside))), fits);
+        }
+        versionAccesses(access, builder.CreateLogicalAnd(createAnyTest(builder, access.mask()), fits));
+        lookUp();
+    };
+    return Plan{packing + std::min(direct, byWords) + (table->isReadable ? 0 : costs.model.biasedBranch) +
+                    (isLikely ? costs.ofChoice(indexing.index->getType()) : 0),
+                [=, &planning] {
+                    planning.context.remark(*access.call, TableInRegisters, table->entries);
+                    if (table->isReadable)
+                        lookUp();
+                    else
+                        planning.lastSteps.emplace_back(lookUpIfReadable);
+                }};
+}
+
 } // namespace
 
 std::optional<double> costOfPermute(unsigned elementBytes, unsigned entries, unsigned lanes, const Target &target) {
@@ -122,49 +190,26 @@ std::optional<Plan> planTable(const Member &member, Planning &planning) {
     IRBuilder<> builder(access.call);
     const Indexing indexing = emitIndexing(builder, access.address(), planning.shapes.ranges, /*machineScale=*/false);
     planning.leftovers.append({indexing.base, indexing.index});
-    const std::optional<Table> table = findTable(builder, access, indexing, planning.shapes.ranges);
-    if (!table)
-        return std::nullopt;
-    planning.leftovers.push_back(table->first);
-    if (!table->isReadable && planning.context.settings.sanitizeAddress)
-        return std::nullopt;
-
-    const Costs &costs = planning.costs;
-    const unsigned bytes = access.elementBytes();
-    const auto costOf = [&](unsigned elementBytes, unsigned entries) {
-        return costOfPermute(elementBytes, entries, access.lanes(), planning.context.target).value_or(HUGE_VAL);
-    };
-    const double direct = costOf(bytes, table->entries);
-    // Five operations shift an entry out of its word.
-    const double byWords =
-        bytes < 4 && costs.can.shiftsLanes ? costOf(4, divideCeil(table->entries * bytes, 4)) + 5 : HUGE_VAL;
-    // The entries of a constant are put side by side at compile time.
-    const unsigned registerBytes = planning.context.target.vectorBits() / 8;
-    const unsigned step = table->stride / bytes;
-    const double packing = step == 1 || table->isConstant ? 0
-                                                          : divideCeil(table->entries * bytes, registerBytes) *
-                                                                (step + costs.ofShuffle(bytes, registerBytes, step));
-    const Method method = direct <= byWords ? Method::Direct : Method::ByWords;
-
-    // The index may itself be a gather, and be replaced before this runs.
-    const auto lookUp = [=, &planning, index = WeakTrackingVH(indexing.index)] {
-        IRBuilder<> builder(access.call);
-        planning.replacements.replace(access, emitLookup(builder, access, *table, index, method));
-    };
-    const auto lookUpIfReadable = [=] {
-        IRBuilder<> builder(access.call);
-        Value *fits = isWithinPage(builder, table->first, (table->entries - 1) * table->stride + bytes);
-        versionAccesses(access, builder.CreateLogicalAnd(createAnyTest(builder, access.mask()), fits));
-        lookUp();
-    };
-    return Plan{packing + std::min(direct, byWords) + (table->isReadable ? 0 : costs.model.biasedBranch),
-                [=, &planning] {
-                    planning.context.remark(*access.call, TableInRegisters, table->entries);
-                    if (table->isReadable)
-                        lookUp();
-                    else
-                        planning.lastSteps.emplace_back(lookUpIfReadable);
-                }};
+    const ConstantRange range = planning.shapes.ranges.of(indexing.index).sextOrTrunc(64);
+    std::optional<Plan> sure = planLookup(access, indexing, range, /*isLikely=*/false, planning);
+    GetElementPtrInst *step = findArrayStep(access);
+    const std::uint64_t length =
+        step ? mdconst::extract<ConstantInt>(step->getMetadata(kArrayLength)->getOperand(0))->getZExtValue() : 0;
+    // An array of one element, or of none, stands for one whose length is not declared.
+    Value *index = nullptr;
+    if (length < 2 || !match(step->getOperand(1), m_ZExtOrSExt(m_Value(index))))
+        return sure;
+    const DataLayout &layout = step->getDataLayout();
+    APInt offset(64, 0);
+    access.address()->stripAndAccumulateConstantOffsets(layout, offset, true);
+    const Indexing declared{
+        offsetBy(builder, step->getPointerOperand(), offset.getSExtValue()),
+        builder.CreateIntCast(index, index->getType()->getWithNewBitWidth(32), isa<SExtInst>(step->getOperand(1))),
+        static_cast<std::int64_t>(layout.getTypeAllocSize(step->getSourceElementType()))};
+    planning.leftovers.append({declared.base, declared.index});
+    std::optional<Plan> likely =
+        planLookup(access, declared, ConstantRange(APInt(64, 0), APInt(64, length)), /*isLikely=*/true, planning);
+    return likely && (!sure || likely->cost < sure->cost) ? likely : sure;
 }
 
 } // namespace weft::transform::memory

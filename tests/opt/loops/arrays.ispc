@@ -39,9 +39,9 @@ unmasked float median(const varying float values[]) {
     return sorted[3];
 }
 
-// The whole gangs get a sum for each of the 20 scalars, and the tail keeps its loop.
+// The whole gangs get a sum for each of the 20 scalars, and the tail keeps its loop, two iterations at a time.
 // CHECK-LABEL: define {{.*}} @moments(
-// CHECK: @llvm.masked.load
+// CHECK-COUNT-2: @llvm.masked.load
 // CHECK-NOT: @llvm.masked.load
 // CHECK: ret void
 export void moments(uniform float out[], const uniform float values[], uniform int count) {
