@@ -10,6 +10,10 @@ target_link_options(weft_library PRIVATE -static-libstdc++
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,--gc-sections,--as-needed,-z,pack-relative-relocs
     # It stays until the process ends, and even then destroys nothing; api.cpp says why.
     LINKER:-z,nodelete,--wrap=__cxa_atexit)
+# One of Debian's LLVM libraries has 11 MB of debug information, on which its Valgrind gives up.
+if(NOT WEFT_SANITIZERS)
+    target_link_options(weft_library PRIVATE $<$<CONFIG:Release>:LINKER:--strip-debug>)
+endif()
 set_target_properties(weft_library PROPERTIES
     OUTPUT_NAME weft
     EXPORT_NAME library
