@@ -62,6 +62,8 @@ Symbols resolveImports(const Object &object, llvm::ArrayRef<weft_symbol> given, 
     for (const SymbolRef &symbol : object.symbols()) {
         const std::uint32_t flags = llvm::cantFail(symbol.getFlags());
         const StringRef name = llvm::cantFail(symbol.getName());
+        if (llvm::object::ELFSymbolRef(symbol).getELFType() == llvm::ELF::STT_TLS && name != "__weft_tiles")
+            llvm::reportFatalInternalError("loaded code has no room for the thread-local variable " + name);
         // The linker makes the global offset table itself.
         if (!(flags & SymbolRef::SF_Undefined) || name == "_GLOBAL_OFFSET_TABLE_")
             continue;

@@ -114,7 +114,7 @@ void *BorrowedArray::borrow(py::handle array, const weft_type &pointer, py::hand
     else if (hasMemory(array))
         takeTensor(array);
     else
-        refuse(holdsNumbers ? "an array" : "an array or an address", array);
+        refuse(holdsNumbers ? "an array" : "an array or a ctypes pointer", array);
 
     if (holdsNumbers)
         checkNumbers(array, element);

@@ -27,7 +27,8 @@ config.environment["PYTHONPATH"] = os.pathsep.join([str(tests / "support"), str(
 config.available_features |= machine.CPU_FLAGS
 if (build / "examples/built").exists():
     config.available_features.add("built-examples")
-if paths["package_python"]:
+# Python has no sanitizer's runtime to give the library.
+if paths["package_python"] and not paths["sanitizers"]:
     config.available_features.add("python-package")
 if site := next(build.glob("tools/scikit-build-core/lib/python3.*/site-packages"), None):
     config.available_features.add("scikit-build-core")
@@ -43,6 +44,7 @@ if not machine.RUNS_TILE_CODE:
     lit_config.note("this CPU cannot run code for the AMX targets, so those runs are skipped")
 
 include = tests.parent / "libweft/include"
+sanitize = "-fsanitize=" + paths["sanitizers"] if paths["sanitizers"] else ""
 config.substitutions += [
     ("%weft-opt", str(build / "bin/weft-opt")),
     ("%weft", paths["weft"]),
@@ -51,7 +53,7 @@ config.substitutions += [
     ("%host", paths["host"]),
     ("%tile-emulator", paths["tile_emulator"]),
     ("%tile-flags", " ".join(machine.TILE_FLAGS)),
-    ("%libweft", f"-I{include} -I{include}/weft -L{build}/lib -Wl,-rpath,{build}/lib -lweft"),
+    ("%libweft", f"-I{include} -I{include}/weft -L{build}/lib -Wl,-rpath,{build}/lib -lweft {sanitize}"),
     ("%load", str(build / "tests/embedding/load")),
     ("%package-python", f"env PYTHONPATH={build}/python {paths['package_python']}"),
     ("%python", sys.executable),

@@ -1,5 +1,5 @@
 foreach(name IN ITEMS load rounds)
     add_executable(embedding_${name} Inputs/${name}.cpp)
     set_target_properties(embedding_${name} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY .)
-    target_link_libraries(embedding_${name} PRIVATE weft::library weft_warnings)
+    target_link_libraries(embedding_${name} PRIVATE weft::library weft_settings)
 endforeach()
