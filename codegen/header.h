@@ -13,8 +13,12 @@ struct CInterface {
         /// The macro that keeps a second header from defining the type again.
         std::string guard;
         std::string text;
-        /// Of a struct, which is also declared before any definition.
+        /// Of a struct or a union.
         std::string structName;
+        /// What goes before all the definitions, so that they may point to the type.
+        std::string announcement;
+        /// For a type that the application defines, its header as an `#include` names it. Then `text` only checks it.
+        std::string hostHeader;
         SourceLocation location;
         /// What two targets must agree on to share the type. What a struct's members point to is left out.
         std::string layout;

@@ -52,6 +52,18 @@ constexpr char kAllowingUnalignedStructs[] = R"(#pragma GCC diagnostic push
 {0}#pragma GCC diagnostic pop
 )";
 
+/// C has no underlying types before C23, so there the name is that of the integer.
+constexpr char kEnumWithUnderlyingType[] = R"(#ifdef __cplusplus
+enum {0} : {1} {{
+#else
+typedef {1} {0};
+__extension__ enum {{
+#endif
+{2}
+};
+)";
+constexpr char kUsingHostType[] = "#ifdef __cplusplus\nusing ::{0};\n#endif\n";
+
 /// In the order of `Scalar`.
 constexpr llvm::StringLiteral kScalarNames[] = {
     "bool",    "int8_t",   "uint8_t", "int16_t", "uint16_t", "float16_storage", "uint16_t",
@@ -75,6 +87,26 @@ bool pointsToVarying(const Type *type) {
 
 std::string alignedTo(std::uint64_t bytes) {
     return formatv(" __attribute__((aligned({0})))", bytes);
+}
+
+std::string layoutCheck(const std::string &quantity, const llvm::Twine &value) {
+    return formatv("__ISPC_LAYOUT__({0} == {1});\n", quantity, value.str());
+}
+
+/// Whether the application's own definition of a struct or an enum stands for it. It has only the uniform struct.
+bool isHostType(const Type *type) {
+    if (type->kind == Type::Enum)
+        return !type->enumDecl->hostHeader.empty() && !type->enumDecl->name.empty();
+    return type->kind == Type::Struct && type->isUniform() && !type->structDecl->hostHeader.empty() &&
+           !type->structDecl->name.empty();
+}
+
+/// An enumerator's value as C spells it.
+std::string valueOf(const Enumerator &enumerator, const EnumDecl &decl) {
+    if (decl.hasUnderlyingType && !isSignedInteger(decl.scalar))
+        return std::to_string(enumerator.value) + (enumerator.value > INT64_MAX ? "u" : "");
+    const std::int64_t value = llvm::SignExtend64(enumerator.value, 8 * bytesOf(decl.scalar));
+    return value == INT64_MIN ? "INT64_MIN" : std::to_string(value);
 }
 
 /// The types, without `const`, that some function within reach of `roots` passes in registers, and their parts.
@@ -108,6 +140,15 @@ class Describer {
 public:
     Describer(Program &program, const Target &target) : program(program), types(program.types), target(target) {
         reserved.insert_range(llvm::split(kReservedWords, ' '));
+        // An instance of a template yields its name to a struct that has it, and to an earlier instance.
+        llvm::StringSet<> taken;
+        for (const StructDecl &decl : program.structs)
+            if (!decl.isInstance())
+                taken.insert(decl.name);
+        for (const StructDecl &decl : program.structs)
+            if (decl.isInstance())
+                for (std::string &name = instanceNames[&decl] = decl.name; !taken.insert(name).second;)
+                    name += '_';
     }
 
     CInterface describe() {
@@ -156,6 +197,8 @@ private:
         definition.guard = formatv("__ISPC_{0}_{1}__", kind, name);
         if (definition.structDecl)
             definition.structName = name;
+        if (!definition.hostHeader.empty())
+            definition.announcement = formatv(kUsingHostType, name);
         if (definition.layout.empty())
             definition.layout = definition.text;
         if (guards.insert(definition.guard).second)
@@ -181,17 +224,30 @@ private:
 
     std::string enumName(const EnumDecl &decl) {
         if (decl.enumerators.empty())
-            return "uint32_t";
+            return scalarName(decl.scalar);
         const std::string name = legalName(decl.name.empty() ? madeUpName(decl.enumerators.front().name) : decl.name);
         llvm::SmallVector<std::string> lines;
         for (const Enumerator &enumerator : decl.enumerators)
-            lines.push_back(
-                formatv("    {0} = {1}", legalName(enumerator.name), static_cast<std::int32_t>(enumerator.value)));
+            lines.push_back(formatv("    {0} = {1}", legalName(enumerator.name), valueOf(enumerator, decl)));
+        const std::string list = llvm::join(lines, ",\n");
         define("ENUM", name,
-               {.text = formatv("enum {0} {{\n{1}\n};\n", name, llvm::join(lines, ",\n")),
+               {.text = decl.hasUnderlyingType
+                            ? formatv(kEnumWithUnderlyingType, name, scalarName(decl.scalar), list).str()
+                            : formatv("enum {0} {{\n{1}\n};\n", name, list).str(),
                 .location = decl.location,
                 .enumDecl = &decl});
-        return "enum " + name;
+        return decl.hasUnderlyingType ? name : "enum " + name;
+    }
+
+    std::string hostEnumName(const EnumDecl &decl) {
+        const std::string spelling = decl.isNamedByTypedef ? decl.name : "enum " + decl.name;
+        std::string checks = layoutCheck("sizeof(" + spelling + ")", llvm::Twine(bytesOf(decl.scalar)));
+        const std::string cast = "(" + scalarName(decl.scalar) + ")";
+        for (const Enumerator &enumerator : decl.enumerators)
+            checks += layoutCheck(cast + enumerator.name, cast + valueOf(enumerator, decl));
+        define("HOST", decl.name,
+               {.text = checks, .hostHeader = decl.hostHeader, .location = decl.location, .enumDecl = &decl});
+        return spelling;
     }
 
     /// Of a uniform short vector.
@@ -207,7 +263,7 @@ private:
 
     std::string structName(const Type *type) const {
         const StructDecl &decl = *type->structDecl;
-        std::string name = decl.name;
+        std::string name = decl.isInstance() ? instanceNames.at(&decl) : decl.name;
         if (name.empty()) {
             for (const Field &field : decl.fields)
                 name += field.type->str() + " " + field.name + ";";
@@ -220,6 +276,12 @@ private:
         return legalName(name);
     }
 
+    /// Such as "union Word".
+    std::string structSpelling(const Type *type) const {
+        const StructDecl &decl = *type->structDecl;
+        return isHostType(type) && decl.isNamedByTypedef ? decl.name : decl.keyword().str() + " " + structName(type);
+    }
+
     /// Whether C would align a member of this type less than ISPC does.
     static bool needsAlignment(const Type *type) {
         type = innermostElement(type);
@@ -227,10 +289,87 @@ private:
     }
 
     /// What makes C place a member as ISPC does. GCC warns of `packed` on a member that is aligned to 1 anyway.
-    std::string placementOf(const Type *type, bool isPacked) {
-        if (isPacked)
-            return types.alignmentOf(type) > 1 ? kPacked.str() : "";
-        return needsAlignment(type) ? alignedTo(types.alignmentOf(type)) : "";
+    std::string placementOf(const Type *type, const Field &field, bool isInPackedStruct) {
+        const bool needsPacking =
+            field.isPacked && !isInPackedStruct && (types.alignmentOf(type) > 1 || field.bitWidth);
+        const std::uint64_t alignment = std::max<std::uint64_t>(
+            field.alignment, !field.isPacked && needsAlignment(type) ? types.alignmentOf(type) : 0);
+        return (needsPacking ? kPacked.str() : "") + (alignment != 0 ? alignedTo(alignment) : "");
+    }
+
+    /// What the members of a struct add to its definition, those of its anonymous structs and unions included.
+    struct Definition {
+        std::string spelling;
+        std::string checks;
+        bool passesFloat16 = false;
+        bool packsStruct = false;
+    };
+
+    /// The braces of a struct or a union that lies at `offset` in `whole`, and the attributes after them.
+    std::string bodyOf(const Type *type, std::uint64_t offset, const std::string &indent, Definition &whole) {
+        const StructDecl &decl = *type->structDecl;
+        if (types.hasLaneCopies(type))
+            return formatv("{{\n{0}    {1};\n{0}}", indent,
+                           declare(types.arrayOf(types.withVariability(type, Variability::Uniform), target.width),
+                                   "lanes", Language::C));
+        const bool isPacked = !decl.fields.empty() && llvm::all_of(decl.fields, std::mem_fn(&Field::isPacked));
+        const std::string inner = indent + "    ";
+        std::string members = decl.fields.empty() ? inner + "char unused;\n" : "";
+        const auto names = llvm::map_to_vector(decl.fields, [](const Field &field) { return StringRef(field.name); });
+        for (const auto [index, declared] : llvm::enumerate(decl.fields)) {
+            const Type *field = types.fieldType(type, index);
+            const std::optional<BitRange> bits = types.bitsOf(type, index);
+            const std::uint64_t place = offset + types.offsetOf(type, index);
+            if (declared.isPadding() && !bits)
+                continue;
+            whole.passesFloat16 |= isInRegisters && holdsFloat16(field);
+            whole.packsStruct |= declared.isPacked && !innermostElement(field)->isSimple();
+            const bool isAnonymous = declared.name.empty() && !bits;
+            const std::string member =
+                isAnonymous ? formatv("anonymous_{0}", place).str() : legalName(declared.name, names);
+            const bool isInline =
+                isAnonymous && !types.hasLaneCopies(field) && declared.isPacked == isPacked && declared.alignment == 0;
+            const std::string text =
+                isInline
+                    ? "__extension__ " + field->structDecl->keyword().str() + " " + bodyOf(field, place, inner, whole)
+                    : declare(field, member, Language::C) + (bits ? formatv(" : {0}", bits->width).str() : "");
+            members += formatv("{0}{1}{2};\n", inner, text, placementOf(field, declared, isPacked));
+            if (!bits && !isInline)
+                whole.checks += layoutCheck(formatv("offsetof({0}, {1})", whole.spelling, member), llvm::Twine(place));
+        }
+        // A varying union is as large as that many uniform ones, and their short vectors are padded.
+        if (decl.isUnion && type->isVarying())
+            members += formatv("{0}uint8_t all_bytes_{1}[{2}];\n", inner, indent.size(), types.sizeOf(type));
+        return formatv("{{\n{0}{1}}{2}{3}", members, indent, isPacked ? kPacked : "",
+                       decl.alignment != 0 ? alignedTo(types.alignmentOf(type)) : "");
+    }
+
+    /// Checks of where the application has each part of `type`, which `path` leads to at `offset` in `whole`.
+    std::string checkHostMembers(const Type *type, const std::string &path, std::uint64_t offset,
+                                 const std::string &whole) {
+        if (type->kind == Type::Array && type->count != 0)
+            return checkHostMembers(type->element, path + "[0]", offset, whole);
+        if (type->kind == Type::Enum && isHostType(type))
+            hostEnumName(*type->enumDecl);
+        if (type->kind == Type::Pointer && type->element->kind == Type::Struct && isHostType(type->element))
+            pointedTo.push_back(type->element);
+        if (type->kind != Type::Struct || !type->isUniform())
+            return "";
+        std::string checks;
+        for (const auto [index, declared] : llvm::enumerate(type->structDecl->fields)) {
+            if (declared.bitWidth)
+                continue;
+            const Type *field = types.fieldType(type, index);
+            const std::uint64_t place = offset + types.offsetOf(type, index);
+            const std::string member = path + (path.empty() || declared.name.empty() ? "" : ".") + declared.name;
+            if (!declared.name.empty())
+                checks += layoutCheck(formatv("offsetof({0}, {1})", whole, member), llvm::Twine(place));
+            if (!declared.name.empty() && types.sizeOf(field) != 0)
+                checks +=
+                    layoutCheck(formatv("sizeof((({0} *)0)->{1})", whole, member), llvm::Twine(types.sizeOf(field)));
+            checks += checkHostMembers(field, member, place, whole);
+        }
+        return checks;
     }
 
     void defineStruct(const Type *type) {
@@ -239,37 +378,32 @@ private:
             return;
         const StructDecl &decl = *type->structDecl;
         const std::string name = structName(type);
+        Definition whole{.spelling = structSpelling(type)};
+        CInterface::Definition result{.announcement = whole.spelling + ";\n",
+                                      .hostHeader = isHostType(type) ? decl.hostHeader : "",
+                                      .location = decl.location,
+                                      .structDecl = &decl};
+        const StringRef kind = isHostType(type) ? "HOST" : "STRUCT";
         if (!decl.isComplete)
-            return define("STRUCT", name, {.location = decl.location, .structDecl = &decl});
+            return define(kind, name, result);
+        whole.checks = layoutCheck("sizeof(" + whole.spelling + ")", llvm::Twine(types.sizeOf(type)));
+        if (isHostType(type)) {
+            result.text = whole.checks +
+                          layoutCheck("__alignof__(" + whole.spelling + ")", llvm::Twine(types.alignmentOf(type))) +
+                          checkHostMembers(type, "", 0, whole.spelling);
+            return define(kind, name, result);
+        }
 
         const llvm::SaveAndRestore form(isInRegisters, typesInRegisters.contains(type));
-        const bool isPacked = !decl.fields.empty() && llvm::all_of(decl.fields, std::mem_fn(&Field::isPacked));
-        bool passesFloat16 = false;
-        bool packsStruct = false;
-        std::string members = decl.fields.empty() ? "    char unused;\n" : "";
-        std::string checks = formatv("__ISPC_LAYOUT__(sizeof(struct {0}) == {1});\n", name, types.sizeOf(type));
-        const auto names = llvm::map_to_vector(decl.fields, [](const Field &field) { return StringRef(field.name); });
-        for (unsigned index = 0; index < names.size(); ++index) {
-            const Type *field = types.fieldType(type, index);
-            passesFloat16 |= isInRegisters && holdsFloat16(field);
-            packsStruct |= decl.fields[index].isPacked && !innermostElement(field)->isSimple();
-            const std::string member = legalName(names[index].str(), names);
-            members += formatv("    {0}{1};\n", declare(field, member, Language::C),
-                               isPacked ? "" : placementOf(field, decl.fields[index].isPacked));
-            checks += formatv("__ISPC_LAYOUT__(offsetof(struct {0}, {1}) == {2});\n", name, member,
-                              types.offsetOf(type, index));
-        }
-        const std::string attributes =
-            (isPacked ? kPacked.str() : "") + (decl.alignment != 0 ? alignedTo(types.alignmentOf(type)) : "");
-        std::string text = formatv("struct {0} {{\n{1}}{2};\n", name, members, attributes);
-        if (packsStruct)
+        std::string text = whole.spelling + " " + bodyOf(type, 0, "", whole) + ";\n";
+        if (decl.packing != 0)
+            text = formatv("#pragma pack(push, {0})\n{1}#pragma pack(pop)\n", decl.packing, text).str();
+        if (whole.packsStruct)
             text = formatv(kAllowingUnalignedStructs, text).str();
-        defineAggregate("STRUCT", name,
-                        {.text = text + checks,
-                         .location = decl.location,
-                         .layout = checks,
-                         .structDecl = &decl,
-                         .passesFloat16 = passesFloat16});
+        result.text = text + whole.checks;
+        result.layout = whole.checks;
+        result.passesFloat16 = whole.passesFloat16;
+        defineAggregate(kind, name, result);
     }
 
     /// The array bound that holds a value for each lane, if `type` has lanes.
@@ -298,10 +432,11 @@ private:
         case Type::Number:
             return leaf(type, scalarName(type->scalar), append(inner, lanesOf(type)));
         case Type::Enum:
-            return leaf(type, enumName(*type->enumDecl), append(inner, lanesOf(type)));
+            return leaf(type, isHostType(type) ? hostEnumName(*type->enumDecl) : enumName(*type->enumDecl),
+                        append(inner, lanesOf(type)));
         case Type::Struct:
             defineStruct(type);
-            return leaf(type, "struct " + structName(type), inner);
+            return leaf(type, structSpelling(type), inner);
         case Type::Matrix:
             return leaf(type, "uint8_t", append(inner, formatv("[{0}]", types.sizeOf(type))));
         case Type::Vector:
@@ -331,7 +466,7 @@ private:
             return declare(type, inner, language);
         // A struct that is only pointed to may hold the one that is being defined, so it waits.
         pointedTo.push_back(type);
-        return leaf(type, "struct " + structName(type), inner);
+        return leaf(type, structSpelling(type), inner);
     }
 
     /// Declares a parameter or a result.
@@ -375,6 +510,7 @@ private:
     const Target &target;
     llvm::StringSet<> reserved;
     llvm::StringSet<> guards;
+    llvm::DenseMap<const StructDecl *, std::string> instanceNames;
     llvm::DenseSet<const Type *> begun;
     llvm::SmallVector<const Type *> pointedTo;
     llvm::DenseSet<const Type *> typesInRegisters;

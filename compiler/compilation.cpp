@@ -13,6 +13,8 @@
 #include "opt/lower/stack_probes.h"
 #include "opt/pipeline.h"
 
+#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/InlineAsm.h>
@@ -24,6 +26,12 @@
 
 namespace weft {
 namespace {
+
+void appendToText(Message &message, const std::string &suffix) {
+    if (const size_t start = message.rendered.find(message.text); start != std::string::npos)
+        message.rendered.insert(start + message.text.size(), suffix);
+    message.text += suffix;
+}
 
 WEFT_DIAGNOSTIC(CannotRead, Error, "cannot read '{0}': {1}", llvm::StringRef, std::string);
 
@@ -128,7 +136,8 @@ private:
                                invocation.includeDirectories,
                                invocation.definitions,
                                invocation.expandsMacros,
-                               files.get()});
+                               files.get(),
+                               invocation.allowsAdditions});
         }
         collectMessages();
     }
@@ -138,6 +147,26 @@ private:
             hasErrors |= message.severity == Severity::Error;
             if (shown.insert(message.rendered).second)
                 messages.push_back(message);
+        }
+    }
+
+    /// Adds the new messages of the targets. One that only some of them gave names those.
+    void addMessagesOfEachTarget() {
+        std::vector<Message> all;
+        llvm::StringMap<llvm::SmallSetVector<llvm::StringRef, 4>> givers;
+        for (const Variant &variant : variants) {
+            const size_t first = all.size();
+            llvm::append_range(all, messagesOf(variant.diagnostics));
+            llvm::append_range(all, variant.laterMessages);
+            for (const Message &message : llvm::drop_begin(all, first))
+                givers[message.rendered].insert(variant.target.name);
+        }
+        for (Message &message : all) {
+            const auto &targets = givers[message.rendered];
+            const size_t before = messages.size();
+            addMessages(message);
+            if (messages.size() != before && targets.size() != variants.size())
+                appendToText(messages.back(), " [for " + llvm::join(targets, ", ") + "]");
         }
     }
 
@@ -194,7 +223,7 @@ private:
         if (isBroken)
             addMessages(*failure);
         else
-            collectMessages();
+            addMessagesOfEachTarget();
     }
 
     void preprocessOnly(Variant &variant) const {

@@ -26,6 +26,7 @@ struct Invocation {
     std::vector<std::string> includeDirectories;
     std::vector<std::string> definitions;
     bool expandsMacros = true;
+    bool allowsAdditions = true;
 
     /// In the order of `Isa`.
     std::vector<Target> targets;

@@ -16,17 +16,23 @@ Analysis parseAndCheck(const Source &source, const Target &target, const Setting
     llvm::BumpPtrAllocator arena;
     syntax::Library library(settings.standardLibrary, diagnostics);
     syntax::Preprocessor preprocessor(source, target, settings, diagnostics);
+    const syntax::Dialect dialect(source.allowsAdditions, diagnostics);
     const syntax::TranslationUnit unit = [&] {
         const llvm::TimeTraceScope timer("Parse");
         preprocessor.start(library);
         return syntax::parse(
-            {[&] { return preprocessor.next(); }, /*isLibraryCode=*/false, library, arena, diagnostics});
+            {[&] { return preprocessor.next(); }, /*isLibraryCode=*/false, library, arena, diagnostics, dialect});
     }();
 
     Analysis result{.includedFiles = preprocessor.includedFiles()};
     if (index || !diagnostics.hasErrors()) {
         const llvm::TimeTraceScope timer("Check");
-        result.program = check(unit, library, target, settings, diagnostics, {.index = index});
+        result.program = check(unit, library, target, settings, diagnostics, {.dialect = dialect, .index = index});
+        for (StructDecl &record : result.program->structs)
+            if (!record.isInstance())
+                record.hostHeader = preprocessor.hostHeaderAround(record.location);
+        for (EnumDecl &enumeration : result.program->enums)
+            enumeration.hostHeader = preprocessor.hostHeaderAround(enumeration.location);
     }
     return result;
 }

@@ -24,6 +24,8 @@ struct Source {
     bool expandsMacros = true;
     /// Where included files are read from; null for the disk.
     llvm::vfs::FileSystem *fileSystem = nullptr;
+    /// False under `--std=ispc-1.31`.
+    bool allowsAdditions = true;
 };
 
 struct Analysis {

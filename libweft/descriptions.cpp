@@ -118,12 +118,19 @@ private:
     }
 
     void describeStruct(const Type *type, TypeTable &types, weft_type &result) {
-        result.kind = WEFT_STRUCT;
+        if (types.hasLaneCopies(type))
+            return describeArray(types.withVariability(type, Variability::Uniform), types, result);
+        result.kind = isUnion(type) ? WEFT_UNION : WEFT_STRUCT;
         result.name = arena.keep(type->structDecl->name);
         std::vector<weft_member> members;
-        for (auto [index, field] : llvm::enumerate(type->structDecl->fields))
-            members.push_back(
-                {arena.keep(field.name), describe(types.fieldType(type, index), types), types.offsetOf(type, index)});
+        for (auto [index, field] : llvm::enumerate(type->structDecl->fields)) {
+            if (field.isPadding())
+                continue;
+            const BitRange bits = types.bitsOf(type, index).value_or(BitRange());
+            const std::string name = field.name.empty() ? "anonymous_" + std::to_string(index) : field.name;
+            members.push_back({arena.keep(name), describe(types.fieldType(type, index), types),
+                               types.offsetOf(type, index), bits.width, bits.offset});
+        }
         result.members = arena.keep(members, result.count);
     }
 

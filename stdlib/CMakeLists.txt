@@ -1,6 +1,6 @@
 # Embeds the library's text in the compiler.
 
-file(GLOB_RECURSE texts CONFIGURE_DEPENDS *.ispc *.isph)
+file(GLOB_RECURSE texts CONFIGURE_DEPENDS *.ispc *.isph include/*.h)
 set(embedded ${PROJECT_BINARY_DIR}/generated/stdlib/embedded.cpp)
 add_custom_command(OUTPUT ${embedded}
     COMMAND ${CMAKE_COMMAND} -DOUTPUT=${embedded} -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake

@@ -6,13 +6,13 @@ template <Booleans T> inline T or(T a, T b) { return a || b; }
 template <Numbers T> inline T select(__like(bool, T) condition, T a, T b) { return condition ? a : b; }
 template <varying Numbers T> inline T select(uniform bool condition, T a, T b) { return condition ? a : b; }
 
-template <SignedNumbers T> inline T abs(T x) { return __ispc_abs(x); }
+template <SignedNumbers T> constexpr inline T abs(T x) { return __ispc_abs(x); }
 
 // If either is NaN these give `b`, as minps and maxps do.
-template <Numbers T> inline T min(T a, T b) { return a < b ? a : b; }
-template <Numbers T> inline T max(T a, T b) { return a > b ? a : b; }
+template <Numbers T> constexpr inline T min(T a, T b) { return a < b ? a : b; }
+template <Numbers T> constexpr inline T max(T a, T b) { return a > b ? a : b; }
 
-template <Numbers T> inline T clamp(T x, T low, T high) {
+template <Numbers T> constexpr inline T clamp(T x, T low, T high) {
     if (__is_floating(T))
         return __ispc_fclamp(x, low, high);
     else if (__is_signed(T))

@@ -1,6 +1,7 @@
 # Writes to OUTPUT the definition of embeddedFiles(), with each source file under this folder as a raw string.
 
-file(GLOB_RECURSE paths RELATIVE ${CMAKE_CURRENT_LIST_DIR} ${CMAKE_CURRENT_LIST_DIR}/*.ispc ${CMAKE_CURRENT_LIST_DIR}/*.isph)
+file(GLOB_RECURSE paths RELATIVE ${CMAKE_CURRENT_LIST_DIR} ${CMAKE_CURRENT_LIST_DIR}/*.ispc ${CMAKE_CURRENT_LIST_DIR}/*.isph
+    ${CMAKE_CURRENT_LIST_DIR}/include/*.h)
 set(rows "")
 foreach(path IN LISTS paths)
     file(READ ${CMAKE_CURRENT_LIST_DIR}/${path} text)

@@ -69,6 +69,8 @@ llvm::Align FunctionEmitter::accessAlignment(const Address &address) {
 }
 
 llvm::Value *FunctionEmitter::loadSimple(const Address &address) {
+    if (address.bits)
+        return loadBitField(address);
     llvm::Type *lane = Representation::storedType(representation.laneType(address.type));
     llvm::Value *value = nullptr;
     if (address.isVarying())
@@ -80,6 +82,8 @@ llvm::Value *FunctionEmitter::loadSimple(const Address &address) {
 }
 
 void FunctionEmitter::storeSimple(const Address &address, llvm::Value *value) {
+    if (address.bits)
+        return storeBitField(address, value);
     if (address.isVarying() || address.type->isVarying())
         value = splat(value);
     const bool isMasked = address.type->isVarying() && keepsInactiveLanes(address);
@@ -101,9 +105,8 @@ void FunctionEmitter::storeSimple(const Address &address, llvm::Value *value) {
 
 // A uniform short vector is padded to a power of two, and moves whole.
 llvm::Value *FunctionEmitter::loadShortVector(const Address &address, const Type *valueType) {
-    if (!address.type->isUniform() || !valueType->isUniform())
-        return makeShortVector(valueType,
-                               [&](unsigned index) { return loadSimple(elementOf(address, builder.getInt64(index))); });
+    if (!address.type->isUniform() || !valueType->isUniform() || !address.elements.empty())
+        return makeShortVector(valueType, [&](unsigned index) { return loadSimple(vectorElement(address, index)); });
     const unsigned padded = types.sizeOf(valueType) / bytesOf(valueType->scalar);
     auto *type = llvm::FixedVectorType::get(Representation::storedType(representation.laneType(valueType)), padded);
     llvm::Value *value = builder.CreateAlignedLoad(type, address.pointer, accessAlignment(address));
@@ -113,9 +116,9 @@ llvm::Value *FunctionEmitter::loadShortVector(const Address &address, const Type
 
 void FunctionEmitter::storeShortVector(const Address &address, llvm::Value *value) {
     const Type *type = address.type;
-    if (!type->isUniform() || address.isVarying()) {
-        for (unsigned index = 0; index < type->count; ++index)
-            storeSimple(elementOf(address, builder.getInt64(index)), shortVectorElement(value, index));
+    if (!type->isUniform() || address.isVarying() || !address.elements.empty()) {
+        for (unsigned index = 0; index < (address.elements.empty() ? type->count : address.elements.size()); ++index)
+            storeSimple(vectorElement(address, index), shortVectorElement(value, index));
         return;
     }
     value = builder.CreateZExt(value, Representation::storedType(value->getType()));
@@ -145,9 +148,12 @@ void FunctionEmitter::copy(const Address &destination, const Address &source) {
                              types.sizeOf(type));
         return;
     }
+    if (isUnion(type))
+        return copy(wordsOf(destination), wordsOf(source));
     if (type->kind == Type::Struct) {
-        for (unsigned field = 0; field < type->structDecl->fields.size(); ++field)
-            copy(memberOf(destination, field), memberOf(source, field));
+        for (const auto [index, field] : llvm::enumerate(type->structDecl->fields))
+            if (!field.isPadding())
+                copy(memberOf(destination, index), memberOf(source, index));
         return;
     }
     const auto copyElement = [&](llvm::Value *index) { copy(elementOf(destination, index), elementOf(source, index)); };
@@ -180,7 +186,7 @@ void FunctionEmitter::initialiseFromList(const Address &object, const InitList &
     const Type *type = object.type;
     const llvm::Align alignment(object.isPacked ? 1 : types.alignmentOf(type));
     const std::uint64_t size = types.sizeOf(type);
-    const bool isComplete = list.elements.size() == representation.partCount(type);
+    const bool isComplete = list.elements.size() == representation.partCount(type) && !isUnion(type);
     // A large object that is mostly zero is better cleared than copied.
     if (isComplete || size <= 4096)
         if (llvm::Constant *constant = module.constantObject(list, type); constant && !constant->isNullValue()) {
@@ -190,11 +196,19 @@ void FunctionEmitter::initialiseFromList(const Address &object, const InitList &
         }
     if (!isComplete)
         builder.CreateMemSet(object.pointer, builder.getInt8(0), size, alignment);
-    for (auto [index, element] : llvm::enumerate(list.elements)) {
+    for (auto [position, element] : llvm::enumerate(list.elements)) {
+        const std::uint64_t index = list.unionMember + position;
+        if (type->kind == Type::Struct && (type->structDecl->fields[index].bitWidth || types.hasLaneCopies(type))) {
+            if (!type->structDecl->fields[index].isPadding()) {
+                llvm::Value *value = emitValue(*element);
+                store(memberOf(object, index), value, element->type);
+            }
+            continue;
+        }
         const Part part = representation.partOf(type, index);
         Address address = object;
         address.type = part.type;
-        address.isPacked |= type->kind == Type::Struct && type->structDecl->fields[index].isPacked;
+        address.isPacked |= type->kind == Type::Struct && type->structDecl->mayMisalign(index);
         address.pointer = builder.CreatePtrAdd(object.pointer, builder.getInt64(part.offset));
         initialise(address, *element);
     }

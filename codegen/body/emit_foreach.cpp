@@ -8,6 +8,13 @@
 
 namespace weft {
 
+llvm::SmallVector<unsigned> gangSpans(std::size_t dimensions, bool isTiled, unsigned width) {
+    llvm::SmallVector<unsigned> spans(dimensions, 1);
+    for (unsigned doubling = 0; (1U << doubling) < width; ++doubling)
+        spans[dimensions - 1 - (isTiled ? doubling % dimensions : 0)] *= 2;
+    return spans;
+}
+
 /// One dimension of the range.
 struct FunctionEmitter::Axis {
     llvm::Value *begin = nullptr;
@@ -39,9 +46,9 @@ llvm::Value *FunctionEmitter::emitBound(const Expr &bound, const Variable &index
 void FunctionEmitter::emitForeach(const Foreach &loop) {
     llvm::Value *before = mask;
     const unsigned width = module.target.width;
-    llvm::SmallVector<Axis> axes(loop.dimensions.size());
-    for (unsigned doubling = 0; (1U << doubling) < width; ++doubling)
-        axes[axes.size() - 1 - (loop.isTiled ? doubling % axes.size() : 0)].span *= 2;
+    llvm::SmallVector<Axis> axes;
+    for (const unsigned span : gangSpans(loop.dimensions.size(), loop.isTiled, width))
+        axes.push_back({.span = span});
 
     unsigned lanesPerStep = width;
     for (auto [axis, dimension] : llvm::zip(axes, loop.dimensions)) {

@@ -32,6 +32,11 @@ Address FunctionEmitter::emitPlace(const Place &place) {
         const Address base = emitPlace(*llvm::cast<Index>(place).base);
         return elementOf(base, emitIndex(*llvm::cast<Index>(place).index));
     }
+    case ExprKind::Elements: {
+        Address vector = emitPlace(*llvm::cast<Elements>(place).base);
+        vector.elements = llvm::cast<Elements>(place).elements;
+        return vector;
+    }
     case ExprKind::Temporary: {
         const Address object = allocate(place.type, "temporary");
         initialise(object, *llvm::cast<Temporary>(place).value);
@@ -94,10 +99,28 @@ Address FunctionEmitter::settle(Address address) {
     return address;
 }
 
+/// Each lane's own copy of a union that has them.
+Address FunctionEmitter::laneCopyOf(Address someUnion) {
+    someUnion.type = types.withVariability(someUnion.type, Variability::Uniform);
+    someUnion.pointer =
+        offsetBy(someUnion.pointer, representation.laneNumbers(builder.getInt64Ty()), types.sizeOf(someUnion.type));
+    return someUnion;
+}
+
+Address FunctionEmitter::wordsOf(const Address &someUnion) {
+    Address words = types.hasLaneCopies(someUnion.type) ? laneCopyOf(someUnion) : someUnion;
+    words.type = types.wordsOf(words.type);
+    words.isPacked |= types.alignmentOf(words.type) > types.alignmentOf(someUnion.type);
+    return words;
+}
+
 Address FunctionEmitter::memberOf(const Address &base, unsigned field) {
+    if (types.hasLaneCopies(base.type))
+        return memberOf(laneCopyOf(base), field);
     Address member = base;
     member.type = types.fieldType(base.type, field);
-    member.isPacked |= base.type->structDecl->fields[field].isPacked;
+    member.isPacked |= base.type->structDecl->mayMisalign(field);
+    member.bits = types.bitsOf(base.type, field);
     if (const std::uint64_t offset = types.offsetOf(base.type, field))
         member.pointer = builder.CreatePtrAdd(base.pointer, builder.getInt64(offset));
     if (base.type->isSoa() && !member.soaLane)
@@ -113,6 +136,10 @@ Address FunctionEmitter::elementOf(const Address &base, llvm::Value *index) {
         step->setMetadata(kArrayLength, llvm::MDNode::get(module.context, llvm::ConstantAsMetadata::get(
                                                                               builder.getInt64(base.type->count))));
     return settle(element);
+}
+
+Address FunctionEmitter::vectorElement(const Address &vector, unsigned index) {
+    return elementOf(vector, builder.getInt64(vector.elements.empty() ? index : vector.elements[index]));
 }
 
 Address FunctionEmitter::advance(Address address, llvm::Value *index) {

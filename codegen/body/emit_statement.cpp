@@ -26,6 +26,8 @@ void FunctionEmitter::emitStatement(const Stmt &stmt) {
     }
     case StmtKind::Foreach:
         return emitForeach(llvm::cast<Foreach>(stmt));
+    case StmtKind::LaunchForeach:
+        return emitLaunchForeach(llvm::cast<LaunchForeach>(stmt));
     case StmtKind::ForeachActive:
         return emitForeachActive(llvm::cast<ForeachActive>(stmt));
     case StmtKind::ForeachUnique:

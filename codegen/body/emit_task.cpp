@@ -38,36 +38,43 @@ llvm::Value *FunctionEmitter::taskHandle() {
 
 void FunctionEmitter::emitLaunch(const Launch &launch) {
     Values counts = emitArguments(launch.counts);
-    counts.resize(3, builder.getInt32(1));
     llvm::Value *task = emitValue(*launch.task);
     Values arguments = emitArguments(launch.arguments);
-    arguments.push_back(mask);
-
     setPosition(launch.location);
-    const ArgumentBlock block(launch.task->type->element, types);
+    startTasks(taskHandle(), task, launch.task->type->element, std::move(arguments), std::move(counts));
+}
+
+void FunctionEmitter::startTasks(llvm::Value *handle, llvm::Value *task, const Type *type, Values arguments,
+                                 Values counts) {
+    counts.resize(3, builder.getInt32(1));
+    arguments.push_back(mask);
+    const ArgumentBlock block(type, types);
     llvm::Value *data = callC(builder, "ISPCAlloc", builder.getPtrTy(),
-                              {taskHandle(), builder.getInt64(block.size), builder.getInt32(block.alignment)});
-    for (auto [value, type, offset] : llvm::zip(arguments, block.parts, block.offsets)) {
+                              {handle, builder.getInt64(block.size), builder.getInt32(block.alignment)});
+    for (auto [value, part, offset] : llvm::zip(arguments, block.parts, block.offsets)) {
         llvm::Value *slot = builder.CreatePtrAdd(data, builder.getInt64(offset));
-        store({.pointer = slot, .type = type, .isLocal = true, .declaredUnder = mask}, value, type);
+        store({.pointer = slot, .type = part, .isLocal = true, .declaredUnder = mask}, value, part);
     }
-    callC(builder, "ISPCLaunch", builder.getVoidTy(), {taskHandle(), task, data, counts[0], counts[1], counts[2]});
+    callC(builder, "ISPCLaunch", builder.getVoidTy(), {handle, task, data, counts[0], counts[1], counts[2]});
 }
 
 void FunctionEmitter::emitSync() {
-    llvm::Value *handle = builder.CreateLoad(builder.getPtrTy(), taskHandle());
-    emitEither(builder.CreateIsNotNull(handle), [&](bool hasLaunched) {
+    waitForTasks(taskHandle());
+}
+
+void FunctionEmitter::waitForTasks(llvm::Value *handle) {
+    llvm::Value *launched = builder.CreateLoad(builder.getPtrTy(), handle);
+    emitEither(builder.CreateIsNotNull(launched), [&](bool hasLaunched) {
         if (hasLaunched) {
-            callC(builder, "ISPCSync", builder.getVoidTy(), handle);
-            builder.CreateStore(llvm::Constant::getNullValue(builder.getPtrTy()), taskHandle());
+            callC(builder, "ISPCSync", builder.getVoidTy(), launched);
+            builder.CreateStore(llvm::Constant::getNullValue(builder.getPtrTy()), handle);
         }
         return nullptr;
     });
 }
 
-void FunctionEmitter::emitTaskEntry(const Function &source) {
-    beginFunction(source, /*isWrapper=*/true);
-    const ArgumentBlock block(source.type, types);
+FunctionEmitter::Values FunctionEmitter::loadTaskArguments(const Type *task) {
+    const ArgumentBlock block(task, types);
     Values arguments;
     for (auto [type, offset] : llvm::zip(block.parts, block.offsets)) {
         llvm::Value *value = load({builder.CreatePtrAdd(function.getArg(0), builder.getInt64(offset)), type}, type);
@@ -79,6 +86,12 @@ void FunctionEmitter::emitTaskEntry(const Function &source) {
         }
         arguments.push_back(value);
     }
+    return arguments;
+}
+
+void FunctionEmitter::emitTaskEntry(const Function &source) {
+    beginFunction(source, /*isWrapper=*/true);
+    Values arguments = loadTaskArguments(source.type);
     if (takesMask(source.type))
         mask = arguments.pop_back_val();
     for (llvm::Argument &variable : llvm::drop_begin(function.args()))

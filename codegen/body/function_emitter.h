@@ -28,9 +28,16 @@ struct Address {
     llvm::Value *declaredUnder = nullptr;
     /// The object is a packed member or part of one, so it may lie at any address.
     bool isPacked = false;
+    /// Of a uniform bit-field.
+    std::optional<BitRange> bits;
+    /// Of a swizzle, whose `type` is that of the whole short vector.
+    llvm::ArrayRef<unsigned> elements;
 
     bool isVarying() const { return pointer->getType()->isVectorTy() || (soaLane && soaLane->getType()->isVectorTy()); }
 };
+
+/// The extent of one gang in each dimension of a `foreach`, the outermost first.
+llvm::SmallVector<unsigned> gangSpans(std::size_t dimensions, bool isTiled, unsigned width);
 
 class FunctionEmitter {
 public:
@@ -41,6 +48,8 @@ public:
     void emitWrapper(const Function &source, bool hasMask);
     /// Calls the body of `source` on behalf of the tasking interface.
     void emitTaskEntry(const Function &source);
+    /// Runs one task's share of `loop`, on behalf of the tasking interface.
+    void emitLoopTask(const LaunchForeach &loop);
 
     /// The value of `expr`: null if it is void, and an address that must only be read if it lives in memory.
     llvm::Value *emitValue(const Expr &expr);
@@ -115,6 +124,9 @@ private:
     llvm::Value *pointerTo(const Address &address, const Type *pointerType);
     Address memberOf(const Address &base, unsigned field);
     Address elementOf(const Address &base, llvm::Value *index);
+    Address vectorElement(const Address &vector, unsigned index);
+    Address laneCopyOf(Address someUnion);
+    Address wordsOf(const Address &someUnion);
     Address advance(Address address, llvm::Value *index);
     Address settle(Address address);
     llvm::Value *emitIndex(const Expr &index);
@@ -135,6 +147,12 @@ private:
     /// Gives a new object its first value.
     void initialise(const Address &object, const Expr &value);
     void initialiseFromList(const Address &object, const InitList &list);
+
+    // emit_bit_field.cpp
+    struct BitFieldWord;
+    llvm::SmallVector<BitFieldWord, 2> wordsOfBitField(const Address &field);
+    llvm::Value *loadBitField(const Address &field);
+    void storeBitField(const Address &field, llvm::Value *value);
 
     // emit_expression.cpp
     void emitForEffect(const Expr &expr);
@@ -188,6 +206,13 @@ private:
     void emitLaunch(const Launch &launch);
     void emitSync();
     llvm::Value *taskHandle();
+    void startTasks(llvm::Value *handle, llvm::Value *task, const Type *type, Values arguments, Values counts);
+    void waitForTasks(llvm::Value *handle);
+    /// What startTasks() passed to a task of this type, with the mask last if it takes one.
+    Values loadTaskArguments(const Type *type);
+
+    // emit_launch_foreach.cpp
+    void emitLaunchForeach(const LaunchForeach &loop);
 
     // emit_heap.cpp
     llvm::Value *emitNew(const New &allocation);

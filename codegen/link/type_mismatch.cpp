@@ -50,7 +50,7 @@ public:
         // NOLINTNEXTLINE(modernize-loop-convert): comparing members adds to the queue.
         for (std::size_t next = 0; next < structs.size(); ++next)
             if (const auto [first, second] = structs[next]; !haveSameMembers(*first, *second))
-                return TypeMismatch{tagOf("struct", first->name), first->location, second->location};
+                return TypeMismatch{tagOf(first->keyword().str(), first->name), first->location, second->location};
         for (const auto &[first, second] : enums)
             if (std::optional<TypeMismatch> mismatch = findMismatch(*first, *second))
                 return mismatch;
@@ -67,9 +67,11 @@ private:
     bool haveSameMembers(const StructDecl &first, const StructDecl &second) {
         if (!first.isComplete || !second.isComplete)
             return true;
-        return first.alignment == second.alignment &&
+        return first.alignment == second.alignment && first.isUnion == second.isUnion &&
+               first.packing == second.packing &&
                llvm::equal(first.fields, second.fields, [&](const Field &a, const Field &b) {
-                   return a.name == b.name && a.isPacked == b.isPacked && areSpeltAlike(a.type, b.type);
+                   return a.name == b.name && a.isPacked == b.isPacked && a.alignment == b.alignment &&
+                          a.bitWidth == b.bitWidth && areSpeltAlike(a.type, b.type);
                });
     }
 
@@ -98,7 +100,7 @@ std::optional<TypeMismatch> findMismatch(const EnumDecl &first, const EnumDecl &
     const auto areSame = [](const Enumerator &a, const Enumerator &b) {
         return a.name == b.name && a.value == b.value;
     };
-    if (llvm::equal(first.enumerators, second.enumerators, areSame))
+    if (first.scalar == second.scalar && llvm::equal(first.enumerators, second.enumerators, areSame))
         return std::nullopt;
     return TypeMismatch{Comparison::tagOf("enum", first.name), first.location, second.location};
 }

@@ -35,7 +35,7 @@ void ModuleEmitter::describePointer(const Function &source, unsigned index, llvm
     if (parameter.isNoEscape)
         argument.addAttr(llvm::Attribute::getWithCaptureInfo(context, llvm::CaptureInfo::none()));
     const Type *pointee = parameter.type->element;
-    if (source.isFromLibrary || source.type->isTask || pointee->kind == Type::Function)
+    if (source.isFromLibrary || source.type->isTask || source.isLoopPart || pointee->kind == Type::Function)
         return;
     const bool isObject = pointee->kind == Type::Struct
                               ? pointee->structDecl->isComplete

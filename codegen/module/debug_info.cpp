@@ -1,6 +1,7 @@
 #include "codegen/module/debug_info.h"
 
 #include <clang/Basic/SourceManager.h>
+#include <llvm/ADT/APSInt.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/FileSystem.h>
 
@@ -111,34 +112,49 @@ llvm::DISubroutineType *DebugInfo::describeSignature(const Type *type) {
 }
 
 llvm::DIType *DebugInfo::describeEnum(const EnumDecl &decl) {
+    const unsigned bits = 8 * bytesOf(decl.scalar);
     llvm::SmallVector<llvm::Metadata *> enumerators;
     for (const Enumerator &enumerator : decl.enumerators)
-        enumerators.push_back(builder.createEnumerator(enumerator.name, enumerator.value, /*IsUnsigned=*/true));
+        enumerators.push_back(
+            decl.hasUnderlyingType
+                ? builder.createEnumerator(
+                      enumerator.name, llvm::APSInt(llvm::APInt(bits, enumerator.value), !isSignedInteger(decl.scalar)))
+                : builder.createEnumerator(enumerator.name, enumerator.value, /*IsUnsigned=*/true));
     const Position at = resolve(decl.location);
-    return builder.createEnumerationType(unit, decl.name, at.file, at.line, 32, 0,
+    return builder.createEnumerationType(unit, decl.name, at.file, at.line, bits, 0,
                                          builder.getOrCreateArray(enumerators),
-                                         describe(types.number(Scalar::UInt32, Variability::Uniform)));
+                                         describe(types.number(decl.scalar, Variability::Uniform)));
 }
 
 llvm::DIType *DebugInfo::describeStruct(const Type *type) {
     const StructDecl &decl = *type->structDecl;
     const Position at = resolve(decl.location);
     const std::string name = (type->isUniform() ? "" : type->isSoa() ? "soa_" : "varying_") + decl.name;
+    const unsigned tag = decl.isUnion ? llvm::dwarf::DW_TAG_union_type : llvm::dwarf::DW_TAG_structure_type;
     if (!decl.isComplete)
-        return builder.createForwardDecl(llvm::dwarf::DW_TAG_structure_type, name, unit, at.file, at.line);
+        return builder.createForwardDecl(tag, name, unit, at.file, at.line);
+    if (types.hasLaneCopies(type))
+        return arrayOf(describe(types.withVariability(type, Variability::Uniform)), target.width, types.sizeOf(type));
 
     // A member may point to the struct, so it is registered before its members are described.
-    llvm::DICompositeType *result =
-        builder.createReplaceableCompositeType(llvm::dwarf::DW_TAG_structure_type, name, unit, at.file, at.line, 0,
-                                               8 * types.sizeOf(type), 0, llvm::DINode::FlagZero);
+    llvm::DICompositeType *result = builder.createReplaceableCompositeType(
+        tag, name, unit, at.file, at.line, 0, 8 * types.sizeOf(type), 0, llvm::DINode::FlagZero);
     result = llvm::MDNode::replaceWithDistinct(llvm::TempDICompositeType(result));
     described[type].reset(result);
     llvm::SmallVector<llvm::Metadata *> members;
     for (auto [index, field] : llvm::enumerate(decl.fields)) {
+        if (field.isPadding())
+            continue;
         const Type *fieldType = types.fieldType(type, index);
-        members.push_back(builder.createMemberType(result, field.name, at.file, resolve(field.location).line,
-                                                   8 * types.sizeOf(fieldType), 0, 8 * types.offsetOf(type, index),
-                                                   llvm::DINode::FlagZero, describe(fieldType)));
+        const unsigned line = resolve(field.location).line;
+        const std::uint64_t offset = 8 * types.offsetOf(type, index);
+        if (const std::optional<BitRange> bits = types.bitsOf(type, index))
+            members.push_back(builder.createBitFieldMemberType(result, field.name, at.file, line, bits->width,
+                                                               offset + bits->offset, offset, llvm::DINode::FlagZero,
+                                                               describe(fieldType)));
+        else
+            members.push_back(builder.createMemberType(result, field.name, at.file, line, 8 * types.sizeOf(fieldType),
+                                                       0, offset, llvm::DINode::FlagZero, describe(fieldType)));
     }
     builder.replaceArrays(result, builder.getOrCreateArray(members));
     return result;

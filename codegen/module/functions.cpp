@@ -10,6 +10,12 @@ namespace {
 WEFT_DIAGNOSTIC(SymbolDefinedTwice, Error, "the object file would have two definitions of the symbol '{0}'",
                 llvm::StringRef);
 
+llvm::FunctionType *taskEntryType(llvm::LLVMContext &context) {
+    llvm::SmallVector<llvm::Type *> parameters{llvm::PointerType::getUnqual(context)};
+    parameters.append(kTaskVariableCount, llvm::Type::getInt32Ty(context));
+    return llvm::FunctionType::get(llvm::Type::getVoidTy(context), parameters, /*isVarArg=*/false);
+}
+
 } // namespace
 
 ModuleEmitter::ModuleEmitter(Program &program, const Resolution &resolution, const Target &target,
@@ -48,8 +54,10 @@ void ModuleEmitter::emit() {
             emitter.emitBody(*job.source);
         else if (job.kind == Job::Wrapper)
             emitter.emitWrapper(*job.source, job.hasMask);
-        else
+        else if (job.kind == Job::TaskEntry)
             emitter.emitTaskEntry(*job.source);
+        else
+            emitter.emitLoopTask(*job.loop);
     }
     if (settings.debugInfo)
         describeGangConstants();
@@ -142,13 +150,10 @@ void ModuleEmitter::claimName(llvm::GlobalValue &definition, llvm::StringRef nam
 llvm::Function *ModuleEmitter::createEntry(const Function &function, const std::string &name, bool hasMask,
                                            llvm::GlobalValue::LinkageTypes linkage) {
     OutsideSignature signature;
-    if (function.type->isTask) {
-        llvm::SmallVector<llvm::Type *> parameters{llvm::PointerType::getUnqual(context)};
-        parameters.append(kTaskVariableCount, llvm::Type::getInt32Ty(context));
-        signature.type = llvm::FunctionType::get(llvm::Type::getVoidTy(context), parameters, /*isVarArg=*/false);
-    } else {
+    if (function.type->isTask)
+        signature.type = taskEntryType(context);
+    else
         signature = outsideSignature(function.type, hasMask, representation, types);
-    }
 
     // A C function that is only declared is the application's, and has one form for all targets.
     const std::string symbol =
@@ -171,6 +176,13 @@ llvm::Function *ModuleEmitter::createEntry(const Function &function, const std::
     if (function.isRegcall)
         entry->setCallingConv(llvm::CallingConv::X86_RegCall);
     return entry;
+}
+
+llvm::Function *ModuleEmitter::taskOf(const LaunchForeach &loop) {
+    llvm::Function *task =
+        createFunction(taskEntryType(context), llvm::GlobalValue::InternalLinkage, loop.part->name + ".task");
+    jobs.push_back({Job::LoopTask, loop.part, task, /*hasMask=*/false, &loop});
+    return task;
 }
 
 llvm::Function *ModuleEmitter::symbolOf(const Function &function) {

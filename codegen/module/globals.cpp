@@ -28,6 +28,18 @@ public:
         size += module.getDataLayout().getTypeAllocSize(part->getType());
     }
 
+    /// Its first byte may be the last of the bit-field before it.
+    void placeBitField(const llvm::APInt &value, std::uint64_t offset, BitRange range) {
+        llvm::APInt bytes = value.zextOrTrunc(range.width).zext(8 * range.bytes()) << range.offset;
+        if (offset < size) {
+            bytes |= llvm::cast<llvm::ConstantInt>(parts.back())->getZExtValue();
+            parts.pop_back();
+            --size;
+        }
+        for (unsigned byte = 0; byte < range.bytes(); ++byte)
+            place(llvm::ConstantInt::get(module.getContext(), bytes.extractBits(8, 8 * byte)), offset + byte);
+    }
+
     /// Parts of one type in a row become an array.
     llvm::Constant *finish(std::uint64_t totalSize) {
         const auto hasFirstType = [&](llvm::Constant *part) { return part->getType() == parts.front()->getType(); };
@@ -89,19 +101,24 @@ llvm::Constant *fold(ModuleEmitter &module, const Expr &expr) {
 }
 
 /// `value` as it lies in memory as a `type`, which may be varying where the value is uniform.
-llvm::Constant *storedConstant(ModuleEmitter &module, llvm::Constant *value, const Type *type) {
+llvm::Constant *storedConstant(ModuleEmitter &module, llvm::Constant *value, const Type *type,
+                               std::optional<unsigned> lane) {
     if (type->kind == Type::Vector) {
         ObjectBuilder object(module.module);
         for (unsigned index = 0; index < type->count; ++index) {
             llvm::Constant *element = value->getAggregateElement(index);
             if (element)
-                element = storedConstant(module, element, type->element);
+                element = storedConstant(module, element, type->element, lane);
             if (!element)
                 return nullptr;
             object.place(element, index * module.types.sizeOf(type->element));
         }
         return object.finish(module.types.sizeOf(type));
     }
+    if (lane && value->getType()->isVectorTy())
+        value = value->getAggregateElement(*lane);
+    if (!value)
+        return nullptr;
     if (type->isVarying() && !value->getType()->isVectorTy())
         value = llvm::ConstantVector::getSplat(llvm::ElementCount::getFixed(module.target.width), value);
     if (!type->isBool())
@@ -112,24 +129,41 @@ llvm::Constant *storedConstant(ModuleEmitter &module, llvm::Constant *value, con
 
 } // namespace
 
-llvm::Constant *ModuleEmitter::constantObject(const Expr &value, const Type *type) {
+llvm::Constant *ModuleEmitter::constantObject(const Expr &value, const Type *type, std::optional<unsigned> lane) {
     if (!livesInMemory(type) && !type->isSoa()) {
         llvm::Constant *folded = fold(*this, value);
-        return folded ? storedConstant(*this, folded, type) : nullptr;
+        return folded ? storedConstant(*this, folded, type, lane) : nullptr;
     }
     if (const auto *convert = llvm::dyn_cast<Convert>(&value))
-        return constantObject(*convert->operand, type);
+        return constantObject(*convert->operand, type, lane);
     const auto *list = llvm::dyn_cast<InitList>(&value);
     if (!list)
         return nullptr;
 
     ObjectBuilder object(module);
-    for (auto [index, element] : llvm::enumerate(list->elements)) {
+    if (types.hasLaneCopies(type)) {
+        const Type *copyType = types.withVariability(type, Variability::Uniform);
+        for (unsigned each = 0; each < target.width; ++each) {
+            llvm::Constant *copy = constantObject(value, copyType, each);
+            if (!copy)
+                return nullptr;
+            object.place(copy, each * types.sizeOf(copyType));
+        }
+        return object.finish(types.sizeOf(type));
+    }
+    for (auto [position, element] : llvm::enumerate(list->elements)) {
+        const std::uint64_t index = list->unionMember + position;
+        if (type->kind == Type::Struct && type->structDecl->fields[index].isPadding())
+            continue;
         const Part part = representation.partOf(type, index);
-        llvm::Constant *constant = constantObject(*element, part.type);
-        if (!constant)
+        llvm::Constant *constant = constantObject(*element, part.type, lane);
+        const std::optional<BitRange> bits = type->kind == Type::Struct ? types.bitsOf(type, index) : std::nullopt;
+        if (!constant || (bits && !llvm::isa<llvm::ConstantInt>(constant)))
             return nullptr;
-        object.place(constant, part.offset);
+        if (bits)
+            object.placeBitField(constant->getUniqueInteger(), part.offset, *bits);
+        else
+            object.place(constant, part.offset);
     }
     return object.finish(types.sizeOf(type));
 }

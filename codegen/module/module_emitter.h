@@ -29,13 +29,16 @@ public:
     void describePointer(const Function &source, unsigned index, llvm::Argument &argument) const;
     /// The function as other files and pointers know it, with the outside calling convention.
     llvm::Function *symbolOf(const Function &function);
+    /// The function that the task system calls for each share of `loop`.
+    llvm::Function *taskOf(const LaunchForeach &loop);
     llvm::GlobalVariable *globalOf(const Variable &variable);
 
     /// An array starts on a vector boundary if it fills a vector. System V demands that of a global from 16 bytes on.
     llvm::Align alignmentOf(const Variable &variable) const;
 
     /// An object of `type`, as bytes in memory, that holds `value`; null if that is not known until run time.
-    llvm::Constant *constantObject(const Expr &value, const Type *type);
+    /// With a `lane`, the object is uniform and holds that lane of a varying value.
+    llvm::Constant *constantObject(const Expr &value, const Type *type, std::optional<unsigned> lane = {});
     llvm::GlobalVariable *privateConstant(llvm::Constant *value, llvm::Align alignment);
     llvm::Constant *stringConstant(llvm::StringRef text);
 
@@ -56,11 +59,12 @@ public:
 
 private:
     struct Job {
-        enum Kind : std::uint8_t { Body, Wrapper, TaskEntry };
+        enum Kind : std::uint8_t { Body, Wrapper, TaskEntry, LoopTask };
         Kind kind;
         const Function *source;
         llvm::Function *function;
         bool hasMask;
+        const LaunchForeach *loop = nullptr;
     };
 
     llvm::Function *createEntry(const Function &function, const std::string &name, bool hasMask,

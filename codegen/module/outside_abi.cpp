@@ -27,13 +27,21 @@ private:
     /// An eightbyte goes in a vector register only if all that it holds is floating-point. Returns false if packing
     /// has left a part unaligned, which sends the whole value to memory.
     bool classifyParts(const Type *type, std::uint64_t offset, Classes &classes) {
+        if (types.hasLaneCopies(type)) {
+            const Type *copy = types.withVariability(type, Variability::Uniform);
+            return classifyParts(types.arrayOf(copy, types.sizeOf(type) / types.sizeOf(copy)), offset, classes);
+        }
         if (type->kind == Type::Struct) {
             // The header gives an empty struct a `char`, since C has no other way to make it one byte.
             if (type->structDecl->fields.empty())
                 classes[offset / 8] = llvm::Type::getInt64Ty(context);
-            for (unsigned field = 0; field < type->structDecl->fields.size(); ++field)
-                if (!classifyParts(types.fieldType(type, field), offset + types.offsetOf(type, field), classes))
+            for (const auto [index, field] : llvm::enumerate(type->structDecl->fields)) {
+                const std::uint64_t start = offset + types.offsetOf(type, index);
+                if (const std::optional<BitRange> bits = types.bitsOf(type, index); bits && bits->width != 0)
+                    classes[start / 8] = classes[(start + bits->bytes() - 1) / 8] = llvm::Type::getInt64Ty(context);
+                else if (!field.isPadding() && !classifyParts(types.fieldType(type, index), start, classes))
                     return false;
+            }
         } else if (type->kind == Type::Array || type->kind == Type::Vector) {
             const std::uint64_t stride = types.sizeOf(type->element);
             for (std::uint64_t index = 0; stride != 0 && index < type->count; ++index)

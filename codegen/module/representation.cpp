@@ -7,8 +7,6 @@ namespace weft {
 llvm::Type *Representation::laneType(const Type *type) const {
     if (type->kind == Type::Pointer || type->kind == Type::Reference)
         return llvm::PointerType::getUnqual(context);
-    if (type->kind == Type::Enum)
-        return llvm::Type::getInt32Ty(context);
     switch (type->scalar) {
     case Scalar::Bool:
         return llvm::Type::getInt1Ty(context);

@@ -19,7 +19,8 @@ inline bool isFloating(const Type *type) {
 }
 
 inline bool isSigned(const Type *type) {
-    return (type->kind == Type::Number || type->kind == Type::Vector) && isSignedInteger(type->scalar);
+    return (type->kind == Type::Number || type->kind == Type::Enum || type->kind == Type::Vector) &&
+           isSignedInteger(type->scalar);
 }
 
 /// Whether the type is varying and is held as an array with one vector for each of its elements.

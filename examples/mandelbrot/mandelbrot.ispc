@@ -16,23 +16,19 @@ static inline int escape_time(float cx, float cy, uniform int limit) {
     return iteration;
 }
 
-static void draw_row(const uniform View &view, uniform int row, uniform int pixels[]) {
-    foreach (column = 0 ... view.width)
-        pixels[row * view.width + column] =
-            escape_time(view.left + column * view.step, view.top + row * view.step, view.limit);
+static inline void draw_pixel(const uniform View &view, int row, int column, uniform int pixels[]) {
+    pixels[row * view.width + column] =
+        escape_time(view.left + column * view.step, view.top + row * view.step, view.limit);
 }
 
 export void draw(const uniform View &view, uniform int pixels[]) {
-    for (uniform int row = 0; row < view.height; ++row)
-        draw_row(view, row, pixels);
-}
-
-static task void row_task(const uniform View *uniform view, uniform int pixels[]) {
-    draw_row(*view, taskIndex, pixels);
+    foreach (row = 0 ... view.height, column = 0 ... view.width)
+        draw_pixel(view, row, column, pixels);
 }
 
 export void draw_in_parallel(const uniform View &view, uniform int pixels[]) {
-    launch[view.height] row_task(&view, pixels);
+    launch foreach (row = 0 ... view.height, column = 0 ... view.width)
+        draw_pixel(view, row, column, pixels);
 }
 
 export uniform int gang_width() {

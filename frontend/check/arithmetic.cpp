@@ -3,6 +3,7 @@
 
 #include <llvm/ADT/APFloat.h>
 #include <llvm/ADT/APSInt.h>
+#include <llvm/ADT/SmallString.h>
 
 namespace weft::checking {
 
@@ -170,6 +171,43 @@ std::optional<std::uint64_t> computeBinary(BinaryOp op, Scalar scalar, std::uint
         return std::nullopt;
     unsigned width = widthOf(scalar);
     return computeInteger(op, isSignedInteger(scalar), APInt(width, left), APInt(width, right)).getZExtValue();
+}
+
+bool overflows(BinaryOp op, Scalar scalar, std::uint64_t left, std::uint64_t right) {
+    if (!isSignedInteger(scalar))
+        return false;
+    const APInt a(widthOf(scalar), left);
+    const APInt b(widthOf(scalar), right);
+    bool result = false;
+    if (op == BinaryOp::Add)
+        std::ignore = a.sadd_ov(b, result);
+    else if (op == BinaryOp::Subtract)
+        std::ignore = a.ssub_ov(b, result);
+    else if (op == BinaryOp::Multiply)
+        std::ignore = a.smul_ov(b, result);
+    else if (op == BinaryOp::Divide || op == BinaryOp::Remainder)
+        result = a.isMinSignedValue() && b.isAllOnes();
+    return result;
+}
+
+bool isConversionDefined(std::uint64_t bits, Scalar from, Scalar to) {
+    if (!isFloating(from) || isFloating(to) || to == Scalar::Bool)
+        return true;
+    const Scalar through = bytesOf(to) < 4 ? Scalar::Int32 : to;
+    llvm::APSInt result(widthOf(through), !isSignedInteger(through));
+    bool isExact = false;
+    return floatOf(bits, from).convertToInteger(result, llvm::RoundingMode::TowardZero, &isExact) !=
+           APFloat::opInvalidOp;
+}
+
+std::string spellNumber(std::uint64_t bits, Scalar scalar) {
+    if (scalar == Scalar::Bool)
+        return bits ? "true" : "false";
+    if (!isFloating(scalar))
+        return isSignedInteger(scalar) ? std::to_string(integerOf(bits, scalar)) : std::to_string(bits);
+    llvm::SmallString<24> text;
+    floatOf(bits, scalar).toString(text);
+    return text.str().str();
 }
 
 } // namespace weft::checking

@@ -26,6 +26,15 @@ std::uint64_t computeUnary(UnaryOp op, Scalar scalar, std::uint64_t operand);
 /// Nothing for an integer division by zero.
 std::optional<std::uint64_t> computeBinary(BinaryOp op, Scalar scalar, std::uint64_t left, std::uint64_t right);
 
+/// Whether the exact result of an operation on signed integers is outside their range.
+bool overflows(BinaryOp op, Scalar scalar, std::uint64_t left, std::uint64_t right);
+
+/// False for a floating-point number that is outside the range of the integer that it is converted through.
+bool isConversionDefined(std::uint64_t bits, Scalar from, Scalar to);
+
+/// Such as "-3", "1.5" or "true".
+std::string spellNumber(std::uint64_t bits, Scalar scalar);
+
 inline bool isShift(BinaryOp op) {
     return op == BinaryOp::ShiftLeft || op == BinaryOp::ShiftRight;
 }

@@ -1,6 +1,7 @@
 // Assignments, compound assignments, `++` and `--`.
 #include "frontend/check/arithmetic.h"
 #include "frontend/check/checker.h"
+#include "frontend/check/launched_body.h"
 
 namespace weft::checking {
 
@@ -13,6 +14,24 @@ WEFT_DIAGNOSTIC(NoStructOperator, Error, "'{0}' has no meaning for '{1}' until a
 WEFT_DIAGNOSTIC(AssignmentToConst, Error, "cannot assign to {0}, because it is a '{1}'", std::string, const Type *);
 WEFT_DIAGNOSTIC(AssignmentToConstMember, Error, "cannot assign to a '{0}', because its member '{1}' is const",
                 const Type *, StringRef);
+WEFT_DIAGNOSTIC(RepeatedElement, Error, "cannot assign to a swizzle that names an element twice");
+
+Argument checkAssigned(Checker &checker, const syntax::Expr &target) {
+    const auto *member = dyn_cast<syntax::Member>(&target);
+    return member ? Argument{checker.checkMember(*member, /*isTarget=*/true)} : checker.checkArgument(target);
+}
+
+bool repeatsElement(const Place *place) {
+    const auto *swizzle = dyn_cast<Elements>(place);
+    return swizzle && llvm::any_of(swizzle->elements,
+                                   [&](unsigned element) { return llvm::count(swizzle->elements, element) > 1; });
+}
+
+/// `value` as `target` would hold it.
+const Expr *fitTo(Checker &checker, const Place *target, const Expr *value) {
+    const Field *field = bitFieldOf(target);
+    return field ? checker.fold.fitTo(*field, value) : value;
+}
 
 std::string describe(const syntax::Expr &target) {
     if (const auto *name = dyn_cast<syntax::Name>(&target))
@@ -31,10 +50,9 @@ const Place *writablePlace(Checker &checker, const Expr *expr, const syntax::Exp
         name && !place && !isa<Constant, FunctionAddress, InvalidExpr>(expr))
         checker.report(caret, AssignmentToGangValue, name->text);
     else if (!place || isa<Temporary>(wholeObject(*place)))
-        checker.report(caret, NotAssignable,
-                       isa<Swizzle>(expr)    ? "several elements of a short vector at once"
-                       : isa<Constant>(expr) ? "a constant"
-                                             : "a temporary value");
+        checker.report(caret, NotAssignable, isa<Constant>(expr) ? "a constant" : "a temporary value");
+    else if (repeatsElement(place))
+        checker.report(caret, RepeatedElement);
     else if (type->kind == Type::Array)
         checker.report(caret, NotAssignable, "an array; assign to its elements");
     else if (type->isConst)
@@ -48,8 +66,12 @@ const Place *writablePlace(Checker &checker, const Expr *expr, const syntax::Exp
 }
 
 void noteWrite(Checker &checker, const Place &place) {
+    if (isa<Elements>(place))
+        checker.useAddition(place.location, "assignment to a swizzle");
     if (checker.body)
         checker.body->unset.write(place);
+    if (checker.body && checker.body->launched)
+        checker.body->launched->checkWrite(place, /*isBinding=*/false);
 }
 
 /// The scalar that a floating-point `operand` takes to update an integer. A factor or a divisor keeps its fraction.
@@ -116,7 +138,8 @@ const Expr *update(Checker &checker, BinaryOp op, const Place *target, const Exp
         input->isOldValue = false;
         operand = input;
     }
-    result->newValue = newValueOf(checker, op, checker.make<UpdateInput>(location, result->type), operand, location);
+    const Expr *old = checker.make<UpdateInput>(location, result->type);
+    result->newValue = fitTo(checker, target, newValueOf(checker, op, old, operand, location));
     if (checker.body)
         checker.body->unset.read(*target);
     noteWrite(checker, *target);
@@ -126,7 +149,7 @@ const Expr *update(Checker &checker, BinaryOp op, const Place *target, const Exp
 } // namespace
 
 const Expr *Checker::checkAssign(const syntax::Assign &written) {
-    std::array operands{checkArgument(*written.target), checkArgument(*written.value)};
+    std::array operands{checkAssigned(*this, *written.target), checkArgument(*written.value)};
     std::string spelling = (written.isCompound ? syntax::spelling(written.op).str() : "") + "=";
     if (const Expr *overloaded = overloadedOperator(spelling, operands, written.location))
         return overloaded;
@@ -141,7 +164,7 @@ const Expr *Checker::checkAssign(const syntax::Assign &written) {
 
     auto *assign = make<Assign>(written.location, valueType(place));
     assign->target = place;
-    assign->value = convert(operands[1].expr, assign->type);
+    assign->value = fitTo(*this, place, convert(operands[1].expr, assign->type));
     noteWrite(*this, *place);
     return isError(assign->value) ? assign->value : assign;
 }
@@ -150,7 +173,7 @@ const Expr *Checker::checkIncrement(const syntax::Unary &written) {
     using enum syntax::UnaryOperator;
     bool isPostfix = written.op == PostIncrement || written.op == PostDecrement;
     const Expr *one = fold.constant(uniformOf(Scalar::Int32), 1, written.location);
-    Arguments operands{checkArgument(*written.operand)};
+    Arguments operands{checkAssigned(*this, *written.operand)};
     if (isPostfix)
         operands.push_back({fold.constant(one->type, 0, written.location), true});
     if (const Expr *overloaded = overloadedOperator(syntax::spelling(written.op), operands, written.location))

@@ -11,6 +11,8 @@ constexpr std::int64_t kLastAddressSpace = 4;
 WEFT_DIAGNOSTIC(MisplacedSpecifier, Error, "'{0}' cannot apply to {1}", StringRef, StringRef);
 WEFT_DIAGNOSTIC(UnknownAttribute, Warning, "unknown attribute '{0}' is ignored", StringRef);
 WEFT_DIAGNOSTIC(MisplacedAttribute, Warning, "attribute '{0}' is ignored on {1}", StringRef, StringRef);
+WEFT_DIAGNOSTIC(AlignedBeforeMember, Warning,
+                "attribute 'aligned' is ignored on a struct member here; write it after the name, or use 'alignas'");
 WEFT_DIAGNOSTIC(MisplacedPacked, Warning,
                 "attribute 'packed' is ignored here; write it after 'struct' or the closing brace of a struct's "
                 "definition, or before a member");
@@ -44,7 +46,9 @@ public:
         StringRef name = attribute.name.text;
         if (name.size() > 4 && name.starts_with("__") && name.ends_with("__"))
             name = name.drop_front(2).drop_back(2);
-        if (name == "aligned")
+        if (attribute.isAlignas)
+            readAlignas(attribute);
+        else if (name == "aligned")
             readAlignment(attribute);
         else if (name == "packed")
             readPacked(attribute);
@@ -67,6 +71,8 @@ public:
     }
 
     Attributes result;
+    /// Whether the attributes follow the declarator.
+    bool areTrailing = false;
 
 private:
     bool isOn(Declared wanted, const syntax::Attribute &attribute) {
@@ -98,12 +104,26 @@ private:
         std::optional<std::int64_t> bytes = integerArgument(attribute, 1, kLargestAlignment, "an alignment");
         if (bytes && !llvm::isPowerOf2_64(*bytes))
             refuseArguments(attribute, "a power of two");
-        else if (bytes &&
-                 (declared == Declared::Type || declared == Declared::Struct || isOn(Declared::Variable, attribute)))
+        else if (bytes && declared == Declared::Member && !areTrailing)
+            checker.report(attribute.name.location, AlignedBeforeMember);
+        else if (bytes && (llvm::is_contained({Declared::Type, Declared::Struct, Declared::Member}, declared) ||
+                           isOn(Declared::Variable, attribute)))
             result.alignment = std::max<unsigned>(result.alignment, *bytes);
     }
 
+    /// Zero asks for nothing.
+    void readAlignas(const syntax::Attribute &attribute) {
+        const std::int64_t bytes = integerArgument(attribute, 0, kLargestAlignment, "an alignment").value_or(0);
+        if (!llvm::is_contained({Declared::Variable, Declared::Struct, Declared::Member}, declared))
+            checker.report(attribute.name.location, MisplacedSpecifier, "alignas", describe(declared));
+        else if ((bytes & (bytes - 1)) != 0)
+            refuseArguments(attribute, "a power of two");
+        else
+            result.alignment = std::max<unsigned>(result.alignment, bytes);
+    }
+
     void readPacked(const syntax::Attribute &attribute) {
+        checker.useAddition(attribute.name.location, "the attribute 'packed'");
         if (!attribute.arguments.empty())
             refuseArguments(attribute, "no arguments");
         else if (declared == Declared::Struct || declared == Declared::Member)
@@ -146,14 +166,16 @@ Attributes Checker::checkAttributes(ArrayRef<syntax::Attribute> attributes, Decl
     return reader.result;
 }
 
-Attributes Checker::checkSpecifiers(const syntax::Specifiers &specifiers, Declared declared, const Type *type) {
+Attributes Checker::checkSpecifiers(const syntax::Specifiers &specifiers, Declared declared, const Type *type,
+                                    ArrayRef<syntax::Attribute> trailing) {
     auto refuse = [&](bool isPresent, StringRef specifier) {
         if (isPresent)
             report(specifiers.location, MisplacedSpecifier, specifier, describe(declared));
     };
     if (declared != Declared::Function) {
         refuse(specifiers.isExport && !(declared == Declared::Type && mentionsFunction(type)), "export");
-        refuse(specifiers.isInline, "inline");
+        refuse(specifiers.isConstexpr && declared != Declared::Variable, "constexpr");
+        refuse(specifiers.isInline && !specifiers.isConstexpr, "inline");
         refuse(specifiers.isNoinline, "noinline");
     }
     if (!mentionsFunction(type)) {
@@ -166,7 +188,13 @@ Attributes Checker::checkSpecifiers(const syntax::Specifiers &specifiers, Declar
         constexpr std::array kStorage{"", "typedef", "static", "extern", "extern \"C\""};
         refuse(specifiers.storage != syntax::Specifiers::None, kStorage[specifiers.storage]);
     }
-    return checkAttributes(specifiers.attributes, declared, type);
+    AttributeReader reader(*this, declared, type);
+    for (const syntax::Attribute &attribute : specifiers.attributes)
+        reader.read(attribute);
+    reader.areTrailing = true;
+    for (const syntax::Attribute &attribute : trailing)
+        reader.read(attribute);
+    return reader.result;
 }
 
 } // namespace weft::checking

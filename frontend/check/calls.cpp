@@ -124,9 +124,17 @@ const Expr *callThrough(Checker &checker, const Expr *pointer, ArrayRef<Argument
             return checker.invalid();
     }
     auto *call = checker.make<IndirectCall>(location, result);
+    if (checker.body)
+        checker.body->isHeavy = true;
     call->pointer = pointer;
     call->arguments = std::move(*passed);
     return checker.throughReference(call);
+}
+
+/// Whether to try a call at compile time where no constant is needed. The optimiser does that for the library.
+bool isWorthEvaluating(const Call &call) {
+    return call.callee->isConstexpr && !call.callee->isFromLibrary && call.type->kind != Type::Void &&
+           call.type->kind != Type::Reference && llvm::all_of(call.arguments, llvm::IsaPred<Constant>);
 }
 
 /// The callee's function, or null if ISPC code cannot use it.
@@ -195,7 +203,10 @@ const Expr *Checker::call(Callee &callee, ArrayRef<Argument> arguments, SourceLo
     auto *result = make<Call>(location, callee.type->element);
     result->callee = function;
     result->arguments = std::move(*passed);
-    return throughReference(result);
+    const Expr *computed = isWorthEvaluating(*result) ? evaluator.tryToEvaluate(result) : nullptr;
+    if (body && !computed && !function->isFromLibrary)
+        body->isHeavy = true;
+    return computed ? computed : throughReference(result);
 }
 
 const Expr *Checker::checkLaunch(const syntax::Launch &written) {

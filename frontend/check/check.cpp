@@ -12,7 +12,9 @@ Checker::Checker(syntax::Library &library, const Target &target, const Settings 
     : library(library), target(target), settings(settings), diagnostics(diagnostics),
       program(std::make_unique<Program>(target)), types(program->types),
       names(library, [this](const syntax::Declaration &declaration) { declareFromLibrary(declaration); }),
-      fold(*program), index(options.index, *this) {
+      fold(*program), evaluator(fold, settings, std::bind_front(&Checker::bodyToEvaluate, this)),
+      structTemplates(*this), index(options.index, *this), dialect(options.dialect),
+      stackStart(reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0))) {
     Scope &libraryScope = names.libraryScope;
     libraryScope.names["size_t"].alias = types.withVariability(sizeType(), Variability::Unbound);
     libraryScope.names["ptrdiff_t"].alias = types.number(Scalar::Int64, Variability::Unbound);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "diagnostics/diagnostics.h"
+#include "frontend/syntax/dialect.h"
 #include "frontend/syntax/library.h"
 #include "frontend/syntax/tree.h"
 #include "frontend/tree/program.h"
@@ -12,6 +13,7 @@
 namespace weft {
 
 struct CheckOptions {
+    syntax::Dialect dialect;
     /// If set, it is told what each name means.
     SourceIndex *index = nullptr;
 };

@@ -5,10 +5,11 @@
 #pragma once
 
 #include "frontend/check/check.h"
-#include "frontend/check/folder.h"
+#include "frontend/check/evaluation/evaluator.h"
 #include "frontend/check/indexer.h"
 #include "frontend/check/jumps.h"
 #include "frontend/check/name_lookup.h"
+#include "frontend/check/struct_templates.h"
 #include "frontend/check/type_traits.h"
 #include "frontend/check/unset_variables.h"
 
@@ -30,6 +31,16 @@ struct Argument {
 };
 
 using Arguments = llvm::SmallVector<Argument, 4>;
+
+/// A list in braces that waits for a conversion to give it a type. Its values are checked once, however many types are
+/// tried.
+struct UntypedList {
+    explicit UntypedList(const syntax::InitList &written) : written(&written) {}
+
+    const syntax::InitList *written;
+    llvm::DenseMap<const syntax::Expr *, const Expr *> values;
+    bool hasVaryingValue = false;
+};
 
 /// How an implicit conversion changes a value.
 enum class Conversion : std::uint8_t { Identity, AddsConst, Widening, Arbitrary, DropsConst, Impossible };
@@ -53,6 +64,8 @@ struct Complexity {
     unsigned parts = 0;
 };
 
+class LaunchedBody;
+
 /// The function whose body is being checked.
 struct Body {
     Body(const Function &function, Diagnostics &diagnostics, const NameLookup &names)
@@ -61,6 +74,10 @@ struct Body {
     const Function &function;
     Jumps jumps;
     UnsetVariables unset;
+    /// Set if it is the body of a `launch foreach`.
+    LaunchedBody *launched = nullptr;
+    /// Whether it has a loop, or calls a function of the program.
+    bool isHeavy = false;
 };
 
 /// What becomes of an error.
@@ -90,8 +107,8 @@ public:
     void reportUnknownType(StringRef name, SourceLocation location);
 
     // type_names.cpp
-    /// The type that the specifiers name, whose variability may be unbound.
-    const Type *specifiedType(const syntax::Specifiers &specifiers);
+    /// The type that the specifiers name, whose variability may be unbound. `deduced` is what `auto` stands for.
+    const Type *specifiedType(const syntax::Specifiers &specifiers, const Type *deduced = nullptr);
     const Type *derivedType(const Type *type, const syntax::Specifiers &specifiers,
                             ArrayRef<syntax::Derivation> derivations);
     const Type *resolveType(const syntax::TypeName &name);
@@ -109,9 +126,13 @@ public:
     const Type *enumType(const syntax::EnumSpecifier &specifier);
     const Type *tagType(const Binding &binding);
 
+    // members.cpp
+    void defineMembers(StructDecl &record, const syntax::StructSpecifier &specifier);
+
     // attributes.cpp
-    /// Also reports the specifiers that do not suit what is declared.
-    Attributes checkSpecifiers(const syntax::Specifiers &specifiers, Declared declared, const Type *type);
+    /// Also reports the specifiers that do not suit what is declared. `trailing` are those after the declarator.
+    Attributes checkSpecifiers(const syntax::Specifiers &specifiers, Declared declared, const Type *type,
+                               ArrayRef<syntax::Attribute> trailing = {});
     Attributes checkAttributes(ArrayRef<syntax::Attribute> attributes, Declared declared, const Type *type);
 
     // declarations.cpp
@@ -122,6 +143,15 @@ public:
     // initializers.cpp
     /// Gives the unknown lengths in an array `type` those of the initializer.
     const Expr *checkInitializer(const syntax::Expr &initializer, const Type *&type);
+    /// The same for a list, whose values may have been checked.
+    const Expr *checkList(const UntypedList &list, const Type *&type);
+
+    // list_values.cpp
+    /// An expression that waits for a conversion.
+    const Expr *checkUntypedList(const syntax::InitList &list);
+    /// The list that `expr` is if it is such an expression, or null.
+    const UntypedList *untypedList(const Expr *expr) const;
+    const Expr *checkTypedList(const syntax::TypedList &list);
 
     // signatures.cpp
     /// Reports specifiers that contradict each other, and what C cannot pass to an exported function.
@@ -141,12 +171,16 @@ public:
     /// Reads a definition whose signature is not known, for the index alone.
     void sketchFunction(const syntax::Declaration &declaration);
     void checkPendingBodies();
+    /// The body of a function that is being evaluated, which is checked now if it was waiting. See `BodySource`.
+    const Block *bodyToEvaluate(const Function &function, bool &hasErrors);
     void checkUndefinedFunctions();
 
     // templates.cpp
     void declareTemplate(const syntax::Declaration &declaration);
     void declareInstance(const syntax::Declaration &declaration);
     void declareTypeSet(const syntax::Declaration &declaration);
+    /// Counts an instance at the end of a chain of `depth`, and sets `hasRunaway` if it goes past a limit.
+    void countInstance(StringRef name, unsigned depth, SourceLocation location);
     /// False if one of them has an error.
     bool checkTemplateArguments(ArrayRef<syntax::TemplateArgument> written, TemplateArguments &arguments);
     /// Null if the arguments do not suit the template.
@@ -210,6 +244,12 @@ public:
     bool requirePerLane(const Type *type, SourceLocation location);
 
     // constants.cpp
+    /// The value `expr` in the form that a static initializer has. Otherwise it is null, and `reportError` is called
+    /// before the notes that say why.
+    const Expr *constantValue(const Expr *expr, llvm::function_ref<void()> reportError);
+    /// Whether a constant condition holds in all lanes, or nothing after an error. `owner` is the construct.
+    std::optional<bool> constantCondition(const syntax::Expr &condition, StringRef owner);
+    void checkStaticAssert(const syntax::Declaration &assertion);
     /// A constant integer, bool or enum that is the same in each lane; or null, which is reported as `what`.
     const Constant *integralConstant(const syntax::Expr &expr, StringRef what);
     /// Such a constant between two bounds.
@@ -223,10 +263,19 @@ public:
     /// For an expression whose result is not used, so a place is not read.
     const Expr *discard(const Expr *expr);
 
+    // sizes.cpp
+    const Expr *checkSizeof(const syntax::Sizeof &size);
+    const Expr *checkOffsetof(const syntax::Offsetof &offset);
+
     // places.cpp
     const Expr *variableRef(const Variable &variable, SourceLocation location);
     const Expr *checkIndex(const syntax::Index &index);
-    const Expr *checkMember(const syntax::Member &member);
+    /// As the target of an assignment, a swizzle is a place.
+    const Expr *checkMember(const syntax::Member &member, bool isTarget = false);
+    /// The indices that lead to a member of a struct; or none, which is reported.
+    llvm::SmallVector<unsigned, 2> findMemberPath(const Type *type, const syntax::Identifier &name);
+    /// Whether a pointer or a reference can be to `place`.
+    static bool isAddressable(const Place *place) { return !bitFieldOf(place) && !isa<Elements>(place); }
     const Expr *dereference(const Expr *pointer, SourceLocation location);
     const Expr *checkAddressOf(const syntax::Unary &unary);
     /// `type` is a pointer or a reference.
@@ -261,8 +310,15 @@ public:
     void report(const Caret &where, const Diagnostic<Args...> &kind, const std::type_identity_t<Args> &...args) {
         if (kind.severity != Severity::Note)
             isDroppingNotes = mode != Mode::Reporting || (names.isInLibrary() && kind.severity != Severity::Error);
+        errorCount += kind.severity == Severity::Error && !isDroppingNotes;
         if (!isDroppingNotes)
             diagnostics.report(where, kind, args...);
+    }
+
+    /// Reports `what` if it is in a program that may use only ISPC's language.
+    void useAddition(SourceLocation location, const llvm::Twine &what) {
+        if (mode == Mode::Reporting && !names.isInLibrary())
+            dialect.useAddition(location, what);
     }
 
     /// Reports an error, and returns an expression to stand for it.
@@ -286,6 +342,8 @@ public:
     TypeTable &types;
     NameLookup names;
     Folder fold;
+    Evaluator evaluator;
+    StructTemplates structTemplates;
     Indexer index;
 
     /// Null outside a function.
@@ -293,14 +351,24 @@ public:
     /// The function whose body or default arguments are being checked, or null.
     const Callee *user = nullptr;
     Mode mode = Mode::Reporting;
+    /// Whether the members being checked are those of a union, or of anonymous structs in one.
+    bool isInUnion = false;
+    /// How many default template arguments are being checked, one inside another.
+    unsigned defaultDepth = 0;
 
     std::deque<Callee> callees;
     std::deque<Template> templates;
     std::deque<Overloads> overloadSets;
     std::deque<TypeSet> typeSets;
-    /// Bodies wait for the end of the top-level declaration that needs them, so that checking never nests.
+    /// Bodies wait for the end of the top-level declaration that needs them, so that checking nests only for a
+    /// constant that calls one.
     std::vector<Callee *> pendingBodies;
-    /// Whether templates have nested too deeply, after which no more are instantiated.
+    llvm::DenseSet<const Function *> faultyFunctions;
+    /// It counts repeated messages too, which are not shown.
+    unsigned errorCount = 0;
+    /// Of function and struct templates.
+    unsigned instanceCount = 0;
+    /// Whether templates have gone past a limit, after which no more are instantiated.
     bool hasRunaway = false;
     /// Globals by name, with those that only a block has declared.
     llvm::DenseMap<StringRef, Variable *> linkedVariables;
@@ -311,7 +379,11 @@ public:
 private:
     void declareFromLibrary(const syntax::Declaration &declaration);
 
+    const syntax::Dialect dialect;
+    /// An address on the stack from before the checking began.
+    const std::uintptr_t stackStart;
     bool isDroppingNotes = false;
+    llvm::DenseMap<const Expr *, std::unique_ptr<UntypedList>> untypedLists;
     llvm::DenseMap<const Expr *, std::unique_ptr<Candidates>> overloadedNames;
 };
 
@@ -337,6 +409,12 @@ private:
     llvm::SaveAndRestore<Scope *> scope;
     llvm::SaveAndRestore<Body *> body;
 };
+
+/// Whether a declaration of the library is one that ISPC's lacks.
+inline bool isLibraryAddition(const syntax::Declaration &declaration) {
+    return llvm::any_of(declaration.specifiers.attributes,
+                        [](const syntax::Attribute &attribute) { return attribute.name.text == "fallback"; });
+}
 
 /// The parameters as written, or none if the function's type comes from a typedef.
 inline ArrayRef<const syntax::Parameter *> parametersOf(const syntax::Declarator &declarator) {

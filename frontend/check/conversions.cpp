@@ -1,5 +1,6 @@
 // Loads, implicit conversions, casts and the binding of references.
 #include "frontend/check/checker.h"
+#include "frontend/check/launched_body.h"
 
 namespace weft::checking {
 
@@ -20,6 +21,8 @@ WEFT_DIAGNOSTIC(UniformMemberGathered, Warning,
 WEFT_DIAGNOSTIC(NotPerLane, Error, "lanes cannot each have their own '{0}'", const Type *);
 WEFT_DIAGNOSTIC(UnresolvedOverload, Error, "'{0}' names several functions, and nothing here says which is meant",
                 StringRef);
+WEFT_DIAGNOSTIC(ListWithoutType, Error,
+                "nothing here gives this list a type; write one before it, as in 'Point{{1, 2}'");
 WEFT_DIAGNOSTIC(NoOverloadOfType, Error, "no function called '{0}' can be pointed to by a '{1}'", StringRef,
                 const Type *);
 WEFT_DIAGNOSTIC(CannotBind, Error, "'{0}' cannot refer to {1}", const Type *, std::string);
@@ -119,9 +122,16 @@ const Expr *bindReference(Checker &checker, const Expr *expr, const Type *refere
     const auto *place = dyn_cast<Place>(expr);
     bool losesConst = (expr->type->isConst || isa<Constant>(expr)) && !referent->isConst;
     bool isSameType = isSameIgnoringConst(expr->type, referent);
-    if (place && !place->hasVaryingAddress && isSameType && !losesConst)
+    if (place && !place->hasVaryingAddress && isSameType && !losesConst && Checker::isAddressable(place)) {
+        if (checker.body && checker.body->launched && !referent->isConst)
+            checker.body->launched->checkWrite(*place, /*isBinding=*/true);
         return checker.addressOf(place, reference);
+    }
     if (!referent->isConst) {
+        if (checker.untypedList(expr) || (place && !Checker::isAddressable(place)))
+            return checker.fail(expr->location, CannotBind, reference,
+                                place ? "a bit-field or a swizzle; make it 'const'"
+                                      : "a list in braces; make it 'const'");
         if (place && place->hasVaryingAddress)
             return checker.fail(expr->location, CannotBind, reference,
                                 "a different object in each lane; use a varying pointer");
@@ -162,6 +172,8 @@ bool isInsideSoaStruct(const Place *place) {
 const Expr *Checker::value(const Expr *expr) {
     if (const Candidates *overloaded = overloadedName(expr))
         return fail(expr->location, UnresolvedOverload, overloaded->name);
+    if (untypedList(expr))
+        return fail(expr->location, ListWithoutType);
     const auto *place = dyn_cast<Place>(expr);
     if (!place)
         return expr;
@@ -204,6 +216,12 @@ Conversion Checker::classify(const Expr *expr, const Type *to) {
     to = unqualified(to);
     if (const Candidates *overloaded = overloadedName(expr))
         return overloadFor(*overloaded, to) ? Conversion::Identity : Conversion::Impossible;
+    if (const UntypedList *list = untypedList(expr)) {
+        llvm::SaveAndRestore trying(mode, Mode::Trying);
+        if (isError(checkList(*list, to)))
+            return Conversion::Impossible;
+        return to->isSimple() ? Conversion::Arbitrary : Conversion::Identity;
+    }
     const Type *from = valueType(expr);
     if (from == to)
         return from->kind == Type::Void ? Conversion::Impossible : Conversion::Identity;
@@ -226,6 +244,8 @@ const Expr *Checker::convert(const Expr *expr, const Type *to) {
             return fail(expr->location, NoOverloadOfType, overloaded->name, to);
         return convert(addressOfFunction(*callee, expr->location), to);
     }
+    if (const UntypedList *list = untypedList(expr))
+        return requireObjectType(to, expr->location) ? checkList(*list, to) : invalid();
     expr = value(expr);
     if (isError(expr))
         return expr;
@@ -245,7 +265,8 @@ const Expr *Checker::convertExplicitly(const Expr *expr, const Type *to, SourceL
         return convert(expr, bindVariability(to, Variability::Uniform));
     if (to->kind == Type::Reference) {
         const auto *place = dyn_cast<Place>(expr);
-        return throughReference(place && !place->hasVaryingAddress ? addressOf(place, to) : convert(expr, to));
+        const bool isItself = place && !place->hasVaryingAddress && isAddressable(place);
+        return throughReference(isItself ? addressOf(place, to) : convert(expr, to));
     }
     if (to->kind == Type::Void && isa<Place>(expr)) {
         auto *both = make<Comma>(location, types.voidType());

@@ -16,23 +16,29 @@ WEFT_DIAGNOSTIC(NonConstantInitializer, Error, "the initializer of {0} variable 
                 StringRef);
 WEFT_DIAGNOSTIC(VariableTooLarge, Error, "'{0}' takes more than 1 GiB, the limit for {1}; allocate it with 'new'",
                 StringRef, StringRef);
+WEFT_DIAGNOSTIC(ExternConstexpr, Error, "a 'constexpr' variable is private to its file, so it cannot be 'extern'");
+WEFT_DIAGNOSTIC(AutoWithoutValue, Error, "'auto' needs an initializer that has a type, as in 'auto {0} = value'",
+                StringRef);
+WEFT_DIAGNOSTIC(AutoMismatch, Error, "this declarator does not fit the initializer, which is a '{0}'", const Type *);
 WEFT_DIAGNOSTIC(TypedefWithBody, Error, "a function definition cannot be a typedef");
 
 /// An anonymous struct or enum goes by the name of the first typedef for it, in messages and in the header.
 void nameAnonymousType(Program &program, const Type *type, StringRef name) {
     auto nameIn = [&](auto &declarations, const auto *anonymous) {
-        if (anonymous && anonymous->name.empty())
-            llvm::find_if(llvm::reverse(declarations), [&](const auto &each) { return &each == anonymous; })->name =
-                name;
+        if (!anonymous || !anonymous->name.empty())
+            return;
+        auto &named = *llvm::find_if(llvm::reverse(declarations), [&](const auto &each) { return &each == anonymous; });
+        named.name = name;
+        named.isNamedByTypedef = true;
     };
     nameIn(program.structs, type->structDecl);
     nameIn(program.enums, type->enumDecl);
 }
 
 /// The alignment that the attributes or a typedef ask for.
-unsigned requestedAlignment(Checker &checker, const syntax::Specifiers &specifiers, Declared declared,
-                            const Type *type) {
-    if (unsigned alignment = checker.checkSpecifiers(specifiers, declared, type).alignment)
+unsigned requestedAlignment(Checker &checker, const syntax::Specifiers &specifiers,
+                            const syntax::Declarator &declarator, Declared declared, const Type *type) {
+    if (unsigned alignment = checker.checkSpecifiers(specifiers, declared, type, declarator.attributes).alignment)
         return alignment;
     if (specifiers.base.kind != syntax::BaseType::Named)
         return 0;
@@ -46,7 +52,8 @@ void declareTypedef(Checker &checker, const syntax::Declaration &declaration, co
         checker.report(declaration.location, TypedefWithBody);
     if (declarator.initializer)
         checker.report(declarator.initializer->location, UnwantedInitializer, "a typedef");
-    unsigned alignment = requestedAlignment(checker, declaration.specifiers, Declared::Type, type);
+    unsigned alignment = requestedAlignment(checker, declaration.specifiers, declarator, Declared::Type, type);
+    const bool isLoose = checker.structTemplates.isLoose(declaration.specifiers, declarator.derivations);
     Binding &binding = checker.names.local(declarator.name.text);
     if (binding.alias && binding.alias != type && !isError(binding.alias) && !isError(type))
         checker.report(declarator.name.location, ConflictingDeclaration, declarator.name.text, type, binding.alias);
@@ -54,6 +61,7 @@ void declareTypedef(Checker &checker, const syntax::Declaration &declaration, co
         binding.aliasLocation = declarator.name.location;
     checker.index.addDeclaration(Occurrence::Type, declarator.name, binding.aliasLocation, type);
     binding.aliasAlignment = alignment;
+    binding.isLoose = isLoose;
     nameAnonymousType(*checker.program, type, declarator.name.text);
 }
 
@@ -63,6 +71,8 @@ Variable *newVariable(Checker &checker, const syntax::Identifier &name, const Ty
     variable->type = type;
     variable->storage = storage;
     variable->isFromLibrary = checker.names.isInLibrary();
+    if (checker.body && storage != Variable::External)
+        variable->owner = &checker.body->function;
     if (storage != Variable::Automatic)
         checker.program->globals.push_back(variable);
     return variable;
@@ -110,7 +120,11 @@ Variable *linkedVariable(Checker &checker, const syntax::Identifier &name, const
 
 Variable *variableFor(Checker &checker, const syntax::Specifiers &specifiers, const syntax::Declarator &declarator,
                       const Type *type) {
-    bool isStatic = specifiers.storage == syntax::Specifiers::Static;
+    // A constant table in a function needs no copy on the stack.
+    bool isStatic = specifiers.storage == syntax::Specifiers::Static ||
+                    (specifiers.isConstexpr && (!checker.body || !type->isSimple()));
+    if (specifiers.isConstexpr && specifiers.storage > syntax::Specifiers::Static)
+        checker.report(specifiers.location, ExternConstexpr);
     bool isExtern = !isStatic && specifiers.storage != syntax::Specifiers::None;
     if (checker.names.isAtFileScope()) {
         bool isDefinition = !isExtern || declarator.initializer;
@@ -124,21 +138,44 @@ Variable *variableFor(Checker &checker, const syntax::Specifiers &specifiers, co
             checker.report(declarator.initializer->location, UnwantedInitializer, "an 'extern' variable in a function");
         return linkedVariable(checker, declarator.name, type, Variable::External);
     }
-    Variable *variable =
-        newVariable(checker, declarator.name, type, isStatic ? Variable::Internal : Variable::Automatic);
-    variable->owner = isStatic ? &checker.body->function : nullptr;
-    return variable;
+    return newVariable(checker, declarator.name, type, isStatic ? Variable::Internal : Variable::Automatic);
 }
 
-void initialize(Checker &checker, Variable &variable, const syntax::Expr &initializer) {
-    const Expr *value = checker.checkInitializer(initializer, variable.type);
-    if (variable.storage != Variable::Automatic && !isError(value)) {
-        value = checker.fold.staticValue(value);
-        if (!value)
-            value = checker.fail({initializer.range.getBegin(), initializer.range}, NonConstantInitializer,
-                                 checker.body ? "static" : "global", variable.name);
+/// `given` is the initializer if that has been checked.
+void initialize(Checker &checker, Variable &variable, const syntax::Expr &initializer, const Expr *given,
+                bool isConstexpr) {
+    const Expr *value =
+        given ? checker.convert(given, variable.type) : checker.checkInitializer(initializer, variable.type);
+    if (variable.storage != Variable::Automatic || isConstexpr)
+        value = checker.constantValue(value, [&] {
+            checker.report({initializer.range.getBegin(), initializer.range}, NonConstantInitializer,
+                           isConstexpr    ? "constexpr"
+                           : checker.body ? "static"
+                                          : "global",
+                           variable.name);
+        });
+    variable.initializer = value ? value : checker.invalid();
+}
+
+/// The type of a variable that is declared `auto`, and initialized with `given`.
+const Type *deducedType(Checker &checker, const syntax::Specifiers &specifiers, const syntax::Declarator &declarator,
+                        const Expr *given) {
+    if (isError(given) || (given->type->kind == Type::Void && !checker.requireObjectType(given->type, given->location)))
+        return checker.types.error();
+    ArrayRef<syntax::Derivation> derivations = declarator.derivations;
+    const bool isReference = !derivations.empty() && derivations.back().kind == syntax::Derivation::Reference;
+    const auto *place = dyn_cast<Place>(given);
+    const Type *whole = isReference && place && !place->hasVaryingAddress ? place->type : checker.valueType(given);
+    const Type *base = whole;
+    for (const syntax::Derivation &derivation : derivations.drop_back(isReference)) {
+        if (derivation.kind != syntax::Derivation::Pointer || base->kind != Type::Pointer)
+            return checker.fail(derivation.location, AutoMismatch, whole)->type;
+        base = base->element;
     }
-    variable.initializer = value;
+    const Type *type =
+        checker.derivedType(checker.specifiedType(specifiers, base), specifiers, derivations.drop_back(isReference));
+    type = checker.bindVariability(type, whole->variability);
+    return isReference ? checker.derivedType(type, specifiers, derivations.take_back()) : type;
 }
 
 void checkStorage(Checker &checker, Variable &variable) {
@@ -166,9 +203,9 @@ void checkStorage(Checker &checker, Variable &variable) {
 }
 
 Variable *declareVariable(Checker &checker, const syntax::Specifiers &specifiers, const syntax::Declarator &declarator,
-                          const Type *type) {
-    type = checker.bindVariability(type);
-    unsigned alignment = requestedAlignment(checker, specifiers, Declared::Variable, type);
+                          const Type *type, const Expr *given = nullptr) {
+    type = checker.bindVariability(specifiers.isConstexpr ? checker.types.withConst(type, true) : type);
+    unsigned alignment = requestedAlignment(checker, specifiers, declarator, Declared::Variable, type);
     Variable *variable = variableFor(checker, specifiers, declarator, type);
     variable->alignment = std::max(variable->alignment, alignment);
 
@@ -178,7 +215,9 @@ Variable *declareVariable(Checker &checker, const syntax::Specifiers &specifiers
     if (!waits)
         bind(checker, declarator.name, variable);
     if (declarator.initializer && variable->storage != Variable::External)
-        initialize(checker, *variable, *declarator.initializer);
+        initialize(checker, *variable, *declarator.initializer, given, specifiers.isConstexpr);
+    else if (specifiers.isConstexpr && variable->storage != Variable::Automatic)
+        variable->initializer = checker.fail(variable->location, MissingInitializer, "constant", variable->name);
     if (waits)
         bind(checker, declarator.name, variable);
     checkStorage(checker, *variable);
@@ -186,9 +225,30 @@ Variable *declareVariable(Checker &checker, const syntax::Specifiers &specifiers
     return variable;
 }
 
+Variable *declareDeduced(Checker &checker, const syntax::Specifiers &specifiers, const syntax::Declarator &declarator) {
+    const Expr *given = declarator.initializer && !isa<syntax::InitList>(declarator.initializer)
+                            ? checker.discard(checker.checkExpr(*declarator.initializer))
+                            : checker.fail(declarator.name.location, AutoWithoutValue, declarator.name.text);
+    return declareVariable(checker, specifiers, declarator, deducedType(checker, specifiers, declarator, given), given);
+}
+
 void checkPlainDeclaration(Checker &checker, const syntax::Declaration &declaration,
                            std::vector<const Stmt *> &statements) {
     const syntax::Specifiers &specifiers = declaration.specifiers;
+    const auto addStatement = [&](const Variable *variable) {
+        if (variable->storage != Variable::Automatic)
+            return;
+        auto *statement = checker.program->make<Declare>(variable->location);
+        statement->variable = variable;
+        statements.push_back(statement);
+    };
+    if (specifiers.base.kind == syntax::BaseType::Auto && specifiers.storage != syntax::Specifiers::Typedef &&
+        !declaration.declarators.empty() && llvm::none_of(declaration.declarators, syntax::isFunction)) {
+        for (const syntax::Declarator &declarator : declaration.declarators)
+            addStatement(declareDeduced(checker, specifiers, declarator));
+        return;
+    }
+
     const Type *base = checker.specifiedType(specifiers);
     if (declaration.declarators.empty())
         checker.checkAttributes(specifiers.attributes, Declared::Type, base);
@@ -204,11 +264,8 @@ void checkPlainDeclaration(Checker &checker, const syntax::Declaration &declarat
             if (declarator.initializer)
                 checker.report(declarator.initializer->location, UnwantedInitializer, "a function");
             checker.declareFunction(declaration, declarator, type);
-        } else if (Variable *variable = declareVariable(checker, specifiers, declarator, type);
-                   variable->storage == Variable::Automatic) {
-            auto *statement = checker.program->make<Declare>(variable->location);
-            statement->variable = variable;
-            statements.push_back(statement);
+        } else {
+            addStatement(declareVariable(checker, specifiers, declarator, type));
         }
     }
 }
@@ -232,6 +289,10 @@ void Checker::checkDeclaration(const syntax::Declaration &declaration, std::vect
     case syntax::Declaration::Specialization:
     case syntax::Declaration::Instantiation:
         return declareInstance(declaration);
+    case syntax::Declaration::StructTemplate:
+        return structTemplates.declare(declaration);
+    case syntax::Declaration::StaticAssert:
+        return checkStaticAssert(declaration);
     case syntax::Declaration::TypeSet:
         return declareTypeSet(declaration);
     case syntax::Declaration::Broken:

@@ -1,5 +1,5 @@
 // Deduces a template's arguments by matching its parameters, as they were written, against the types of a call.
-#include "frontend/check/checker.h"
+#include "frontend/check/template_parameters.h"
 
 namespace weft::checking {
 
@@ -23,7 +23,7 @@ public:
     /// False if the argument contradicts an earlier one. What merely does not match is left to the overload's cost.
     bool matchArgument(const syntax::Parameter &parameter, const Expr *argument) {
         ArrayRef<syntax::Derivation> derivations = parameter.declarator.derivations;
-        if (checker.overloadedName(argument))
+        if (checker.overloadedName(argument) || checker.untypedList(argument))
             return true;
         if (derivations.empty())
             return matchBase(parameter.specifiers, checker.valueType(argument));
@@ -37,11 +37,8 @@ public:
         return pointer->kind != Type::Pointer || match(parameter.specifiers, derivations.drop_back(), pointer->element);
     }
 
-    std::optional<TemplateArguments> result() const {
-        if (llvm::any_of(deduced, [](const TemplateArgument &argument) { return !argument.type; }))
-            return std::nullopt;
-        return deduced;
-    }
+    /// Those that nothing has given or deduced have no type.
+    const TemplateArguments &result() const { return deduced; }
 
 private:
     bool match(const syntax::Specifiers &specifiers, ArrayRef<syntax::Derivation> derivations, const Type *type) {
@@ -63,6 +60,8 @@ private:
         const syntax::BaseType &base = specifiers.base;
         if (base.kind == syntax::BaseType::Matrix)
             return type->kind != Type::Matrix || matchMatrix(base.arguments, type);
+        if (base.kind == syntax::BaseType::Instance)
+            return matchInstance(base, type);
         if (base.vectorLength) {
             if (type->kind != Type::Vector)
                 return true;
@@ -85,6 +84,30 @@ private:
                 type = types.withVariability(type, only);
         }
         return matchType(*index, type);
+    }
+
+    /// An argument of the instance that has no variability gives a type with the struct's.
+    bool matchInstance(const syntax::BaseType &base, const Type *type) {
+        const StructInstance *instance = checker.structTemplates.instanceOf(type);
+        if (!instance || instance->origin->name() != base.name)
+            return true;
+        for (auto [written, actual] : llvm::zip(base.arguments, instance->arguments)) {
+            if (actual.value || !written.type) {
+                if (actual.value && !matchValue(written.value, actual))
+                    return false;
+                continue;
+            }
+            const syntax::Specifiers &specifiers = written.type->specifiers;
+            const Type *bound =
+                checker.bindVariability(actual.type, type->isSoa() ? Variability::Uniform : type->variability);
+            if (!match(specifiers, written.type->derivations, bound))
+                return false;
+            std::optional<std::size_t> index = indexOf(specifiers.base.name);
+            if (index && bound == actual.type && specifiers.qualifiers.variability == Variability::Unbound &&
+                written.type->derivations.empty())
+                deduced[*index].isPinned = true;
+        }
+        return true;
     }
 
     bool matchMatrix(ArrayRef<syntax::TemplateArgument> written, const Type *type) {
@@ -119,7 +142,7 @@ private:
             return true;
         if (!deduced[*index].type)
             deduced[*index] = value;
-        return deduced[*index] == value;
+        return deduced[*index].value == value.value;
     }
 
     TemplateArgument length(std::uint64_t count) { return {checker.uniformOf(Scalar::Int64), count}; }
@@ -156,7 +179,10 @@ Callee *Checker::deduce(Template &pattern, const TemplateArguments &given, Array
                     return std::nullopt;
             deduction.settle();
         }
-        return deduction.result();
+        TemplateArguments result = deduction.result();
+        llvm::SaveAndRestore trying(mode, Mode::Trying);
+        return addDefaultArguments(*this, pattern.withDefaults, pattern.scope, result) ? std::optional(result)
+                                                                                       : std::nullopt;
     };
     // If the arguments disagree, literals only fill in what the others leave open, so `larger(1, x)` takes a float x.
     std::optional<TemplateArguments> deduced = attempt(/*defersLiterals=*/false);

@@ -28,31 +28,6 @@ const Expr *negativeLiteral(Checker &checker, const syntax::Unary &unary) {
                                  unary.location);
 }
 
-const Expr *checkSizeof(Checker &checker, const syntax::Sizeof &size) {
-    const Type *type = nullptr;
-    if (size.type) {
-        type = checker.bindVariability(checker.resolveType(*size.type));
-    } else {
-        std::optional<llvm::SaveAndRestore<bool>> unevaluated;
-        if (checker.body)
-            unevaluated.emplace(checker.body->unset.isUnevaluated, true);
-        const Expr *operand = checker.discard(checker.checkExpr(*size.operand));
-        const auto *place = dyn_cast<Place>(operand);
-        bool isWhole = operand->type->kind == Type::Array || isa<VariableRef>(operand);
-        type = isWhole ? operand->type : checker.valueType(operand);
-        // An array at a varying address has elements of the size that reading them gives.
-        if (isWhole && place && place->hasVaryingAddress)
-            type = checker.types.withVariability(type, Variability::Varying);
-    }
-    if (type->kind == Type::Reference)
-        type = type->element;
-    if (!checker.requireObjectType(type, size.location))
-        return checker.invalid();
-    std::uint64_t bytes = checker.types.sizeOf(type);
-    return checker.fold.constant(bytes > UINT32_MAX ? checker.uniformOf(Scalar::UInt64) : checker.sizeType(), bytes,
-                                 size.location);
-}
-
 const Expr *checkAlloca(Checker &checker, const syntax::Alloca &written) {
     if (!checker.body)
         return checker.fail(written.location, OutsideFunction, "alloca");
@@ -153,7 +128,13 @@ const Expr *Checker::checkExpr(const syntax::Expr &expr) {
     case Member:
         return checkMember(cast<syntax::Member>(expr));
     case Sizeof:
-        return checkSizeof(*this, cast<syntax::Sizeof>(expr));
+        return checkSizeof(cast<syntax::Sizeof>(expr));
+    case Offsetof:
+        return checkOffsetof(cast<syntax::Offsetof>(expr));
+    case InitList:
+        return checkUntypedList(cast<syntax::InitList>(expr));
+    case TypedList:
+        return checkTypedList(cast<syntax::TypedList>(expr));
     case Alloca:
         return checkAlloca(*this, cast<syntax::Alloca>(expr));
     case New:
@@ -165,10 +146,10 @@ const Expr *Checker::checkExpr(const syntax::Expr &expr) {
     case Broken:
         return invalid();
     case String:
-    case InitList:
+    case Designated:
         break;
     }
-    llvm_unreachable("the grammar keeps strings and lists out of expressions");
+    llvm_unreachable("the grammar keeps strings and designators out of expressions");
 }
 
 const Expr *Checker::discard(const Expr *expr) {

@@ -153,4 +153,16 @@ const Expr *Folder::pointerAdd(const Expr *pointer, const Expr *index, bool subt
     return sum;
 }
 
+const Expr *Folder::fitTo(const Field &field, const Expr *value) {
+    const Type *type = value->type;
+    if (!field.bitWidth || !isIntegral(type) || type->isBool() || field.bitWidth == 8 * bytesOf(type->scalar))
+        return value;
+    const Scalar scalar =
+        type->enumDecl && isSignedBitField(type) && !isSignedInteger(type->scalar) ? Scalar::Int32 : type->scalar;
+    const Type *number = types.number(scalar, type->variability);
+    const Expr *excess = constant(number, 8 * bytesOf(scalar) - *field.bitWidth, value->location);
+    const Expr *raised = binary(BinaryOp::ShiftLeft, convert(value, number), excess, value->location);
+    return convert(binary(BinaryOp::ShiftRight, raised, excess, value->location), type);
+}
+
 } // namespace weft::checking

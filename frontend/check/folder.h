@@ -26,6 +26,8 @@ public:
     const Expr *conditional(const Expr *condition, const Expr *whenTrue, const Expr *whenFalse,
                             SourceLocation location);
     const Expr *pointerAdd(const Expr *pointer, const Expr *index, bool subtracts, SourceLocation location);
+    /// `value` as `field` would hold it, which differs only for a bit-field.
+    const Expr *fitTo(const Field &field, const Expr *value);
 
     // static_values.cpp
     /// What a place in a `const` variable was initialized with, or null.

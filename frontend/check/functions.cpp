@@ -1,21 +1,22 @@
 // Declarations and definitions of functions.
 #include "frontend/check/checker.h"
 
+#include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringExtras.h>
 
 namespace weft::checking {
 
 namespace {
 
-constexpr unsigned kDeepestInstantiation = 256;
+/// A constant may need a body to be checked, which has a constant of its own, and so on. This is how much of the stack
+/// such a chain may take.
+constexpr std::uintptr_t kMostNestedBytes = 64 << 20;
 
 WEFT_DIAGNOSTIC(ConflictingFunction, Error, "'{0}' is declared here as '{1}', which conflicts with the earlier '{2}'",
                 StringRef, const Type *, const Type *);
 WEFT_DIAGNOSTIC(OverloadedCName, Error, "two functions called '{0}' cannot both have that name in C", StringRef);
 WEFT_DIAGNOSTIC(EarlierFunction, Note, "the earlier declaration is here");
 WEFT_DIAGNOSTIC(MissingDefault, Error, "this parameter follows one with a default value, so it needs one too");
-WEFT_DIAGNOSTIC(InstantiationTooDeep, Error, "instantiating '{0}' nests templates more than {1} deep", StringRef,
-                unsigned);
 WEFT_DIAGNOSTIC(MissingReturn, Warning, "'{0}' can reach its end without returning a value", StringRef);
 WEFT_DIAGNOSTIC(NeverDefined, Warning, "static function '{0}' is used, but is never defined", StringRef);
 WEFT_DIAGNOSTIC(DeprecatedFunction, Warning, "'{0}' is deprecated{1}", StringRef, std::string);
@@ -26,7 +27,8 @@ Function::Linkage linkageOf(const syntax::Specifiers &specifiers, bool isLibrary
         return Function::Export;
     if (specifiers.storage == syntax::Specifiers::ExternC)
         return Function::ExternC;
-    bool isPrivate = isLibrary || specifiers.isInline || specifiers.storage == syntax::Specifiers::Static;
+    bool isPrivate =
+        isLibrary || specifiers.isInline || specifiers.isConstexpr || specifiers.storage == syntax::Specifiers::Static;
     return isPrivate ? Function::Static : Function::Public;
 }
 
@@ -43,7 +45,7 @@ std::string symbolFor(const TemplateArguments &arguments) {
                 symbol += character;
             else if (character != ' ')
                 symbol += "_" + llvm::utohexstr(character);
-        symbol += '_';
+        symbol += argument.isPinned ? "_pinned_" : "_";
     }
     return symbol;
 }
@@ -60,6 +62,7 @@ void describe(Checker &checker, Callee &callee, const syntax::Specifiers &specif
         function.isExternalOnly |= attributes.isExternalOnly || !checker.settings.internalExportFunctions;
     function.isUnmangled |= attributes.isUnmangled;
     function.isRegcall |= specifiers.isRegcall;
+    function.isConstexpr |= specifiers.isConstexpr;
     if (!attributes.symbol.empty())
         function.name = attributes.symbol;
     if (attributes.deprecation)
@@ -103,6 +106,7 @@ void createFunction(Checker &checker, Callee &callee) {
         linkageOf(callee.origin ? callee.origin->declaration->specifiers : specifiers, function->isFromLibrary);
     function->isImplicitInstance = callee.origin && !callee.isSpecialization;
     checker.program->functions.push_back(function);
+    checker.structTemplates.completeAllIn(callee.type);
     {
         OtherScope outside(checker, callee.scope);
         NestedScope parameters(checker, callee.isDefined() ? callee.declaration->body->end : callee.location());
@@ -190,6 +194,11 @@ void checkCName(Checker &checker, const Overloads &overloads, const Callee &call
 
 void checkBody(Checker &checker, const Callee &callee) {
     Function &function = *callee.function;
+    llvm::SaveAndRestore reporting(checker.mode, Mode::Reporting);
+    const llvm::scope_exit noteErrors([&, before = checker.errorCount] {
+        if (checker.errorCount != before)
+            checker.faultyFunctions.insert(&function);
+    });
     OtherScope outside(checker, callee.scope);
     NestedScope parameters(checker, callee.declaration->body->end);
     llvm::SaveAndRestore<const Callee *> user(checker.user, &callee);
@@ -302,10 +311,11 @@ Function *Checker::use(Callee &callee, SourceLocation location) {
     if (!callee.function) {
         callee.firstUser = user;
         callee.depth = user ? user->depth + 1 : 1;
-        if (callee.depth > kDeepestInstantiation && !std::exchange(hasRunaway, true))
-            report(location, InstantiationTooDeep, callee.name(), kDeepestInstantiation);
+        countInstance(callee.name(), callee.depth, location);
         createFunction(*this, callee);
     }
+    if (callee.scope->isLibrary && isLibraryAddition(*callee.declaration))
+        useAddition(location, "'" + callee.name() + "'");
     if (callee.deprecation)
         report(location, DeprecatedFunction, callee.name(),
                callee.deprecation->empty() ? "" : ": " + callee.deprecation->str());
@@ -333,6 +343,21 @@ void Checker::checkPendingBodies() {
         if (!hasRunaway || !callee->origin)
             checkBody(*this, *callee);
     }
+}
+
+const Block *Checker::bodyToEvaluate(const Function &function, bool &hasErrors) {
+    if (!function.body &&
+        stackStart - reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) < kMostNestedBytes) {
+        const auto waiting = llvm::find_if(llvm::reverse(pendingBodies),
+                                           [&](const Callee *callee) { return callee->function == &function; });
+        if (waiting != pendingBodies.rend() && !hasRunaway) {
+            const Callee &callee = **waiting;
+            pendingBodies.erase(std::prev(waiting.base()));
+            checkBody(*this, callee);
+        }
+    }
+    hasErrors = faultyFunctions.contains(&function) || (hasRunaway && !function.body) || names.hasSkipped();
+    return function.body;
 }
 
 void Checker::checkUndefinedFunctions() {

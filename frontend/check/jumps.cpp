@@ -83,7 +83,9 @@ private:
         bool fallsOut = inner.after(*selection.body, false) || inner.breaks;
         continues |= inner.continues;
         bool hasDefault = llvm::any_of(selection.cases, [](const Case *label) { return !label->value; });
-        const EnumDecl *enumeration = selection.selector->type->enumDecl;
+        const auto *widened = llvm::dyn_cast<Convert>(selection.selector);
+        const bool isNarrowEnum = widened && bytesOf(widened->operand->type->scalar) < 4;
+        const EnumDecl *enumeration = (isNarrowEnum ? widened->operand : selection.selector)->type->enumDecl;
         bool coversEnum = enumeration && selection.cases.size() >= enumeration->enumerators.size();
         return fallsOut || (isReachable && !hasDefault && !coversEnum);
     }

@@ -39,6 +39,10 @@ public:
     void finish();
 
     bool hasLabels() const { return !labels.empty(); }
+    /// The labels so far that code before this point could jump to: all named ones, and the innermost switch's.
+    std::size_t entranceCount() const {
+        return labels.size() + (current->selection ? current->selection->cases.size() : 0);
+    }
 
 private:
     /// Whether a jump leaves a region, and whether only some of the region's lanes may take it.

@@ -50,6 +50,7 @@ public:
     /// Text that was skipped after a syntax error may have declared these, so their absence is no further mistake.
     void addSkipped(llvm::ArrayRef<llvm::StringRef> names) { skipped.insert_range(names); }
     bool wasSkipped(llvm::StringRef name) const { return skipped.contains(name); }
+    bool hasSkipped() const { return !skipped.empty(); }
 
     Scope libraryScope{.isLibrary = true};
     Scope fileScope{.parent = &libraryScope};

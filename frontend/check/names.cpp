@@ -34,9 +34,7 @@ std::optional<GangValue::Which> taskVariable(StringRef name) {
 const Expr *maskInTargetForm(Checker &checker, const Expr *active) {
     if (checker.target.maskBits == 1)
         return active;
-    constexpr std::array kUnsigned{Scalar::UInt8, Scalar::UInt16, Scalar::UInt32, Scalar::UInt64};
-    const Type *type =
-        checker.types.number(kUnsigned[llvm::Log2_32(checker.target.maskBits / 8)], Variability::Varying);
+    const Type *type = checker.types.number(unsignedOfSize(checker.target.maskBits / 8), Variability::Varying);
     return checker.fold.unary(UnaryOp::Negate, checker.fold.convert(active, type), active->location);
 }
 
@@ -87,8 +85,12 @@ const Expr *Checker::checkName(const syntax::Name &name) {
     const Binding *binding = names.lookup(name.text, &Binding::isValue);
     if (binding && !name.hasTemplateArguments) {
         index.addValue({name.text, name.location}, *binding);
-        if (binding->variable)
-            return variableRef(*binding->variable, name.location);
+        if (const Variable *variable = binding->variable) {
+            if (variable->isFromLibrary && !names.isInLibrary() &&
+                llvm::any_of(llvm::make_pointee_range(library.lookup(name.text)), isLibraryAddition))
+                useAddition(name.location, "'" + name.text + "'");
+            return variableRef(*variable, name.location);
+        }
         if (binding->constant) {
             const auto *known = dyn_cast<Constant>(binding->constant);
             return known ? fold.constant(known->type, known->lanes, name.location) : invalid();

@@ -41,7 +41,7 @@ const Type *generalType(TypeTable &types, const Type *a, const Type *b) {
         return shapedBy(types, Scalar::BFloat16, a, b);
     auto computedAs = [](const Type *type, const Type *other) {
         if (type->kind == Type::Enum && other->kind != Type::Enum)
-            return isFloating(other->scalar) ? other->scalar : Scalar::Int32;
+            return isFloating(other->scalar) ? other->scalar : promotedScalar(type);
         return type->scalar;
     };
     Scalar scalar = std::max(computedAs(a, b), computedAs(b, a));
@@ -129,8 +129,8 @@ void checkConstantRightOperand(Checker &checker, BinaryOp op, const Type *type, 
 /// The type in which a binary operator works on numbers.
 const Type *operationType(TypeTable &types, BinaryOp op, const Type *left, const Type *right) {
     if (isShift(op) && !(left->enumDecl && left->enumDecl == right->enumDecl))
-        return forArithmetic(types,
-                             shapedBy(types, left->kind == Type::Enum ? Scalar::Int32 : left->scalar, left, right));
+        return forArithmetic(
+            types, shapedBy(types, left->kind == Type::Enum ? promotedScalar(left) : left->scalar, left, right));
     const Type *type = generalType(types, left, right);
     bool keepsBools = isBitwise(op) || op == BinaryOp::Equal || op == BinaryOp::NotEqual;
     return type->scalar == Scalar::Bool && keepsBools ? type : forArithmetic(types, type);
@@ -210,7 +210,7 @@ const Expr *Checker::asIndex(const Expr *index) {
     const Type *type = index->type;
     return type->kind == Type::Number && isIntegral(type) && !type->isBool()
                ? index
-               : convertKeepingVariability(index, Scalar::Int32);
+               : convertKeepingVariability(index, type->enumDecl ? promotedScalar(type) : Scalar::Int32);
 }
 
 const Expr *Checker::pointerAdd(const Expr *pointer, const Expr *index, bool subtracts, SourceLocation location) {

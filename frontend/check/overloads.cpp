@@ -134,10 +134,9 @@ std::optional<Match> tryMatch(Checker &checker, Callee &callee, ArrayRef<Argumen
 /// does in any case if ISPC's library has no function of that name.
 bool isHidden(Checker &checker, const Candidates &candidates, const syntax::Declaration &declaration,
               const Type *type) {
-    auto isFallback = [](const syntax::Attribute &attribute) { return attribute.name.text == "fallback"; };
-    return llvm::any_of(declaration.specifiers.attributes, isFallback) ||
-           llvm::any_of(candidates.sets.front()->functions,
-                        [&](const Callee *own) { return haveSameParameters(checker.types, own->type, type); });
+    return isLibraryAddition(declaration) || llvm::any_of(candidates.sets.front()->functions, [&](const Callee *own) {
+               return haveSameParameters(checker.types, own->type, type);
+           });
 }
 
 /// The candidates that have a signature for these arguments.
@@ -164,7 +163,8 @@ llvm::SmallVector<Callee *, 32> gather(Checker &checker, const Candidates &candi
 std::size_t specificity(const Callee &callee) {
     std::size_t count = 0;
     for (const syntax::Parameter *parameter : parametersOf(callee.origin->declaration->declarators.front()))
-        count += parameter->declarator.derivations.size() + (parameter->specifiers.base.vectorLength != nullptr);
+        count += parameter->declarator.derivations.size() + (parameter->specifiers.base.vectorLength != nullptr) +
+                 (parameter->specifiers.base.kind == syntax::BaseType::Instance);
     return count;
 }
 
@@ -193,6 +193,8 @@ std::string describeArguments(Checker &checker, ArrayRef<Argument> arguments) {
     auto describe = [&](const Argument &argument) {
         if (const Candidates *overloaded = checker.overloadedName(argument.expr))
             return "function " + overloaded->name.str();
+        if (checker.untypedList(argument.expr))
+            return std::string("a list in braces");
         return checker.types
             .withConst(checker.valueType(argument.expr), isa<Place>(argument.expr) && isConstArgument(argument.expr))
             ->str();

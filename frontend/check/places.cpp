@@ -1,5 +1,6 @@
 // Expressions that name objects: variables, elements, members and what pointers point to.
 #include "frontend/check/checker.h"
+#include "frontend/check/launched_body.h"
 #include "frontend/check/spelling.h"
 
 namespace weft::checking {
@@ -14,6 +15,7 @@ WEFT_DIAGNOSTIC(NotIndexable, Error, "only an array, a pointer or a short vector
 WEFT_DIAGNOSTIC(HasNoMembers, Error, "a '{0}' has no members{1}", const Type *, StringRef);
 WEFT_DIAGNOSTIC(UnknownMember, Error, "'{0}' has no member '{1}'{2}", const Type *, StringRef, std::string);
 WEFT_DIAGNOSTIC(NoAddress, Error, "this is a temporary value, which has no address");
+WEFT_DIAGNOSTIC(AddressOfBitField, Error, "a bit-field has no address");
 
 /// A part of an `soa` struct that is one value is an ordinary uniform one.
 const Type *asStored(TypeTable &types, const Type *type) {
@@ -40,13 +42,26 @@ bool indexesSoaLanes(const Expr *array) {
     return !member || !member->base->type->isSoa();
 }
 
-const Expr *vectorMember(Checker &checker, const Expr *vector, const syntax::Member &written) {
+const Expr *vectorMember(Checker &checker, const Expr *vector, const syntax::Member &written, bool isTarget) {
     llvm::SmallVector<unsigned, 4> elements;
     for (char letter : written.name) {
-        std::size_t position = StringRef("xyzwrgbauv").find(letter);
-        if (position == StringRef::npos || position % 4 >= vector->type->count)
+        const std::optional<unsigned> element = elementNamed(letter, vector->type);
+        if (!element)
             return checker.fail(written.location, UnknownMember, vector->type, written.name, "");
-        elements.push_back(position % 4);
+        elements.push_back(*element);
+    }
+    if (const auto *outer = dyn_cast<Elements>(vector)) {
+        for (unsigned &element : elements)
+            element = outer->elements[element];
+        vector = outer->base;
+    }
+    if (const auto *place = dyn_cast<Place>(vector); place && isTarget && elements.size() > 1) {
+        auto *target =
+            checker.make<Elements>(written.location, checker.types.vectorOf(place->type->element, elements.size()));
+        target->base = place;
+        target->elements = std::move(elements);
+        target->hasVaryingAddress = place->hasVaryingAddress;
+        return target;
     }
     if (elements.size() == 1)
         return elementOf(checker, checker.asPlace(vector),
@@ -62,30 +77,24 @@ const Expr *vectorMember(Checker &checker, const Expr *vector, const syntax::Mem
     return swizzle;
 }
 
+const Expr *memberOf(Checker &checker, const Place *base, unsigned field, SourceLocation location) {
+    TypeTable &types = checker.types;
+    const bool hasLaneCopies = types.hasLaneCopies(base->type);
+    const Type *whole = hasLaneCopies ? types.withVariability(base->type, Variability::Uniform) : base->type;
+    auto *member = checker.make<Member>(location, asStored(types, types.fieldType(whole, field)));
+    member->base = base;
+    member->field = field;
+    member->hasVaryingAddress = base->hasVaryingAddress || hasLaneCopies;
+    return member;
+}
+
 const Expr *structMember(Checker &checker, const Expr *object, const syntax::Member &written) {
-    if (!isComplete(object->type) && !checker.requireObjectType(object->type, written.location))
-        return checker.invalid();
-    const std::vector<Field> &fields = object->type->structDecl->fields;
-    auto found = llvm::find_if(fields, [&](const Field &field) { return field.name == written.name; });
-    if (found == fields.end()) {
-        if (checker.names.wasSkipped(written.name))
-            return checker.invalid();
-        Spelling spelling(written.name);
-        for (const Field &field : fields)
-            spelling.consider(field.name);
-        return checker.fail(spelling.caret(written.location), UnknownMember, object->type, written.name,
-                            spelling.advice());
-    }
-    if (isError(found->type))
-        return checker.invalid();
-    unsigned index = found - fields.begin();
-    auto *member =
-        checker.make<Member>(written.location, asStored(checker.types, checker.types.fieldType(object->type, index)));
-    member->base = checker.asPlace(object);
-    member->field = index;
-    checker.index.add(Occurrence::Member, {written.name, written.location}, found->location, member->type);
-    member->hasVaryingAddress = member->base->hasVaryingAddress;
-    return checker.throughReference(member);
+    const auto *place = dyn_cast<Place>(object);
+    const Type *type = place && place->hasVaryingAddress ? checker.valueType(place) : object->type;
+    const auto path = checker.findMemberPath(type, {written.name, written.location});
+    for (const unsigned field : path)
+        object = memberOf(checker, checker.asPlace(object), field, written.location);
+    return path.empty() || isError(object) ? checker.invalid() : checker.throughReference(object);
 }
 
 const Expr *follow(Checker &checker, const Expr *pointer, SourceLocation location) {
@@ -97,11 +106,29 @@ const Expr *follow(Checker &checker, const Expr *pointer, SourceLocation locatio
 
 } // namespace
 
+llvm::SmallVector<unsigned, 2> Checker::findMemberPath(const Type *type, const syntax::Identifier &name) {
+    if (!isComplete(type) && !requireObjectType(type, name.location))
+        return {};
+    llvm::SmallVector<unsigned, 2> path = pathToMember(*type->structDecl, name.text);
+    if (path.empty() && !names.wasSkipped(name.text)) {
+        Spelling spelling(name.text);
+        visitNamedMembers(*type->structDecl, [&](const Field &field) { spelling.consider(field.name); });
+        report(spelling.caret(name.location), UnknownMember, type, name.text, spelling.advice());
+    } else if (!path.empty() && index.isOn()) {
+        for (const unsigned field : ArrayRef(path).drop_back())
+            type = types.fieldType(type, field);
+        index.add(Occurrence::Member, name, type->structDecl->fields[path.back()].location,
+                  types.fieldType(type, path.back()));
+    }
+    return path;
+}
+
 const Expr *Checker::variableRef(const Variable &variable, SourceLocation location) {
-    if (isError(variable.type))
+    const Variable *seen = body && body->launched ? body->launched->reach(variable, location) : &variable;
+    if (!seen || isError(seen->type))
         return invalid();
-    auto *reference = make<VariableRef>(location, variable.type);
-    reference->variable = &variable;
+    auto *reference = make<VariableRef>(location, seen->type);
+    reference->variable = seen;
     return throughReference(reference);
 }
 
@@ -154,8 +181,9 @@ const Expr *Checker::checkIndex(const syntax::Index &written) {
     return dereference(pointerAdd(value(base), index, false, written.location), written.location);
 }
 
-const Expr *Checker::checkMember(const syntax::Member &written) {
-    const Expr *object = checkExpr(*written.base);
+const Expr *Checker::checkMember(const syntax::Member &written, bool isTarget) {
+    const auto *outer = dyn_cast<syntax::Member>(written.base);
+    const Expr *object = outer ? checkMember(*outer, isTarget) : checkExpr(*written.base);
     if (written.isArrow && !isError(object)) {
         if (object->type->kind != Type::Pointer && object->type->kind != Type::Array)
             return fail({written.location, written.base->range}, NotAPointer, "->", object->type);
@@ -167,7 +195,7 @@ const Expr *Checker::checkMember(const syntax::Member &written) {
     if (object->type->kind == Type::Struct)
         return structMember(*this, object, written);
     if (object->type->kind == Type::Vector)
-        return vectorMember(*this, object, written);
+        return vectorMember(*this, object, written, isTarget);
     return fail({written.location, written.base->range}, HasNoMembers, object->type,
                 !written.isArrow && isPointerTo(object->type, Type::Struct) ? "; did you mean '->'?" : "");
 }
@@ -182,11 +210,15 @@ const Expr *Checker::checkAddressOf(const syntax::Unary &unary) {
         return addressOf(asPlace(operand), types.pointerTo(types.withConst(operand->type, true), Variability::Uniform));
     if (!place || isa<Temporary>(wholeObject(*place)))
         return fail({unary.location, unary.operand->range}, NoAddress);
+    if (bitFieldOf(place))
+        return fail({unary.location, unary.operand->range}, AddressOfBitField);
     return addressOf(
         place, types.pointerTo(place->type, place->hasVaryingAddress ? Variability::Varying : Variability::Uniform));
 }
 
 const Expr *Checker::addressOf(const Place *place, const Type *type) {
+    if (body && body->launched && !(type->kind == Type::Reference && type->element->isConst))
+        place = body->launched->originalOf(place);
     if (body)
         body->unset.write(*place);
     auto *address = make<AddressOf>(place->location, type);

@@ -1,4 +1,5 @@
-// Structs and enums.
+// The names of structs, unions and enums, and the values of enumerators.
+#include "frontend/check/arithmetic.h"
 #include "frontend/check/checker.h"
 
 namespace weft::checking {
@@ -6,87 +7,46 @@ namespace weft::checking {
 namespace {
 
 WEFT_DIAGNOSTIC(WrongKindOfTag, Error, "'{0}' is not {1}", StringRef, StringRef);
-WEFT_DIAGNOSTIC(UnsizedMember, Error, "only the last member of a struct can be an array of unknown length");
-WEFT_DIAGNOSTIC(PackedMatrix, Error, "member '{0}' cannot be packed, because a matrix must be aligned", StringRef);
+WEFT_DIAGNOSTIC(UnderlyingType, Error, "the underlying type of an enum must be an integer, not '{0}'", const Type *);
+WEFT_DIAGNOSTIC(EnumeratorOutOfRange, Error, "the value of '{0}' does not fit in {1}", StringRef, StringRef);
 
-/// Adds a member to the complexity of its struct. False if that goes past the limits, which is reported.
-bool addComplexity(Checker &checker, const StructDecl &record, const Type *member, SourceLocation location) {
-    Complexity added = checker.structComplexities.lookup(innermostElement(member)->structDecl);
-    for (; member->kind == Type::Array; member = member->element)
-        ++added.depth;
-    Complexity &total = checker.structComplexities[&record];
-    Complexity grown{std::max(total.depth, added.depth + 1), total.parts + added.parts + 1};
-    bool isManageable = checker.requireManageable(grown, location);
-    // Counting starts afresh after an error, so that the structs around this one are not refused as well.
-    total = isManageable ? grown : Complexity{};
-    return isManageable;
+StringRef describe(const syntax::StructSpecifier &specifier) {
+    return specifier.isUnion ? "a union" : "a struct";
 }
 
-bool holdsMatrix(const Type *type) {
-    type = innermostElement(type);
-    return type->kind == Type::Matrix ||
-           (type->kind == Type::Struct &&
-            llvm::any_of(type->structDecl->fields, [](const Field &field) { return holdsMatrix(field.type); }));
-}
-
-void addField(Checker &checker, StructDecl &record, const Type *type, const syntax::Identifier &name, bool isPacked) {
-    if (!record.fields.empty() && record.fields.back().type->kind == Type::Array &&
-        record.fields.back().type->count == 0)
-        checker.report(record.fields.back().location, UnsizedMember);
-    bool isUnsized = type->kind == Type::Array && type->count == 0;
-    if (!checker.requireObjectType(isUnsized ? type->element : type, name.location) ||
-        !addComplexity(checker, record, type, name.location))
-        type = checker.types.error();
-    if (isPacked && holdsMatrix(type))
-        checker.report(name.location, PackedMatrix, name.text);
-    record.fields.push_back({name.text.str(), type, name.location, isPacked});
-    checker.index.addDeclaration(Occurrence::Member, name, name.location, type);
-}
-
-void defineMembers(Checker &checker, StructDecl &record, const syntax::StructSpecifier &specifier) {
-    const Attributes attributes = checker.checkAttributes(specifier.attributes, Declared::Struct, nullptr);
-    llvm::DenseMap<StringRef, SourceLocation> seen;
-    for (const syntax::Declaration *member : specifier.members) {
-        if (member->kind == syntax::Declaration::Broken) {
-            record.fields.push_back({.type = checker.types.error(), .location = member->location});
-            continue;
-        }
-        const Type *base = checker.specifiedType(member->specifiers);
-        for (const syntax::Declarator &declarator : member->declarators) {
-            const Type *type = checker.derivedType(base, member->specifiers, declarator.derivations);
-            const bool isPacked = checker.checkSpecifiers(member->specifiers, Declared::Member, type).isPacked;
-            if (auto [earlier, isNew] = seen.try_emplace(declarator.name.text, declarator.name.location); isNew)
-                addField(checker, record, type, declarator.name, isPacked || attributes.isPacked);
-            else
-                checker.reportRedefinition(declarator.name, earlier->second);
-        }
-    }
-    record.alignment = attributes.alignment;
-    record.isComplete = true;
-}
-
-StructDecl &newStruct(Checker &checker, const syntax::Identifier &name) {
-    return checker.program->structs.emplace_back(StructDecl{.name = name.text.str(), .location = name.location});
+StructDecl &newStruct(Checker &checker, const syntax::StructSpecifier &specifier) {
+    std::string name = specifier.name.text.str();
+    // Each instance of a template has its own form of a struct that is defined among its members.
+    if (const StructInstance *outer = checker.structTemplates.current();
+        outer && specifier.isDefinition && !name.empty())
+        name = outer->record->name + "_" + name;
+    return checker.program->structs.emplace_back(
+        StructDecl{.name = name, .isUnion = specifier.isUnion, .location = specifier.name.location});
 }
 
 SourceLocation locationOfTag(const Binding &binding) {
+    if (binding.structTemplate)
+        return binding.tagLocation;
     return binding.structTag ? binding.structTag->location : binding.enumTag->location;
 }
 
 /// The struct that a definition completes.
-StructDecl &structToDefine(Checker &checker, const syntax::Identifier &name) {
+StructDecl &structToDefine(Checker &checker, const syntax::StructSpecifier &specifier) {
+    const syntax::Identifier &name = specifier.name;
     if (name.text.empty())
-        return newStruct(checker, name);
+        return newStruct(checker, specifier);
     Binding &binding = checker.names.local(name.text);
     if (std::exchange(binding.isAwaitingDefinition, false)) {
+        if (binding.structTag->isUnion != specifier.isUnion)
+            checker.report(name.location, WrongKindOfTag, name.text, describe(specifier));
         binding.structTag->location = name.location;
         return *binding.structTag;
     }
-    if (binding.isTag()) {
+    if (binding.isTag() || binding.structTemplate) {
         checker.reportRedefinition(name, locationOfTag(binding));
-        return newStruct(checker, name);
+        return newStruct(checker, specifier);
     }
-    binding.structTag = &newStruct(checker, name);
+    binding.structTag = &newStruct(checker, specifier);
     binding.tagLocation = name.location;
     return *binding.structTag;
 }
@@ -108,18 +68,49 @@ const Type *findTagged(Checker &checker, const syntax::Identifier &name, Type::K
     return type;
 }
 
+Scalar underlyingScalar(Checker &checker, const syntax::TypeName &written) {
+    const Type *type = checker.resolveType(written);
+    checker.checkSpecifiers(written.specifiers, Declared::Type, type);
+    if (type->kind == Type::Number && isIntegral(type) && !type->isBool())
+        return type->scalar;
+    if (!isError(type))
+        checker.report(written.specifiers.location, UnderlyingType, type);
+    return Scalar::Int64;
+}
+
+/// The bits of an enumerator. Without an underlying type it may be an int32 or a uint32.
+std::uint64_t valueOf(Checker &checker, const EnumDecl &enumeration, const syntax::EnumeratorDefinition &definition) {
+    const Scalar scalar = enumeration.scalar;
+    const bool isFirst = enumeration.enumerators.empty();
+    const std::uint64_t last = isFirst ? 0 : enumeration.enumerators.back().value;
+    const std::uint64_t next = isFirst ? 0 : *computeBinary(BinaryOp::Add, scalar, last, 1);
+    if (!enumeration.hasUnderlyingType)
+        return definition.value
+                   ? llvm::Lo_32(checker.integerBetween(*definition.value, INT32_MIN, UINT32_MAX, "an enumerator")
+                                     .value_or(next))
+                   : next;
+    const Constant *given = definition.value ? checker.integralConstant(*definition.value, "an enumerator") : nullptr;
+    const auto isNegative = [](std::uint64_t bits, Scalar own) {
+        return isSignedInteger(own) && integerOf(bits, own) < 0;
+    };
+    const std::uint64_t value = given ? convertBits(given->lanes.front(), given->type->scalar, scalar) : next;
+    const bool fits = given ? fitsIn(*given, scalar) &&
+                                  isNegative(value, scalar) == isNegative(given->lanes.front(), given->type->scalar)
+                            : isFirst || definition.value || computeBinary(BinaryOp::Less, scalar, last, next) == 1;
+    if (!fits)
+        checker.report(definition.name.location, EnumeratorOutOfRange, definition.name.text, nameOf(scalar));
+    return value;
+}
+
 void defineEnumerators(Checker &checker, EnumDecl &enumeration, const Type *type,
                        ArrayRef<syntax::EnumeratorDefinition> definitions) {
-    std::uint32_t next = 0;
     for (const syntax::EnumeratorDefinition &definition : definitions) {
-        if (definition.value)
-            next = checker.integerBetween(*definition.value, INT32_MIN, UINT32_MAX, "an enumerator").value_or(next);
-        enumeration.enumerators.push_back({definition.name.text.str(), next, definition.name.location});
+        const std::uint64_t value = valueOf(checker, enumeration, definition);
+        enumeration.enumerators.push_back({definition.name.text.str(), value, definition.name.location});
         if (Binding *binding = checker.bindValue(definition.name)) {
-            binding->constant = checker.fold.constant(type, next, definition.name.location);
+            binding->constant = checker.fold.constant(type, value, definition.name.location);
             checker.index.addConstant(definition.name, binding->constant);
         }
-        ++next;
     }
 }
 
@@ -131,22 +122,27 @@ const Type *Checker::tagType(const Binding &binding) {
             {.kind = Type::Struct, .variability = Variability::Unbound, .structDecl = binding.structTag});
     return types.intern({.kind = Type::Enum,
                          .variability = Variability::Unbound,
-                         .scalar = Scalar::UInt32,
+                         .scalar = binding.enumTag->scalar,
                          .enumDecl = binding.enumTag});
 }
 
 const Type *Checker::structType(const syntax::StructSpecifier &specifier) {
     if (specifier.isDefinition) {
-        StructDecl &record = structToDefine(*this, specifier.name);
+        StructDecl &record = structToDefine(*this, specifier);
         index.addTag(specifier.name, tagType({.structTag = &record}));
-        defineMembers(*this, record, specifier);
+        defineMembers(record, specifier);
         return tagType({.structTag = &record});
     }
     checkAttributes(specifier.attributes, Declared::Type, nullptr);
-    if (const Type *known = findTagged(*this, specifier.name, Type::Struct))
+    if (const Type *known = findTagged(*this, specifier.name, Type::Struct)) {
+        if (!isError(known) && isUnion(known) != specifier.isUnion)
+            report(specifier.name.location, WrongKindOfTag, specifier.name.text, describe(specifier));
         return known;
+    }
+    if (names.outermostScope().names.lookup(specifier.name.text).structTemplate)
+        return fail(specifier.name.location, WrongKindOfTag, specifier.name.text, "a type without its arguments")->type;
     Binding &binding = names.outermostScope().names[specifier.name.text];
-    binding.structTag = &newStruct(*this, specifier.name);
+    binding.structTag = &newStruct(*this, specifier);
     binding.isAwaitingDefinition = true;
     binding.tagLocation = specifier.name.location;
     index.addDeclaration(Occurrence::Type, specifier.name, binding.tagLocation, tagType(binding));
@@ -162,9 +158,12 @@ const Type *Checker::enumType(const syntax::EnumSpecifier &specifier) {
         return types.error();
     }
     EnumDecl &enumeration = program->enums.emplace_back(EnumDecl{.name = name.text.str(), .location = name.location});
+    enumeration.hasUnderlyingType = specifier.underlying != nullptr;
+    if (specifier.underlying)
+        enumeration.scalar = underlyingScalar(*this, *specifier.underlying);
     if (!name.text.empty()) {
         Binding &binding = names.local(name.text);
-        if (binding.isTag()) {
+        if (binding.isTag() || binding.structTemplate) {
             reportRedefinition(name, locationOfTag(binding));
         } else {
             binding.enumTag = &enumeration;

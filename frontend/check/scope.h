@@ -14,12 +14,16 @@ namespace weft::checking {
 using clang::SourceLocation;
 
 struct Scope;
+struct StructTemplate;
 struct Template;
 
 /// A type, or a constant and its type.
 struct TemplateArgument {
     const Type *type = nullptr;
     std::optional<std::uint64_t> value;
+    /// Whether the type was deduced from an instance such as `Stack<uniform int>`, so that its variability is part of
+    /// the instances that it names in turn.
+    bool isPinned = false;
 
     auto operator<=>(const TemplateArgument &) const = default;
 };
@@ -62,6 +66,8 @@ struct Template {
     const syntax::Declaration *declaration = nullptr;
     Scope *scope = nullptr;
     SourceLocation firstDeclared;
+    /// The first declaration that has default arguments for the template's parameters, or null.
+    const syntax::Declaration *withDefaults = nullptr;
     /// Whether each parameter ranges over a set of types, so that its instances are ordinary overloads.
     bool isExpanded = false;
     /// Null for arguments that give no valid signature.
@@ -88,11 +94,14 @@ struct Binding {
     const Type *alias = nullptr;
     unsigned aliasAlignment = 0;
     SourceLocation aliasLocation;
+    /// Whether the alias gives its variability to the struct, when it is the argument of a struct template.
+    bool isLoose = false;
+    StructTemplate *structTemplate = nullptr;
     StructDecl *structTag = nullptr;
     /// Whether the struct's definition has yet to begin.
     bool isAwaitingDefinition = false;
     const EnumDecl *enumTag = nullptr;
-    /// Where the struct or the enum was first named.
+    /// Where the struct, the enum or the struct template was first named.
     SourceLocation tagLocation;
     const TypeSet *typeSet = nullptr;
 
@@ -101,7 +110,7 @@ struct Binding {
 
     bool isValue() const { return variable || constant || overloads; }
     bool isTag() const { return structTag || enumTag; }
-    bool isType() const { return alias || isTag() || typeSet; }
+    bool isType() const { return alias || isTag() || structTemplate || typeSet; }
 };
 
 struct Scope {

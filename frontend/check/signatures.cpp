@@ -75,6 +75,7 @@ void Checker::checkSignature(const syntax::Specifiers &specifiers, const syntax:
     Specifier unmangled{attributes.isUnmangled, "unmangled"};
     exclude({specifiers.isInline, "inline"}, {specifiers.isNoinline, "noinline"});
 
+    exclude({specifiers.isConstexpr, "constexpr"}, task);
     exclude(exported, task);
     exclude(exported, unmangled);
     exclude(exported, externC);

@@ -1,6 +1,7 @@
 // Statements.
 #include "frontend/check/arithmetic.h"
 #include "frontend/check/checker.h"
+#include "frontend/check/launched_body.h"
 #include "frontend/check/matrix_values.h"
 
 namespace weft::checking {
@@ -21,6 +22,7 @@ WEFT_DIAGNOSTIC(ForeachIndexType, Error, "the index of a foreach loop is a varyi
 WEFT_DIAGNOSTIC(ForeachBoundTooWide, Error,
                 "the bound {0} does not fit in the 32-bit index '{1}'; write 'foreach (int64 {1} = ...)'", std::int64_t,
                 StringRef);
+WEFT_DIAGNOSTIC(LabelInConstantBranch, Error, "a branch of 'if constexpr' cannot have a label that leads into it");
 WEFT_DIAGNOSTIC(DeleteOfNonPointer, Error, "'delete' needs a pointer, not a '{0}'", const Type *);
 
 class StatementChecker {
@@ -137,6 +139,7 @@ private:
     }
 
     const Stmt *foreachBody(Jumps::Construct construct, const syntax::Stmt &owner, const syntax::Stmt &body) {
+        checker.body->isHeavy |= construct == Jumps::SerialForeach;
         unset.enterLoop();
         const Stmt *result = region(construct, true, owner, body);
         unset.leaveLoop();
@@ -151,7 +154,29 @@ private:
         return result;
     }
 
+    /// As in C++, the other branch is checked too unless it is in a template.
+    const Stmt *constantBranch(const syntax::If &written) {
+        const std::optional<bool> holds = checker.constantCondition(*written.condition, "if constexpr");
+        const Callee *user = checker.user;
+        const bool isInTemplate = user && user->origin && !user->isSpecialization;
+        const auto arm = [&](const syntax::Stmt *each, bool which) {
+            return each && (!isInTemplate || holds == which) ? substatement(*each) : group(written);
+        };
+        const std::size_t entrances = jumps.entranceCount();
+        auto *result = make<If>(written);
+        result->whenTrue = arm(written.whenTrue, true);
+        result->whenFalse = arm(written.whenFalse, false);
+        if (jumps.entranceCount() != entrances)
+            checker.report(written.location, LabelInConstantBranch);
+        if (holds)
+            return *holds ? result->whenTrue : result->whenFalse;
+        result->condition = checker.invalid();
+        return result;
+    }
+
     const Stmt *branch(const syntax::If &written) {
+        if (written.form == syntax::If::Constexpr)
+            return constantBranch(written);
         const Expr *test = condition(*written.condition);
         // The library's code for other types and targets need not make sense for this one.
         if (const auto *known = dyn_cast<Constant>(test);
@@ -161,7 +186,7 @@ private:
         }
         auto *result = make<If>(written);
         result->condition = test;
-        result->isCoherent = written.isCoherent;
+        result->isCoherent = written.form == syntax::If::Coherent;
         jumps.enter(Jumps::Branch, test->type->isVarying(), written.location);
         result->whenTrue = substatement(*written.whenTrue);
         result->whenFalse = written.whenFalse ? substatement(*written.whenFalse) : nullptr;
@@ -207,6 +232,7 @@ private:
         NestedScope scope(checker, endOf(*written.body));
         const Stmt *init = written.init ? statement(*written.init) : nullptr;
         auto *result = make<Loop>(written);
+        checker.body->isHeavy = true;
         result->testsFirst = written.testsFirst;
         result->unrolling = unrolling(written.unroll);
 
@@ -262,12 +288,23 @@ private:
             result->dimensions.push_back({.begin = foreachBound(*dimension.begin, index, dimension.index.text),
                                           .end = foreachBound(*dimension.end, index, dimension.index.text)});
         }
+        checker.body->isHeavy = true;
+        if (!written.isLaunched)
+            return foreachLoop(*result, written, indexTypes);
 
+        jumps.enter(Jumps::Foreach, true, written.location);
+        jumps.leave();
+        LaunchedBody launched(checker, *result, indexTypes);
+        StatementChecker(checker).foreachLoop(*result, written, indexTypes);
+        return launched.finish();
+    }
+
+    const Stmt *foreachLoop(Foreach &loop, const syntax::Foreach &written, ArrayRef<const Type *> indexTypes) {
         NestedScope scope(checker, endOf(*written.body));
-        for (auto [dimension, named, type] : llvm::zip_equal(result->dimensions, written.dimensions, indexTypes))
+        for (auto [dimension, named, type] : llvm::zip_equal(loop.dimensions, written.dimensions, indexTypes))
             dimension.index = checker.declareAutomatic(named.index, type);
-        result->body = foreachBody(Jumps::Foreach, written, *written.body);
-        return result;
+        loop.body = foreachBody(Jumps::Foreach, written, *written.body);
+        return &loop;
     }
 
     const Stmt *foreachActive(const syntax::ForeachActive &written) {
@@ -318,7 +355,7 @@ private:
         const Function &function = checker.body->function;
         const Type *type = function.type->element;
         if (!written.value) {
-            if (type->kind != Type::Void)
+            if (type->kind != Type::Void && !isError(type))
                 checker.report(written.location, ReturnWithoutValue, function.name, type);
             return result;
         }

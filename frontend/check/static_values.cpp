@@ -15,6 +15,9 @@ const Expr *partOf(Folder &fold, const Expr *whole, std::uint64_t index, const T
     const auto *list = llvm::dyn_cast_if_present<InitList>(whole);
     if (!list)
         return nullptr;
+    // Another member of a union has to be read from its bytes.
+    if (isUnion(list->type) && !list->elements.empty())
+        return index == list->unionMember ? list->elements.front() : nullptr;
     if (index < list->elements.size())
         return list->elements[index];
     return fold.zero(type, list->location);
@@ -49,8 +52,9 @@ public:
 
 private:
     const Expr *listOf(const Type *type, SourceLocation location, std::uint64_t count,
-                       llvm::function_ref<const Expr *(std::uint64_t)> elementAt) {
+                       llvm::function_ref<const Expr *(std::uint64_t)> elementAt, unsigned unionMember = 0) {
         auto *list = fold.make<InitList>(location, type);
+        list->unionMember = unionMember;
         for (std::uint64_t index = 0; index < count; ++index)
             if (!list->elements.emplace_back(elementAt(index)))
                 return nullptr;
@@ -58,13 +62,14 @@ private:
     }
 
     const Expr *ofList(const InitList &list) {
-        return listOf(list.type, list.location, list.elements.size(),
-                      [&](std::uint64_t index) { return of(list.elements[index]); });
+        return listOf(
+            list.type, list.location, list.elements.size(),
+            [&](std::uint64_t index) { return of(list.elements[index]); }, list.unionMember);
     }
 
     static bool isFixed(const Place *place) {
         if (const auto *member = dyn_cast<Member>(place))
-            return isFixed(member->base);
+            return !place->hasVaryingAddress && isFixed(member->base);
         if (const auto *element = dyn_cast<Index>(place))
             return !place->hasVaryingAddress && isa<Constant>(element->index) && isFixed(element->base);
         const auto *reference = dyn_cast<VariableRef>(place);
@@ -96,10 +101,12 @@ private:
             bool holdsAddress = to->kind == Type::Pointer || (isIntegral(to) && bytesOf(to->scalar) == 8);
             return result && (holdsAddress || isa<Constant>(result)) ? result : nullptr;
         }
-        return listOf(to, operand->location, list ? list->elements.size() : to->count, [&](std::uint64_t index) {
+        const unsigned first = list ? list->unionMember : 0;
+        const auto elementAt = [&](std::uint64_t index) {
             return converted(to->kind == Type::Vector && operand->type->isSimple() ? operand : list->elements[index],
-                             to->kind == Type::Struct ? fold.types.fieldType(to, index) : to->element);
-        });
+                             to->kind == Type::Struct ? fold.types.fieldType(to, first + index) : to->element);
+        };
+        return listOf(to, operand->location, list ? list->elements.size() : to->count, elementAt, first);
     }
 
     const Expr *ofVectorOperation(const Expr *expr) {

@@ -1,10 +1,7 @@
 // Function templates: their declarations, instances and specializations, and the library's sets of types.
 //
 // A template is kept as syntax. An instance is that syntax checked in a scope that binds the template's parameters.
-#include "frontend/check/arithmetic.h"
-#include "frontend/check/checker.h"
-
-#include <llvm/ADT/StringExtras.h>
+#include "frontend/check/template_parameters.h"
 
 namespace weft::checking {
 
@@ -12,10 +9,15 @@ namespace {
 
 /// How many of the innermost instantiations a message lists before it skips to the outermost.
 constexpr unsigned kNotedInstantiations = 4;
+constexpr unsigned kDeepestInstantiation = 256;
+constexpr unsigned kMostInstances = 50'000;
 
 WEFT_DIAGNOSTIC(SpecifierOnTemplate, Error, "a template cannot be '{0}'", StringRef);
-WEFT_DIAGNOSTIC(TemplateParameterType, Error, "a template's value must be a uniform integer, bool or enum, not '{0}'",
-                const Type *);
+WEFT_DIAGNOSTIC(InstantiationTooDeep, Error, "instantiating '{0}' nests templates more than {1} deep", StringRef,
+                unsigned);
+WEFT_DIAGNOSTIC(TooManyInstances, Error, "instantiating '{0}' goes past the limit of {1} instances of templates",
+                StringRef, unsigned);
+WEFT_DIAGNOSTIC(TaskTemplateReturnsValue, Error, "a template of a task must return 'void'");
 WEFT_DIAGNOSTIC(NoMatchingTemplate, Error, "no template called '{0}' has this signature for these arguments",
                 StringRef);
 WEFT_DIAGNOSTIC(SpecializationAfterUse, Error, "'{0}' is specialized after it was first used", std::string);
@@ -31,56 +33,13 @@ const Type *signatureOf(Checker &checker, const syntax::Declaration &declaration
                                declaration.declarators.front().derivations);
 }
 
-const Type *valueParameterType(Checker &checker, const syntax::TemplateParameter &parameter) {
-    return checker.unqualified(checker.bindVariability(checker.resolveType(*parameter.type), Variability::Uniform));
-}
-
-bool isInSet(TypeTable &types, const Type *type, const TypeSet &set, Variability variability) {
-    const Type *unbound = types.withVariability(types.withConst(type, false), Variability::Unbound);
-    return (variability == Variability::Unbound || variability == type->variability) &&
-           llvm::is_contained(set, unbound);
-}
-
-void bindType(Checker &checker, const syntax::Identifier &name, const Type *type) {
-    Binding &binding = checker.names.local(name.text);
-    binding.alias = type;
-    binding.aliasLocation = name.location;
-    checker.index.addDeclaration(Occurrence::Type, name, name.location, type);
-}
-
-void bindConstant(Checker &checker, const syntax::Identifier &name, const Expr *value) {
-    Binding &binding = checker.names.local(name.text);
-    binding.constant = value;
-    binding.location = name.location;
-    checker.index.addConstant(name, value);
-}
-
-/// Binds a parameter in the current scope, converting a value to the parameter's type. False if they do not suit.
-bool bindParameter(Checker &checker, const syntax::TemplateParameter &parameter, TemplateArgument &argument) {
-    const TypeSet *set = checker.typeSetOf(parameter);
-    bool takesValue = parameter.type && !set;
-    if (takesValue != argument.value.has_value() ||
-        (set && !isInSet(checker.types, argument.type, *set, parameter.type->specifiers.qualifiers.variability)))
-        return false;
-    if (!takesValue) {
-        bindType(checker, parameter.name, argument.type);
-        return true;
-    }
-    const Type *type = valueParameterType(checker, parameter);
-    if (!isIntegral(type) || (type->enumDecl && type->enumDecl != argument.type->enumDecl))
-        return false;
-    argument = {type, convertBits(*argument.value, argument.type->scalar, type->scalar)};
-    bindConstant(checker, parameter.name, checker.fold.constant(type, *argument.value, {}));
-    return true;
-}
-
 /// Binds the parameters of `declaration` in `scope`, and returns its function type there or the error type.
 const Type *substitute(Checker &checker, const syntax::Declaration &declaration, TemplateArguments &arguments,
                        Scope &scope) {
     OtherScope inside(checker, &scope);
     llvm::SaveAndRestore trying(checker.mode, Mode::Trying);
     for (auto [parameter, argument] : llvm::zip_equal(declaration.templateParameters, arguments))
-        if (!bindParameter(checker, parameter, argument))
+        if (!bindParameter(checker, declaration, parameter, argument))
             return checker.types.error();
     return signatureOf(checker, declaration);
 }
@@ -113,6 +72,7 @@ bool declareSameTemplate(Checker &checker, const syntax::Declaration &a, const s
 }
 
 void redeclareTemplate(Checker &checker, Template &pattern, const syntax::Declaration &declaration) {
+    noteDefaultArguments(pattern.withDefaults, declaration);
     if (!declaration.body)
         return;
     if (pattern.declaration->body)
@@ -129,7 +89,6 @@ void redeclareTemplate(Checker &checker, Template &pattern, const syntax::Declar
 
 bool checkTemplateSpecifiers(Checker &checker, const syntax::Specifiers &specifiers) {
     StringRef wrong = specifiers.isExport                                 ? "export"
-                      : specifiers.isTask                                 ? "task"
                       : specifiers.isRegcall                              ? "__regcall"
                       : specifiers.isVectorcall                           ? "__vectorcall"
                       : specifiers.storage == syntax::Specifiers::Typedef ? "typedef"
@@ -144,23 +103,14 @@ bool checkTemplateSpecifiers(Checker &checker, const syntax::Specifiers &specifi
 bool checkTemplateHead(Checker &checker, const syntax::Declaration &declaration) {
     NestedScope parameters(checker, declaration.body ? declaration.body->end : declaration.location);
     bool isValid = checkTemplateSpecifiers(checker, declaration.specifiers);
-    llvm::SmallDenseMap<StringRef, SourceLocation> seen;
-    for (const syntax::TemplateParameter &parameter : declaration.templateParameters) {
-        if (auto [earlier, isNew] = seen.try_emplace(parameter.name.text, parameter.name.location); !isNew)
-            checker.reportRedefinition(parameter.name, earlier->second);
-        if (!parameter.type) {
-            bindType(checker, parameter.name, checker.types.error());
-            continue;
-        }
-        const Type *type = valueParameterType(checker, parameter);
-        if (!isError(type) && !(isIntegral(type) && type->isUniform())) {
-            checker.report(parameter.name.location, TemplateParameterType, type);
-            isValid = false;
-        }
-        bindConstant(checker, parameter.name, checker.invalid());
-    }
+    isValid &= checkTemplateParameters(checker, declaration);
     // With its parameters standing for errors, only the mistakes that do not depend on them are reported.
-    checker.specifiedType(declaration.specifiers);
+    const Type *result = checker.specifiedType(declaration.specifiers);
+    if (declaration.specifiers.isTask &&
+        (result->kind != Type::Void || declaration.declarators.front().derivations.size() != 1)) {
+        checker.report(declaration.declarators.front().name.location, TaskTemplateReturnsValue);
+        isValid = false;
+    }
     for (const syntax::Parameter *parameter : parametersOf(declaration.declarators.front()))
         checker.specifiedType(parameter->specifiers);
     checker.sketchFunction(declaration);
@@ -214,6 +164,7 @@ void specialize(Checker &checker, Callee &instance, const syntax::Declaration &d
 
     Type specialized = *type;
     specialized.isUnmasked = instance.type->isUnmasked;
+    specialized.isTask = instance.type->isTask;
     instance.type = checker.types.intern(specialized);
     instance.isSpecialization = true;
     instance.declaration = &declaration;
@@ -227,10 +178,6 @@ void specialize(Checker &checker, Callee &instance, const syntax::Declaration &d
         instance.function->type = instance.type;
         checker.define(instance, declaration, declarator);
     }
-}
-
-std::string spell(const TemplateArgument &argument) {
-    return argument.value ? std::to_string(integerOf(*argument.value, argument.type->scalar)) : argument.type->str();
 }
 
 } // namespace
@@ -269,6 +216,7 @@ void Checker::declareTemplate(const syntax::Declaration &declaration) {
     }
     Template &pattern = templates.emplace_back(
         Template{.declaration = &declaration, .scope = names.scope, .firstDeclared = declarator.name.location});
+    noteDefaultArguments(pattern.withDefaults, declaration);
     index.addTemplate(declarator, pattern);
     pattern.isExpanded =
         llvm::all_of(declaration.templateParameters, [&](const auto &each) { return typeSetOf(each) != nullptr; });
@@ -298,6 +246,8 @@ void Checker::declareInstance(const syntax::Declaration &declaration) {
     const syntax::Specifiers &primary = instance->origin->declaration->specifiers;
     if (specifiers.isUnmasked && !primary.isUnmasked)
         report(specifiers.location, SpecifierNotOnPrimary, "unmasked");
+    if (specifiers.isTask && !primary.isTask)
+        report(specifiers.location, SpecifierNotOnPrimary, "task");
     if (specifiers.storage != syntax::Specifiers::None && specifiers.storage != primary.storage)
         report(specifiers.location, SpecifierNotOnPrimary,
                specifiers.storage == syntax::Specifiers::Static ? "static" : "extern");
@@ -312,17 +262,23 @@ void Checker::declareInstance(const syntax::Declaration &declaration) {
         function->inlining = specifiers.isInline ? Function::Always : Function::Never;
 }
 
+void Checker::countInstance(StringRef name, unsigned depth, SourceLocation location) {
+    if (hasRunaway || (depth <= kDeepestInstantiation && ++instanceCount <= kMostInstances))
+        return;
+    hasRunaway = true;
+    llvm::SaveAndRestore reporting(mode, Mode::Reporting);
+    if (depth > kDeepestInstantiation)
+        report(location, InstantiationTooDeep, name, kDeepestInstantiation);
+    else
+        report(location, TooManyInstances, name, kMostInstances);
+}
+
 bool Checker::checkTemplateArguments(ArrayRef<syntax::TemplateArgument> written, TemplateArguments &arguments) {
-    for (const syntax::TemplateArgument &argument : written) {
-        if (argument.type) {
-            arguments.push_back({bindVariability(resolveType(*argument.type))});
-            if (isError(arguments.back().type))
-                return false;
-        } else if (const Constant *known = integralConstant(*argument.value, "a template argument")) {
-            arguments.push_back({types.withVariability(known->type, Variability::Uniform), known->lanes.front()});
-        } else {
+    for (const syntax::TemplateArgument &each : written) {
+        TemplateArgument &argument = arguments.emplace_back(checkTemplateArgument(*this, each));
+        if (isError(argument.type))
             return false;
-        }
+        argument.type = bindVariability(argument.type);
     }
     return true;
 }
@@ -349,7 +305,7 @@ Callee *Checker::instantiate(Template &pattern, const TemplateArguments &argumen
 std::string Checker::nameWithArguments(const Callee &callee) {
     if (!callee.origin)
         return callee.name().str();
-    return (callee.name() + "<" + llvm::join(llvm::map_range(callee.arguments, spell), ", ") + ">").str();
+    return spellInstance(callee.name(), callee.arguments);
 }
 
 void Checker::addInstantiationNotes(const Callee &innermost) {

@@ -19,6 +19,10 @@ WEFT_DIAGNOSTIC(SoaOfNonStruct, Error, "'soa' applies only to a struct that has 
 WEFT_DIAGNOSTIC(SoaWidth, Error, "the width of an 'soa' type must be a power of two");
 WEFT_DIAGNOSTIC(SoaBoundMember, Error, "'soa' cannot apply to '{0}', whose member '{1}' has a variability of its own",
                 const Type *, StringRef);
+WEFT_DIAGNOSTIC(SoaOfUnion, Error, "'soa' cannot apply to '{0}', which is or holds a union", const Type *);
+WEFT_DIAGNOSTIC(MisplacedAuto, Error, "'auto' can only declare a variable, and takes the type of its initializer");
+WEFT_DIAGNOSTIC(TemplateWithoutArguments, Error, "'{0}' is a template, so it needs arguments in angle brackets",
+                StringRef);
 WEFT_DIAGNOSTIC(SoaByValue, Error, "an 'soa' value cannot be passed or returned; use a pointer");
 WEFT_DIAGNOSTIC(VariabilityOfVoid, Error, "'void' cannot be varying; put the variability of a pointer after its '*'");
 WEFT_DIAGNOSTIC(VaryingMatrix, Error, "a matrix belongs to the whole gang, so it cannot be varying");
@@ -69,6 +73,8 @@ const Type *computedType(Checker &checker, const syntax::BaseType &base) {
 
 const Type *namedType(Checker &checker, const syntax::BaseType &base) {
     const Binding *binding = checker.names.lookup(base.name, &Binding::isType);
+    if (binding && binding->structTemplate && !binding->alias)
+        return refuse(checker, base.location, TemplateWithoutArguments, base.name);
     if (binding && !binding->typeSet) {
         const Type *type = binding->alias ? binding->alias : checker.tagType(*binding);
         checker.index.add(Occurrence::Type, {base.name, base.location},
@@ -87,6 +93,10 @@ const Type *baseType(Checker &checker, const syntax::BaseType &base) {
         return checker.types.number(base.scalar, Variability::Unbound);
     case syntax::BaseType::Named:
         return namedType(checker, base);
+    case syntax::BaseType::Instance:
+        return checker.structTemplates.typeOf(base);
+    case syntax::BaseType::Auto:
+        return refuse(checker, base.location, MisplacedAuto);
     case syntax::BaseType::Struct:
         return checker.structType(*base.structSpecifier);
     case syntax::BaseType::Enum:
@@ -123,8 +133,11 @@ const Type *soaType(Checker &checker, const Type *type, const syntax::Expr &widt
         return checker.types.error();
     if (!llvm::isPowerOf2_64(*width))
         return refuse(checker, widthExpr.location, SoaWidth);
+    checker.structTemplates.complete(type);
     if (type->kind != Type::Struct || !isComplete(type))
         return refuse(checker, location, SoaOfNonStruct, type);
+    if (isUnion(type) || findMember(checker.types, type, isUnion))
+        return refuse(checker, location, SoaOfUnion, type);
     const Type *unbound = checker.types.withVariability(type, Variability::Unbound);
     if (const Field *bound = findMember(checker.types, unbound,
                                         [](const Type *member) { return member->variability != Variability::Unbound; }))
@@ -202,9 +215,9 @@ Complexity complexityOf(Checker &checker, const Type *type) {
 
 } // namespace
 
-const Type *Checker::specifiedType(const syntax::Specifiers &specifiers) {
+const Type *Checker::specifiedType(const syntax::Specifiers &specifiers, const Type *deduced) {
     const syntax::BaseType &base = specifiers.base;
-    const Type *type = baseType(*this, base);
+    const Type *type = deduced ? deduced : baseType(*this, base);
     if (base.vectorLength)
         type = vectorType(*this, type, base);
     if (specifiers.signedness != syntax::Specifiers::Unspecified && !isError(type))
@@ -269,8 +282,11 @@ const Type *Checker::bindVariability(const Type *type, Variability variability) 
 bool Checker::requireObjectType(const Type *type, SourceLocation location) {
     if (isError(type))
         return false;
+    structTemplates.complete(type);
     if (!isComplete(type)) {
         const Type *element = innermostElement(type);
+        if (hasRunaway && element->structDecl && element->structDecl->isInstance())
+            return false;
         StringRef reason = element->kind == Type::Struct && !isComplete(element)
                                ? ": the struct is incomplete until the end of its definition"
                            : type->kind == Type::Array ? ": the array's length is not known"

@@ -6,6 +6,33 @@
 
 namespace weft::checking {
 
+const Field *bitFieldOf(const Expr *expr) {
+    const auto *member = llvm::dyn_cast<Member>(expr);
+    const Field *field = member ? &member->base->type->structDecl->fields[member->field] : nullptr;
+    return field && field->bitWidth ? field : nullptr;
+}
+
+llvm::SmallVector<unsigned, 2> pathToMember(const StructDecl &record, llvm::StringRef name) {
+    for (const auto [index, field] : llvm::enumerate(record.fields)) {
+        llvm::SmallVector<unsigned, 2> path;
+        if (field.name.empty() && field.type->structDecl)
+            path = pathToMember(*field.type->structDecl, name);
+        if (field.name == name || !path.empty()) {
+            path.insert(path.begin(), index);
+            return path;
+        }
+    }
+    return {};
+}
+
+void visitNamedMembers(const StructDecl &record, llvm::function_ref<void(const Field &)> visit) {
+    for (const Field &field : record.fields)
+        if (!field.name.empty())
+            visit(field);
+        else if (field.type->structDecl)
+            visitNamedMembers(*field.type->structDecl, visit);
+}
+
 const Type *withScalar(TypeTable &types, const Type *type, Scalar scalar) {
     const Type *number = types.withConst(types.number(scalar, type->variability), type->isConst);
     return type->kind == Type::Vector ? types.vectorOf(number, type->count) : number;

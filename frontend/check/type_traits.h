@@ -39,6 +39,28 @@ inline Variability combinedVariability(const Type *a, const Type *b) {
     return a->isVarying() || b->isVarying() ? Variability::Varying : Variability::Uniform;
 }
 
+/// The integer that an enum computes as beside a number.
+inline Scalar promotedScalar(const Type *enumType) {
+    return enumType->enumDecl->hasUnderlyingType ? std::max(enumType->scalar, Scalar::Int32) : Scalar::Int32;
+}
+
+/// The element of a short vector that a letter of a swizzle names, if it has one.
+inline std::optional<unsigned> elementNamed(char letter, const Type *vector) {
+    const std::size_t position = llvm::StringRef("xyzwrgbauv").find(letter);
+    if (position == llvm::StringRef::npos || position % 4 >= vector->count)
+        return std::nullopt;
+    return position % 4;
+}
+
+/// The member that `expr` names if that is a bit-field, or null.
+const Field *bitFieldOf(const Expr *expr);
+
+/// The indices that lead to the member called `name`, through any anonymous structs and unions; or none.
+llvm::SmallVector<unsigned, 2> pathToMember(const StructDecl &record, llvm::StringRef name);
+
+/// Calls `visit` with each member that has a name, in anonymous structs and unions too.
+void visitNamedMembers(const StructDecl &record, llvm::function_ref<void(const Field &)> visit);
+
 /// A `scalar` with the variability and constness of `type`, in a short vector if `type` is one.
 const Type *withScalar(TypeTable &types, const Type *type, Scalar scalar);
 

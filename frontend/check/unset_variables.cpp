@@ -10,10 +10,13 @@ WEFT_DIAGNOSTIC(ReadBeforeWrite, Warning, "'{0}' is read before it is given a va
 } // namespace
 
 const Place &wholeObject(const Place &place) {
-    const Place *whole = &place;
-    while (llvm::isa<Member, Index>(whole))
-        whole = llvm::isa<Member>(whole) ? llvm::cast<Member>(whole)->base : llvm::cast<Index>(whole)->base;
-    return *whole;
+    if (const auto *member = llvm::dyn_cast<Member>(&place))
+        return wholeObject(*member->base);
+    if (const auto *element = llvm::dyn_cast<Index>(&place))
+        return wholeObject(*element->base);
+    if (const auto *elements = llvm::dyn_cast<Elements>(&place))
+        return wholeObject(*elements->base);
+    return place;
 }
 
 void UnsetVariables::declare(const Variable &variable) {

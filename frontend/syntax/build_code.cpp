@@ -17,7 +17,8 @@ WEFT_DIAGNOSTIC(UnrollIgnored, Warning,
 
 } // namespace
 
-Builder::Builder(const Input &input) : reader(input, names), diagnostics(input.diagnostics), arena(input.arena) {
+Builder::Builder(const Input &input)
+    : reader(input, names), diagnostics(input.diagnostics), dialect(input.dialect), arena(input.arena) {
     for (const char *name : {"size_t", "ptrdiff_t", "intptr_t", "uintptr_t"})
         names.declare(name, NameKind::Type);
     fileScope = names.open();
@@ -100,6 +101,36 @@ InitList *Builder::initList(Span &span, llvm::ArrayRef<const Expr *> elements) {
     return result;
 }
 
+Expr *Builder::listAsValue(Expr *value) {
+    if (llvm::isa<InitList>(value))
+        dialect.useAddition(value->location, "a list in braces as a value");
+    return value;
+}
+
+Expr *Builder::designated(Span &span, const Identifier &member, const Expr *index, const Expr *value) {
+    dialect.useAddition(span.begin, "a designator");
+    auto *result = node<Designated>(span);
+    result->member = member;
+    result->index = index;
+    result->value = value;
+    return result;
+}
+
+Expr *Builder::typedList(Span &span, const TypeName *type, const InitList *list) {
+    dialect.useAddition(list->location, "a list in braces as a value");
+    auto *result = node<TypedList>(span);
+    result->type = type;
+    result->list = list;
+    return result;
+}
+
+Expr *Builder::alignmentOf(Span &span, const TypeName *type) {
+    auto *result = node<Sizeof>(span);
+    result->type = type;
+    result->isAlignment = true;
+    return result;
+}
+
 New *Builder::allocation(Span &span, Variability variability, const Specifiers &type) {
     auto *result = node<New>(span);
     result->variability = variability;
@@ -136,9 +167,9 @@ Block *Builder::block(Span &span, llvm::ArrayRef<const Stmt *> statements) {
     return result;
 }
 
-Stmt *Builder::branch(Span &span, bool isCoherent, const Expr *condition, const Stmt *whenTrue, const Stmt *whenFalse) {
+Stmt *Builder::branch(Span &span, If::Form form, const Expr *condition, const Stmt *whenTrue, const Stmt *whenFalse) {
     auto *result = node<If>(span);
-    result->isCoherent = isCoherent;
+    result->form = form;
     result->condition = condition;
     result->whenTrue = whenTrue;
     result->whenFalse = whenFalse;

@@ -1,6 +1,5 @@
 // Makes the nodes of types and declarations, and keeps the table of names up to date.
 #include "frontend/syntax/builder.h"
-#include "frontend/syntax/foreign_words.h"
 #include "frontend/syntax/limits.h"
 
 namespace weft::syntax {
@@ -14,13 +13,17 @@ WEFT_DIAGNOSTIC(UnknownLinkage, Error, "unsupported linkage \"{0}\"; the only on
 WEFT_DIAGNOSTIC(TooManyDerivations, Error, "a declarator has more than {0} pointers, arrays and functions", unsigned);
 WEFT_DIAGNOSTIC(BodyWithoutFunction, Error, "only a function can have a body; expected '(', '=' or ';' after '{0}'",
                 llvm::StringRef);
-WEFT_DIAGNOSTIC(ForeignDefinition, Error, "this language has no '{0}' definitions{1}", llvm::StringRef,
-                llvm::StringRef);
-WEFT_DIAGNOSTIC(TemplateOfNoFunction, Error, "only a function can be a template");
+WEFT_DIAGNOSTIC(TemplateOfNoFunction, Error, "only a function, a struct or a union can be a template");
+WEFT_DIAGNOSTIC(StructInstantiated, Error, "a struct template needs no explicit instantiation or 'template <>'");
 WEFT_DIAGNOSTIC(StrayTemplateArguments, Error, "template arguments in a declaration need 'template <>' before it");
 
 bool declaresOneFunction(const Declaration &declaration) {
     return declaration.declarators.size() == 1 && isFunction(declaration.declarators.front());
+}
+
+bool declaresOnlyStruct(const Declaration &declaration) {
+    const StructSpecifier *specifier = declaration.specifiers.base.structSpecifier;
+    return declaration.declarators.empty() && specifier && !specifier->name.text.empty();
 }
 
 /// Whether this is the `void` of `f(void)`.
@@ -58,7 +61,7 @@ BaseType *Builder::enumType(const Span &span, const EnumSpecifier &specifier) {
 
 void Builder::declareTag(const Identifier &name, bool isDefinition) {
     if (isDefinition || names.kindOf(name.text) == NameKind::Undeclared)
-        names.declare(name.text, NameKind::Type);
+        names.declare(name.text, isInTemplate && !reader.openBracket() ? NameKind::TypeTemplate : NameKind::Type);
 }
 
 EnumeratorDefinition *Builder::enumerator(const Identifier &name, const Expr *value) {
@@ -101,6 +104,10 @@ Specifiers *Builder::linkage(const Span &span, llvm::StringRef language) {
     return result;
 }
 
+List<Attribute> Builder::alignmentSpecifier(const Span &span, const Expr *bytes) {
+    return listOf<Attribute>({{"alignas", span.begin}, listOf<const Expr *>(bytes), /*isAlignas=*/true});
+}
+
 void Builder::merge(Qualifiers &list, const Qualifiers &next, SourceLocation where) {
     if (!choose(list.variability, next.variability) || !choose(list.soaWidth, next.soaWidth))
         diagnostics.report(where, TwoVariabilities);
@@ -114,8 +121,8 @@ Specifiers *Builder::merge(Specifiers *list, const Specifiers &next) {
     if (!choose(list->signedness, next.signedness))
         diagnostics.report(next.location, SignedAndUnsigned);
     for (bool Specifiers::*flag :
-         {&Specifiers::isExport, &Specifiers::isInline, &Specifiers::isNoinline, &Specifiers::isTask,
-          &Specifiers::isUnmasked, &Specifiers::isVectorcall, &Specifiers::isRegcall})
+         {&Specifiers::isExport, &Specifiers::isConstexpr, &Specifiers::isInline, &Specifiers::isNoinline,
+          &Specifiers::isTask, &Specifiers::isUnmasked, &Specifiers::isVectorcall, &Specifiers::isRegcall})
         list->*flag |= next.*flag;
 
     if (!next.attributes.empty()) {
@@ -194,15 +201,36 @@ OpenDeclaration *Builder::declare(OpenDeclaration *declaration, OpenDeclarator *
     return declaration;
 }
 
+OpenDeclaration *Builder::addAttributes(OpenDeclaration *declaration, llvm::ArrayRef<Attribute> attributes) {
+    dialect.useAddition(attributes.front().name.location, "an attribute after a declarator");
+    Declarator &last = declaration->list.data[declaration->list.size - 1];
+    llvm::ArrayRef<Attribute> &owner = isFunction(last) ? declaration->specifiers.attributes : last.attributes;
+    List<Attribute> all = reopen(owner);
+    for (const Attribute &attribute : attributes)
+        all = append(all, attribute);
+    owner = all;
+    return declaration;
+}
+
+OpenDeclarator *Builder::bitField(OpenDeclarator *declarator, const Expr *width) {
+    dialect.useAddition(declarator->name.location, "a bit-field");
+    declarator->bitWidth = width;
+    return declarator;
+}
+
+OpenDeclaration *Builder::staticAssertion(Span &span, const Expr *condition, llvm::StringRef message) {
+    auto *result = node<OpenDeclaration>(span);
+    result->kind = Declaration::StaticAssert;
+    result->condition = condition;
+    result->message = message;
+    return result;
+}
+
 Names::Scope Builder::beginBody(const Declaration &function) {
     const Names::Scope scope = names.open();
     const Declarator &last = function.declarators.back();
     if (!declaresOneFunction(function)) {
-        const BaseType &base = function.specifiers.base;
-        if (const llvm::StringRef advice = adviceOnForeignWord(base.name); !advice.empty())
-            diagnostics.report(base.location, ForeignDefinition, base.name, advice);
-        else
-            diagnostics.report(reader.current().location, BodyWithoutFunction, last.name.text);
+        diagnostics.report(reader.current().location, BodyWithoutFunction, last.name.text);
         return scope;
     }
     for (const Parameter *parameter : last.derivations.back().parameters)
@@ -213,19 +241,30 @@ Names::Scope Builder::beginBody(const Declaration &function) {
 TemplateParameter *Builder::templateParameter(const Identifier &name, const TypeName *type) {
     const bool isType = !type || reader.kindOf(type->specifiers.base.name) == NameKind::TypeSet;
     names.declare(name.text, isType ? NameKind::Type : NameKind::Value);
+    isInTemplate = true;
     return make<TemplateParameter>({name, type});
 }
 
 OpenDeclaration *Builder::finishTemplate(const Span &span, Declaration::Kind kind, Names::Scope scope,
-                                         OpenDeclaration *function) {
+                                         OpenDeclaration *declaration) {
     names.close(scope);
-    if (declaresOneFunction(*function))
-        names.declare(function->declarators.front().name.text, NameKind::Function);
-    else if (!function->body)
-        diagnostics.report(function->location, TemplateOfNoFunction);
-    function->kind = kind;
-    function->location = span.begin;
-    return function;
+    isInTemplate = false;
+    if (declaresOneFunction(*declaration)) {
+        names.declare(declaration->declarators.front().name.text, NameKind::Function);
+        if (declaration->specifiers.isTask)
+            dialect.useAddition(span.begin, "a 'task' template");
+    } else if (kind == Declaration::Template && declaresOnlyStruct(*declaration)) {
+        kind = Declaration::StructTemplate;
+        names.declare(declaration->specifiers.base.structSpecifier->name.text, NameKind::TypeTemplate);
+        dialect.useAddition(span.begin, "a struct template");
+    } else if (declaresOnlyStruct(*declaration) || declaration->specifiers.base.kind == BaseType::Instance) {
+        diagnostics.report(span.begin, kind == Declaration::Template ? TemplateOfNoFunction : StructInstantiated);
+    } else if (!declaration->body) {
+        diagnostics.report(declaration->location, TemplateOfNoFunction);
+    }
+    declaration->kind = kind;
+    declaration->location = span.begin;
+    return declaration;
 }
 
 OpenDeclaration *Builder::typeSet(const Span &span, const Identifier &name, llvm::ArrayRef<const TypeName *> members) {
@@ -247,7 +286,9 @@ void Builder::addTopLevel(OpenDeclaration *declaration, bool hasCLinkage) {
         llvm::any_of(declaration->declarators, isFunction))
         storage = Specifiers::ExternC;
     const bool needsFunction =
-        declaration->body || (declaration->kind != Declaration::Plain && declaration->kind != Declaration::TypeSet);
+        declaration->body ||
+        llvm::is_contained({Declaration::Template, Declaration::Specialization, Declaration::Instantiation},
+                           declaration->kind);
     if (isStray || (needsFunction && !declaresOneFunction(*declaration)))
         for (const Declarator &declarator : declaration->declarators)
             skipName(declarator.name.text);

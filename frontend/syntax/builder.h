@@ -15,6 +15,7 @@ public:
     Names names;
     TokenReader reader;
     Diagnostics &diagnostics;
+    const Dialect dialect;
     /// The top-level declarations so far.
     List<const Declaration *> declarations{};
     List<llvm::StringRef> skippedNames{};
@@ -32,6 +33,12 @@ public:
             list.data = grown;
         }
         std::construct_at(list.data + list.size++, item);
+        return list;
+    }
+
+    template <typename T> List<T> append(List<T> list, List<T> more) {
+        for (const T &item : llvm::ArrayRef<T>(more))
+            list = append(list, item);
         return list;
     }
 
@@ -60,6 +67,11 @@ public:
                  const Expr *value);
     Expr *member(Span &span, const Span &caret, const Expr *base, const Identifier &name, bool isArrow);
     InitList *initList(Span &span, llvm::ArrayRef<const Expr *> elements);
+    /// A list that does not initialize a variable.
+    Expr *listAsValue(Expr *value);
+    Expr *designated(Span &span, const Identifier &member, const Expr *index, const Expr *value);
+    Expr *typedList(Span &span, const TypeName *type, const InitList *list);
+    Expr *alignmentOf(Span &span, const TypeName *type);
     New *allocation(Span &span, Variability variability, const Specifiers &type);
     Expr *launch(Span &span, llvm::ArrayRef<const Expr *> counts, const Expr *call);
     Expr *predicate(Span &span, Predicate::Which which, llvm::ArrayRef<const TypeName *> types,
@@ -67,7 +79,7 @@ public:
 
     // Statements.
     Block *block(Span &span, llvm::ArrayRef<const Stmt *> statements);
-    Stmt *branch(Span &span, bool isCoherent, const Expr *condition, const Stmt *whenTrue, const Stmt *whenFalse);
+    Stmt *branch(Span &span, If::Form form, const Expr *condition, const Stmt *whenTrue, const Stmt *whenFalse);
     Loop *loop(Span &span, const Expr *condition, const Stmt *body);
     Stmt *unroll(const UnrollPragma &pragma, Stmt *statement);
 
@@ -82,6 +94,7 @@ public:
     Specifiers *linkage(const Span &span, llvm::StringRef language);
     Specifiers *specifiers(const Span &span);
     Specifiers *specifiers(const BaseType &type);
+    List<Attribute> alignmentSpecifier(const Span &span, const Expr *bytes);
     /// Adds one specifier to those before it.
     Specifiers *merge(Specifiers *list, const Specifiers &next);
     void merge(Qualifiers &list, const Qualifiers &next, SourceLocation where);
@@ -95,12 +108,16 @@ public:
     OpenDeclaration *declaration(Span &span, const Specifiers &specifiers);
     /// Adds a declarator. All but a member's come into scope.
     OpenDeclaration *declare(OpenDeclaration *declaration, OpenDeclarator *declarator, bool isMember = false);
+    /// Gives the last declarator the attributes that follow it.
+    OpenDeclaration *addAttributes(OpenDeclaration *declaration, llvm::ArrayRef<Attribute> attributes);
+    OpenDeclarator *bitField(OpenDeclarator *declarator, const Expr *width);
+    OpenDeclaration *staticAssertion(Span &span, const Expr *condition, llvm::StringRef message);
     /// Opens the scope of a function's parameters.
     Names::Scope beginBody(const Declaration &function);
     TemplateParameter *templateParameter(const Identifier &name, const TypeName *type);
-    /// Closes the scope of a template's parameters, and leaves the function declared.
+    /// Closes the scope of a template's parameters, and leaves the function or the struct declared.
     OpenDeclaration *finishTemplate(const Span &span, Declaration::Kind kind, Names::Scope scope,
-                                    OpenDeclaration *function);
+                                    OpenDeclaration *declaration);
     OpenDeclaration *typeSet(const Span &span, const Identifier &name, llvm::ArrayRef<const TypeName *> members);
     void addTopLevel(OpenDeclaration *declaration, bool hasCLinkage);
 
@@ -120,6 +137,7 @@ private:
     llvm::BumpPtrAllocator &arena;
     /// What was in scope after the last whole top-level declaration.
     Names::Scope fileScope = 0;
+    bool isInTemplate = false;
     /// The last declaration to be given a declarator.
     OpenDeclaration *latest = nullptr;
 };

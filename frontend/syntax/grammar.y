@@ -39,20 +39,22 @@ using enum weft::syntax::UnaryOperator;
 }
 
 %token END 0
-%token <const Identifier *> NAME TYPE_NAME TEMPLATE_NAME INTRINSIC
+%token <const Identifier *> NAME TYPE_NAME TEMPLATE_NAME TYPE_TEMPLATE INTRINSIC ALIGNOF
 %token <const Token *> STRING
 %token <Expr *> INTEGER FLOATING
 // The value of each of these is Token::detail.
 %token <unsigned> NUMBER_TYPE MODIFIER VARIABILITY TYPE_OPERATOR TYPE_PREDICATE TEXT_PREDICATE BOOLEAN
-%token <unsigned> COMPOUND SHIFT ORDER EQUALITY IF FOREACH UNROLL
+%token <unsigned> COMPOUND SHIFT ORDER EQUALITY IF FOREACH UNROLL '{'
 %token VOID STRUCT ENUM MATRIX SOA CONST EXTERN UNMASKED ATTRIBUTE DECLSPEC TEMPLATE TYPENAME TYPES LIKE IS_SAME
 %token ELSE FOR WHILE DO FOREACH_ACTIVE FOREACH_UNIQUE IN SWITCH CASE DEFAULT GOTO BREAK CONTINUE RETURN PRINT
 %token ASSERT SYNC DELETE UNROLL_BY NULL_POINTER SIZEOF NEW LAUNCH ALLOCA INVOKE_SYCL AND OR INCREMENT
-%token DECREMENT ARROW ELLIPSIS
+%token DECREMENT ARROW ELLIPSIS OFFSETOF
+// With ALIGNOF, these are names or a colon until the token reader finds them where those cannot stand.
+%token AUTO CONSTEXPR UNION STATIC_ASSERT ALIGNAS ENUM_BASE
 
 // A phrase marked SHORTEST goes on if it can: `unsigned` takes a type's name, a type takes `<`, and `if` takes `else`.
 %precedence SHORTEST
-%precedence TYPE_NAME ELSE
+%precedence TYPE_NAME ELSE ATTRIBUTE
 %left OR
 %left AND
 %left '|'
@@ -68,9 +70,13 @@ using enum weft::syntax::UnaryOperator;
 %nterm <List<Token>> strings
 %nterm <Names::Scope> scope
 %nterm <Expr *> primary postfix unary cast arithmetic binary conditional assignment expression optional_expression
-%nterm <Expr *> initializer attribute_argument condition
+%nterm <Expr *> initializer value element designated designation member_path attribute_argument condition
+%nterm <InitList *> braced
+%nterm <If::Form> if_word
+%nterm <bool> struct_or_union
+%nterm <Foreach *> foreach
 %nterm <New *> allocation
-%nterm <List<const Expr *>> arguments argument_list initializers attribute_arguments launch_counts launch_grid
+%nterm <List<const Expr *>> arguments argument_list initializers elements attribute_arguments launch_counts launch_grid
 %nterm <Stmt *> statement substatement label for_start expression_statement declaration_statement
 %nterm <Block *> block
 %nterm <List<const Stmt *>> statements
@@ -79,25 +85,26 @@ using enum weft::syntax::UnaryOperator;
 %nterm <UnrollPragma *> unroll
 %nterm <Specifiers *> specifiers typed modifiers modifier linkage
 %nterm <Qualifiers *> qualifier qualifiers
-%nterm <BaseType *> base_type element_type
+%nterm <BaseType *> base_type simple_type element_type instance
 %nterm <StructSpecifier *> struct_head
-%nterm <List<Attribute>> attributes attribute_list struct_attributes
+%nterm <List<Attribute>> attributes alignment attribute_list struct_attributes
 %nterm <Attribute *> attribute
 %nterm <List<const Declaration *>> members
 %nterm <List<EnumeratorDefinition>> enumerators
 %nterm <EnumeratorDefinition *> enumerator
-%nterm <TypeName *> type_name
+%nterm <TypeName *> type_name enum_base
 %nterm <List<const TypeName *>> type_names
 %nterm <List<TemplateArgument>> template_arguments template_argument_list
 %nterm <TemplateArgument *> template_argument
 %nterm <List<TemplateParameter>> template_parameters
-%nterm <TemplateParameter *> template_parameter
-%nterm <OpenDeclarator *> declarator indirect_declarator function_declarator
+%nterm <TemplateParameter *> template_parameter plain_template_parameter
+%nterm <OpenDeclarator *> declarator indirect_declarator function_declarator member_declarator
 %nterm <Derivation *> indirection suffix
 %nterm <List<Derivation>> suffixes optional_suffixes abstract indirect_abstract optional_abstract
 %nterm <List<const Parameter *>> parameters
 %nterm <Parameter *> parameter plain_parameter
 %nterm <OpenDeclaration *> top_level definition declaration declarators declarators_head member_declarators
+%nterm <OpenDeclaration *> static_assertion
 
 %%
 
@@ -140,19 +147,33 @@ template_parameters:
 ;
 
 template_parameter:
+  plain_template_parameter
+| plain_template_parameter '=' template_argument
+                                                { b.dialect.useAddition(@2.begin, "a default template argument");
+                                                  $$->defaultArgument = $3; }
+;
+
+plain_template_parameter:
   TYPENAME name                                 { $$ = b.templateParameter(*$2, nullptr); }
 | specifiers name                               { $$ = b.templateParameter(*$2, b.typeName(@1, *$1, {})); }
 ;
 
 scope: %empty                                   { $$ = b.names.open(); };
 
-name: NAME | TYPE_NAME;
+name: NAME | TYPE_NAME | ALIGNOF;
 
 // Declarations.
 
 declaration:
   specifiers ';'                                { $$ = b.declaration(@$, *$1); }
 | declarators ';'
+| static_assertion
+;
+
+static_assertion:
+  STATIC_ASSERT '(' conditional ')' ';'         { $$ = b.staticAssertion(@$, $3, ""); }
+| STATIC_ASSERT '(' conditional ',' strings ')' ';'
+                                                { $$ = b.staticAssertion(@$, $3, b.text($5)); }
 ;
 
 declarators:
@@ -165,12 +186,35 @@ declarators_head:
   specifiers declarator                         { $$ = b.declare(b.declaration(@$, *$1), $2); }
 | specifiers function_declarator                { $$ = b.declare(b.declaration(@$, *$1), $2); }
 | declarators ',' declarator                    { $$ = b.declare($1, $3); }
+| declarators_head attributes                   { $$ = b.addAttributes($1, $2); }
 ;
 
 initializer:
   assignment
-| '{' '}'                                       { $$ = b.initList(@$, {}); }
-| '{' initializers optional_comma '}'           { $$ = b.initList(@$, $2); }
+| braced                                        { $$ = $1; }
+;
+
+braced:
+  '{' '}'                                       { $$ = b.initList(@$, {}); }
+| '{' elements optional_comma '}'               { $$ = b.initList(@$, $2); }
+;
+
+elements:
+  element                                       { $$ = b.listOf<const Expr *>($1); }
+| elements ',' element                          { $$ = b.append($1, $3); }
+;
+
+element: initializer | designated;
+
+designated:
+  '.' NAME designation                          { $$ = b.designated(@$, *$2, nullptr, $3); }
+| '[' conditional ']' designation               { $$ = b.designated(@$, {}, $2, $4); }
+;
+
+designation:
+  '=' initializer                               { $$ = $2; }
+| braced                                        { $$ = $1; }
+| designated
 ;
 
 initializers:
@@ -254,7 +298,7 @@ type_names:
 ;
 
 specifiers:
-  typed
+  typed %prec SHORTEST
 | modifiers %prec SHORTEST                      { $$->base = *b.baseType(@$, BaseType::Number); }
 ;
 
@@ -274,7 +318,9 @@ modifier:
 | EXTERN                                        { $$ = b.specifiers(@$); $$->storage = Specifiers::Extern; }
 | linkage
 | UNMASKED                                      { $$ = b.specifiers(@$); $$->isUnmasked = true; }
+| CONSTEXPR                                     { $$ = b.specifiers(@$); $$->isConstexpr = true; }
 | qualifier                                     { $$ = b.specifiers(@$); $$->qualifiers = *$1; }
+| alignment                                     { $$ = b.specifiers(@$); $$->attributes = $1; }
 | attributes                                    { $$ = b.specifiers(@$); $$->attributes = $1; }
 | DECLSPEC '(' hints ')'                        { $$ = b.specifiers(@$); }
 ;
@@ -296,6 +342,11 @@ qualifiers:
 ;
 
 attributes: ATTRIBUTE '(' '(' attribute_list ')' ')' { $$ = $4; };
+
+alignment:
+  ALIGNAS '(' conditional ')'                   { $$ = b.alignmentSpecifier(@$, $3); }
+| ALIGNAS '(' type_name ')'                     { $$ = b.alignmentSpecifier(@$, b.alignmentOf(@3, $3)); }
+;
 
 attribute_list:
   attribute                                     { $$ = b.listOf<Attribute>(*$1); }
@@ -320,13 +371,35 @@ attribute_argument:
 
 base_type:
   VOID                                          { $$ = b.baseType(@$, BaseType::Void); }
-| element_type %prec SHORTEST
-| element_type '<' arithmetic '>'               { $$->vectorLength = $3; }
-| STRUCT struct_attributes NAME                 { b.declareTag(*$3, false); $$ = b.structType(@$, {*$3, false, {}, $2}); }
-| struct_head '{' members '}'                   { $1->members = $3; $$ = b.structType(@$, *$1); }
+| AUTO                                          { $$ = b.baseType(@$, BaseType::Auto); }
+| simple_type
+| struct_or_union struct_attributes instance    { $$ = $3; }
+| struct_or_union struct_attributes NAME        { b.declareTag(*$3, false);
+                                                  $$ = b.structType(@$, {*$3, false, {}, $2, $1}); }
+| struct_head '{' members '}'                   { $1->members = $3; $1->packing = $2; $$ = b.structType(@$, *$1); }
 | ENUM NAME                                     { b.declareTag(*$2, false); $$ = b.enumType(@$, {*$2}); }
-| ENUM tag '{' enumerators optional_comma '}'   { $$ = b.enumType(@$, {*$2, true, $4}); }
+| ENUM tag enum_base '{' enumerators optional_comma '}'
+                                                { $$ = b.enumType(@$, {*$2, true, $5, $3}); }
 | MATRIX template_arguments                     { $$ = b.baseType(@$, BaseType::Matrix, $2); }
+;
+
+// This is what can stand before a list in braces.
+simple_type:
+  element_type %prec SHORTEST
+| element_type '<' arithmetic '>'               { $$->vectorLength = $3; }
+| instance
+;
+
+instance: TYPE_TEMPLATE template_arguments      { $$ = b.baseType(@$, BaseType::Instance, $2); $$->name = $1->text; };
+
+enum_base:
+  %empty                                        { $$ = nullptr; }
+| ENUM_BASE element_type                        { $$ = b.typeName(@2, *b.specifiers(*$2), {}); }
+| ENUM_BASE MODIFIER                            { auto *s = b.modifier(@2, Modifier($2));
+                                                  s->base = *b.baseType(@2, BaseType::Number);
+                                                  $$ = b.typeName(@2, *s, {}); }
+| ENUM_BASE MODIFIER element_type               { auto *s = b.modifier(@2, Modifier($2));
+                                                  s->base = *$3; $$ = b.typeName(@2, *s, {}); }
 ;
 
 element_type:
@@ -343,21 +416,37 @@ tag:
 | NAME                                          { b.declareTag(*$1, true); }
 ;
 
-struct_head: STRUCT struct_attributes tag       { $$ = b.make<StructSpecifier>({*$3, true, {}, $2}); };
+struct_or_union: STRUCT { $$ = false; } | UNION { $$ = true; };
 
-struct_attributes: %empty { $$ = {}; } | attributes;
+struct_head: struct_or_union struct_attributes tag
+                                                { b.reader.expectMembers();
+                                                  $$ = b.make<StructSpecifier>({*$3, true, {}, $2, $1}); };
+
+struct_attributes:
+  %empty                                        { $$ = {}; }
+| struct_attributes attributes                  { $$ = b.append($1, $2); }
+| struct_attributes alignment                   { $$ = b.append($1, $2); }
+;
 
 members:
   %empty                                        { $$ = {}; }
 | members member_declarators ';'                { $$ = b.append($1, $2); }
 | members specifiers ';'                        { $$ = b.append($1, b.declaration(@2, *$2)); }
+| members static_assertion                      { $$ = b.append($1, $2); }
 | members ';'
 | members error                                 { RESUME(b.abandonMember(@2, $$)); }
 ;
 
 member_declarators:
-  specifiers declarator                         { $$ = b.declare(b.declaration(@$, *$1), $2, /*isMember=*/true); }
-| member_declarators ',' declarator             { $$ = b.declare($1, $3, /*isMember=*/true); }
+  specifiers member_declarator                  { $$ = b.declare(b.declaration(@$, *$1), $2, /*isMember=*/true); }
+| member_declarators ',' member_declarator      { $$ = b.declare($1, $3, /*isMember=*/true); }
+| member_declarators attributes                 { $$ = b.addAttributes($1, $2); }
+;
+
+member_declarator:
+  declarator
+| declarator ':' conditional                    { $$ = b.bitField($1, $3); }
+| ':' conditional                               { $$ = b.bitField(b.declarator({"", @1.begin}), $2); }
 ;
 
 enumerators:
@@ -412,17 +501,18 @@ statement:
 | block                                         { $$ = $1; }
 | declaration_statement
 | expression_statement
-| IF condition substatement %prec SHORTEST      { $$ = b.branch(@$, $1, $2, $3, nullptr); }
-| IF condition substatement ELSE substatement   { $$ = b.branch(@$, $1, $2, $3, $5); }
+| if_word condition substatement %prec SHORTEST { $$ = b.branch(@$, $1, $2, $3, nullptr); }
+| if_word condition substatement ELSE substatement
+                                                { $$ = b.branch(@$, $1, $2, $3, $5); }
 | SWITCH condition substatement                 { auto *s = b.node<Switch>(@$); s->selector = $2; s->body = $3; $$ = s; }
 | WHILE condition substatement                  { $$ = b.loop(@$, $2, $3); }
 | DO substatement WHILE condition ';'           { auto *s = b.loop(@$, $4, $2); s->testsFirst = false; $$ = s; }
 | FOR '(' scope for_start optional_expression ';' optional_expression ')' substatement
                                                 { b.names.close($3);
                                                   auto *s = b.loop(@$, $5, $9); s->init = $4; s->step = $7; $$ = s; }
-| FOREACH '(' scope dimensions ')' substatement { b.names.close($3);
-                                                  auto *s = b.node<Foreach>(@$);
-                                                  s->isTiled = $1; s->dimensions = $4; s->body = $6; $$ = s; }
+| foreach                                       { $$ = $1; }
+| LAUNCH foreach                                { b.dialect.useAddition(@1.begin, "'launch foreach'");
+                                                  $2->isLaunched = true; $2->location = @1.begin; $$ = $2; }
 | FOREACH_ACTIVE '(' scope name ')' { b.names.declare($4->text, NameKind::Value); } substatement
                                                 { b.names.close($3);
                                                   auto *s = b.node<ForeachActive>(@$);
@@ -437,6 +527,7 @@ statement:
 | BREAK ';'                                     { $$ = b.node<Break>(@$); }
 | CONTINUE ';'                                  { $$ = b.node<Continue>(@$); }
 | RETURN optional_expression ';'                { auto *s = b.node<Return>(@$); s->value = $2; $$ = s; }
+| RETURN braced ';'                             { auto *s = b.node<Return>(@$); s->value = b.listAsValue($2); $$ = s; }
 | PRINT '(' strings ')' ';'                     { auto *s = b.node<Print>(@$); s->format = b.text($3); $$ = s; }
 | PRINT '(' strings ',' argument_list ')' ';'   { auto *s = b.node<Print>(@$);
                                                   s->format = b.text($3); s->arguments = $5; $$ = s; }
@@ -445,6 +536,16 @@ statement:
 | SYNC ';'                                      { $$ = b.node<Sync>(@$); }
 | DELETE optional_brackets expression ';'       { auto *s = b.node<Delete>(@$); s->pointer = $3; $$ = s; }
 ;
+
+if_word:
+  IF                                            { $$ = $1 ? If::Coherent : If::Plain; }
+| IF CONSTEXPR                                  { $$ = If::Constexpr; }
+;
+
+foreach: FOREACH '(' scope dimensions ')' substatement
+                                                { b.names.close($3);
+                                                  $$ = b.node<Foreach>(@$);
+                                                  $$->isTiled = $1; $$->dimensions = $4; $$->body = $6; };
 
 declaration_statement: declaration              { auto *s = b.node<Declare>(@$); s->declaration = $1; $$ = s; };
 
@@ -465,7 +566,8 @@ dimensions:
 
 dimension:
   range
-| specifiers range                              { $$ = $2; $$->type = b.typeName(@1, *$1, {}); }
+| specifiers range                              { b.dialect.useAddition(@1.begin, "a type on the index of a foreach");
+                                                  $$ = $2; $$->type = b.typeName(@1, *$1, {}); }
 ;
 
 range: name '=' assignment ELLIPSIS assignment
@@ -491,9 +593,12 @@ expression:
 
 assignment:
   conditional
-| conditional '=' assignment                    { $$ = b.assign(@$, @2, std::nullopt, $1, $3); }
-| conditional COMPOUND assignment               { $$ = b.assign(@$, @2, BinaryOperator($2), $1, $3); }
+| conditional '=' value                         { $$ = b.assign(@$, @2, std::nullopt, $1, $3); }
+| conditional COMPOUND value                    { $$ = b.assign(@$, @2, BinaryOperator($2), $1, $3); }
 ;
+
+// Something that has a type to take, so that it may be a list.
+value: initializer                              { $$ = b.listAsValue($1); };
 
 conditional:
   binary
@@ -542,6 +647,8 @@ unary:
 | '&' cast                                      { $$ = b.unary(@$, @1, AddressOf, $2); }
 | SIZEOF unary                                  { auto *e = b.node<Sizeof>(@$); e->operand = $2; $$ = e; }
 | SIZEOF '(' type_name ')'                      { auto *e = b.node<Sizeof>(@$); e->type = $3; $$ = e; }
+| ALIGNOF '(' type_name ')'                     { b.dialect.useAddition(@1.begin, "'alignof'");
+                                                  $$ = b.alignmentOf(@$, $3); }
 | allocation                                    { $$ = $1; }
 | allocation '[' expression ']'                 { $1->count = $3; $1->range.setEnd(@4.end); ++@$.depth; $$ = $1; }
 | allocation '(' initializers ')'               { $1->initializers = b.initList(@$, $3); $1->range.setEnd(@4.end); $$ = $1; }
@@ -577,8 +684,14 @@ postfix:
 arguments: %empty { $$ = {}; } | argument_list;
 
 argument_list:
-  assignment                                    { $$ = b.listOf<const Expr *>($1); }
-| argument_list ',' assignment                  { $$ = b.append($1, $3); }
+  value                                         { $$ = b.listOf<const Expr *>($1); }
+| argument_list ',' value                       { $$ = b.append($1, $3); }
+;
+
+member_path:
+  name                                          { $$ = b.member(@$, @1, nullptr, *$1, /*isArrow=*/false); }
+| member_path '.' NAME                          { $$ = b.member(@$, @3, $1, *$3, /*isArrow=*/false); }
+| member_path '[' expression ']'                { auto *e = b.node<Index>(@$); e->base = $1; e->index = $3; $$ = e; }
 ;
 
 primary:
@@ -589,6 +702,9 @@ primary:
 | BOOLEAN                                       { auto *e = b.node<Boolean>(@$); e->value = $1; $$ = e; }
 | NULL_POINTER                                  { $$ = b.node<Null>(@$); }
 | '(' expression ')'                            { $$ = $2; }
+| simple_type braced                            { $$ = b.typedList(@$, b.typeName(@1, *b.specifiers(*$1), {}), $2); }
+| '(' type_name ')' braced                      { $$ = b.typedList(@$, $2, $4); }
+| OFFSETOF '(' type_name ',' member_path ')'    { auto *e = b.node<Offsetof>(@$); e->type = $3; e->path = $5; $$ = e; }
 | ALLOCA '(' assignment ')'                     { auto *e = b.node<Alloca>(@$); e->bytes = $3; $$ = e; }
 | INTRINSIC '(' arguments ')'                   { auto *e = b.node<IntrinsicCall>(@$);
                                                   e->name = $1->text.drop_front(); e->arguments = $3; $$ = e; }

@@ -132,6 +132,7 @@ Token scan(llvm::StringRef &text) {
         "new"               { return token(NEW); }
         "launch"            { return token(LAUNCH); }
         "__alloca"          { return token(ALLOCA); }
+        "__offsetof"        { return token(OFFSETOF); }
         "invoke_sycl"       { return token(INVOKE_SYCL); }
 
         "__types"           { return token(TYPES); }

@@ -8,7 +8,7 @@
 
 namespace weft::syntax {
 
-enum class NameKind : std::uint8_t { Undeclared, Value, Function, Type, TypeSet };
+enum class NameKind : std::uint8_t { Undeclared, Value, Function, Type, TypeSet, TypeTemplate };
 
 /// The names that the text being parsed has declared, in nested scopes.
 class Names {

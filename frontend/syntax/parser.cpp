@@ -14,6 +14,8 @@ int yylex(Grammar::value_type *value, Span *span, Builder &builder) {
     case NAME:
     case TYPE_NAME:
     case TEMPLATE_NAME:
+    case TYPE_TEMPLATE:
+    case ALIGNOF:
     case INTRINSIC:
         value->NAME = builder.make<Identifier>({token.text, token.location});
         break;

@@ -12,11 +12,16 @@ WEFT_DIAGNOSTIC(BadIgnorePragma, Warning,
                 "pragma ignored; write 'ignore warning', 'ignore warning(all)' or 'ignore warning(perf)'");
 WEFT_DIAGNOSTIC(CountAfterNounroll, Warning, "'#pragma nounroll' takes no count; the rest of the line is ignored");
 WEFT_DIAGNOSTIC(UnknownLibrary, Error, "there is no library called '{0}'", llvm::StringRef);
+WEFT_DIAGNOSTIC(BadPackPragma, Error,
+                "'#pragma pack' takes '(N)', '()', '(push)', '(push, N)' or '(pop)', where N is 1, 2, 4, 8 or 16");
+WEFT_DIAGNOSTIC(PopWithoutPush, Warning, "this '#pragma pack' has nothing to pop");
+
+constexpr unsigned kLargestPacking = 16;
 
 class Handler : public clang::PragmaHandler {
 public:
-    Handler(Library &library, IgnoredWarnings &ignored, Diagnostics &diagnostics)
-        : library(library), ignored(ignored), diagnostics(diagnostics) {}
+    Handler(Library &library, PragmaState &state, Dialect dialect, Diagnostics &diagnostics)
+        : library(library), state(state), dialect(dialect), diagnostics(diagnostics) {}
 
     void HandlePragma(clang::Preprocessor &preprocessor, clang::PragmaIntroducer /*introducer*/,
                       clang::Token &first) override {
@@ -29,16 +34,22 @@ public:
         }
 
         std::string spelling;
-        for (const clang::Token &token : restOfLine(preprocessor, /*expandsMacros=*/false))
+        for (const clang::Token &token : restOfLine(preprocessor, /*expandsMacros=*/name == "pack"))
             spelling += preprocessor.getSpelling(token);
         llvm::StringRef rest = spelling;
         if (name == "ignore") {
             if (rest == "warning" || rest == "warning(all)")
-                ignored = IgnoredWarnings::All;
+                state.ignored = IgnoredWarnings::All;
             else if (rest == "warning(perf)")
-                ignored = std::max(ignored, IgnoredWarnings::Performance);
+                state.ignored = std::max(state.ignored, IgnoredWarnings::Performance);
             else
                 diagnostics.report(first.getLocation(), BadIgnorePragma);
+        } else if (name == "pack") {
+            dialect.useAddition(first.getLocation(), "'#pragma pack'");
+            if (!rest.consume_front("(") || !rest.consume_back(")") || !pack(rest, first.getLocation()))
+                diagnostics.report(first.getLocation(), BadPackPragma);
+        } else if (name == "weft" && rest == "host_header") {
+            state.hostHeader = first.getLocation();
         } else if (name == "weft" && rest.consume_front("library(") && rest.consume_back(")")) {
             if (!library.enable(rest))
                 diagnostics.report(first.getLocation(), UnknownLibrary, rest);
@@ -55,6 +66,36 @@ private:
             if (token.isOneOf(clang::tok::eod, clang::tok::eof))
                 return tokens;
         }
+    }
+
+    /// Obeys `[push | pop][, label][, N]`. Returns false if `arguments` are not of that form.
+    bool pack(llvm::StringRef arguments, SourceLocation location) {
+        auto words = llvm::to_vector(llvm::split(arguments, ','));
+        std::optional<std::uint8_t> packing;
+        if (unsigned bytes = 0; arguments.empty() || !words.back().getAsInteger(0, bytes)) {
+            if (bytes > kLargestPacking || (bytes & (bytes - 1)) != 0)
+                return false;
+            packing = bytes;
+            words.pop_back();
+        }
+        if (words.size() > 2 || (!words.empty() && words.front() != "push" && words.front() != "pop"))
+            return false;
+        const std::string label = words.size() == 2 ? words.back().str() : "";
+        if (!words.empty() && words.front() == "push")
+            pushed.emplace_back(label, state.packing);
+        else if (!words.empty())
+            pop(label, location);
+        state.packing = packing.value_or(state.packing);
+        return true;
+    }
+
+    void pop(llvm::StringRef label, SourceLocation location) {
+        const auto entry = llvm::find_if(llvm::reverse(pushed),
+                                         [&](const auto &each) { return label.empty() || each.first == label; });
+        if (entry == pushed.rend())
+            return diagnostics.report(location, PopWithoutPush);
+        state.packing = entry->second;
+        pushed.erase(std::prev(entry.base()), pushed.end());
     }
 
     /// Gives the tokens that the lexer would make of the pragma in the library, where a count has parentheses.
@@ -78,16 +119,19 @@ private:
     }
 
     Library &library;
-    IgnoredWarnings &ignored;
+    PragmaState &state;
+    Dialect dialect;
     Diagnostics &diagnostics;
+    /// The label and the earlier packing of each `#pragma pack(push)`.
+    std::vector<std::pair<std::string, std::uint8_t>> pushed;
 };
 
 } // namespace
 
-void handlePragmas(clang::Preprocessor &preprocessor, Library &library, IgnoredWarnings &ignored,
+void handlePragmas(clang::Preprocessor &preprocessor, Library &library, PragmaState &state, Dialect dialect,
                    Diagnostics &diagnostics) {
     // The preprocessor owns its handlers.
-    preprocessor.AddPragmaHandler(new Handler(library, ignored, diagnostics));
+    preprocessor.AddPragmaHandler(new Handler(library, state, dialect, diagnostics));
 }
 
 } // namespace weft::syntax

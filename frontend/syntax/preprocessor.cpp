@@ -22,7 +22,10 @@ namespace weft::syntax {
 namespace {
 
 WEFT_DIAGNOSTIC(WrongEncoding, Error, "'{0}' is encoded as {1}; save it as UTF-8", llvm::StringRef, llvm::StringRef);
+WEFT_DIAGNOSTIC(HostHeaderWithoutInclude, Error, "an '#include' must follow '#pragma weft host_header'");
 
+/// The built-in headers that ISPC has too.
+constexpr llvm::StringLiteral kIspcHeaders[] = {"amx.isph", "short_vec.isph", "stdlib.isph"};
 /// Where the built-in headers seem to be.
 constexpr llvm::StringLiteral kBuiltInRoot = "/<weft>/";
 
@@ -51,21 +54,37 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> fileSystemWithBuiltInHeaders(llv
     return layers;
 }
 
+struct Includes {
+    llvm::SetVector<llvm::StringRef> files;
+    /// Each with its spelling in the `#include`.
+    llvm::DenseMap<const clang::FileEntry *, std::string> hostHeaders;
+};
+
 class IncludeRecorder : public clang::PPCallbacks {
 public:
-    explicit IncludeRecorder(llvm::SetVector<llvm::StringRef> &files) : files(files) {}
+    IncludeRecorder(Includes &includes, PragmaState &pragmas, Dialect dialect)
+        : includes(includes), pragmas(pragmas), dialect(dialect) {}
 
-    void InclusionDirective(SourceLocation /*hash*/, const clang::Token & /*keyword*/, llvm::StringRef /*name*/,
-                            bool /*isAngled*/, clang::CharSourceRange /*range*/, clang::OptionalFileEntryRef file,
+    void InclusionDirective(SourceLocation hash, const clang::Token & /*keyword*/, llvm::StringRef name, bool isAngled,
+                            clang::CharSourceRange /*range*/, clang::OptionalFileEntryRef file,
                             llvm::StringRef /*searchPath*/, llvm::StringRef /*relativePath*/,
                             const clang::Module * /*suggested*/, bool /*isImport*/,
                             clang::SrcMgr::CharacteristicKind /*kind*/) override {
-        if (file && !file->getName().starts_with(kBuiltInRoot))
-            files.insert(llvm::sys::path::remove_leading_dotslash(file->getName()));
+        const bool isHostHeader = std::exchange(pragmas.hostHeader, {}).isValid();
+        if (!file)
+            return;
+        if (isHostHeader)
+            includes.hostHeaders[&file->getFileEntry()] = (isAngled ? "<" + name + ">" : "\"" + name + "\"").str();
+        if (!file->getName().starts_with(kBuiltInRoot))
+            includes.files.insert(llvm::sys::path::remove_leading_dotslash(file->getName()));
+        else if (!llvm::is_contained(kIspcHeaders, name))
+            dialect.useAddition(hash, "<" + name + ">");
     }
 
 private:
-    llvm::SetVector<llvm::StringRef> &files;
+    Includes &includes;
+    PragmaState &pragmas;
+    Dialect dialect;
 };
 
 } // namespace
@@ -142,8 +161,9 @@ struct Preprocessor::State {
     clang::PreprocessorOptions options;
     clang::TrivialModuleLoader modules;
     clang::Preprocessor clang;
-    llvm::SetVector<llvm::StringRef> includedFiles;
-    IgnoredWarnings ignored = IgnoredWarnings::None;
+    Dialect dialect;
+    Includes includes;
+    PragmaState pragmas;
     bool isAtEnd = false;
 };
 
@@ -158,14 +178,15 @@ Preprocessor::Preprocessor(const Source &source, const Target &target, const Set
     state->clang.setPredefines(predefinedMacros(target, settings, source.definitions));
     if (!source.expandsMacros)
         state->clang.SetMacroExpansionOnlyInDirectives();
-    state->clang.addPPCallbacks(std::make_unique<IncludeRecorder>(state->includedFiles));
+    state->dialect = Dialect(source.allowsAdditions, diagnostics);
+    state->clang.addPPCallbacks(std::make_unique<IncludeRecorder>(state->includes, state->pragmas, state->dialect));
     watchTokens(state->clang, diagnostics);
 }
 
 Preprocessor::~Preprocessor() = default;
 
 void Preprocessor::start(Library &library) {
-    handlePragmas(state->clang, library, state->ignored, state->diagnostics);
+    handlePragmas(state->clang, library, state->pragmas, state->dialect, state->diagnostics);
     state->clang.EnterMainSourceFile();
 }
 
@@ -173,10 +194,12 @@ Token Preprocessor::next() {
     if (state->isAtEnd)
         return {};
     const clang::Token raw = state->lex();
+    if (const SourceLocation waiting = std::exchange(state->pragmas.hostHeader, {}); waiting.isValid())
+        state->diagnostics.report(waiting, HostHeaderWithoutInclude);
     state->isAtEnd = raw.is(clang::tok::eof);
     if (state->isAtEnd)
         return {};
-    if (const IgnoredWarnings ignored = std::exchange(state->ignored, IgnoredWarnings::None);
+    if (const IgnoredWarnings ignored = std::exchange(state->pragmas.ignored, IgnoredWarnings::None);
         ignored != IgnoredWarnings::None)
         state->diagnostics.ignoreWarnings(raw.getLocation(), ignored == IgnoredWarnings::Performance);
 
@@ -188,6 +211,8 @@ Token Preprocessor::next() {
     if (token.kind == Grammar::token::END || (!rest.empty() && token.kind != Grammar::token::UNROLL_BY))
         token = {.kind = Grammar::token::YYUNDEF, .text = text};
     token.location = raw.getLocation();
+    if (token.kind == '{')
+        token.detail = state->pragmas.packing;
     return token;
 }
 
@@ -199,7 +224,19 @@ void Preprocessor::print(PreprocessedOutput output, llvm::raw_ostream &out) {
 }
 
 std::vector<std::string> Preprocessor::includedFiles() const {
-    return {state->includedFiles.begin(), state->includedFiles.end()};
+    return {state->includes.files.begin(), state->includes.files.end()};
+}
+
+std::string Preprocessor::hostHeaderAround(SourceLocation location) const {
+    const clang::SourceManager &sources = state->sources;
+    while (location.isValid() && !state->includes.hostHeaders.empty()) {
+        const clang::FileID file = sources.getFileID(sources.getExpansionLoc(location));
+        if (std::string spelling = state->includes.hostHeaders.lookup(sources.getFileEntryForID(file));
+            !spelling.empty())
+            return spelling;
+        location = sources.getIncludeLoc(file);
+    }
+    return "";
 }
 
 } // namespace weft::syntax

@@ -22,6 +22,10 @@ public:
     /// Each once and in order, without the built-in headers.
     std::vector<std::string> includedFiles() const;
 
+    /// If `location` is in a file that followed `#pragma weft host_header`, or in one that such a file included, how
+    /// the `#include` spelt that file, with its quotes or angle brackets; otherwise nothing.
+    std::string hostHeaderAround(clang::SourceLocation location) const;
+
 private:
     struct State;
     std::unique_ptr<State> state;

@@ -7,15 +7,16 @@ bool Builder::abandonTopLevel(const Span &span, bool hasCLinkage) {
     if (OpenDeclaration *kept = salvage(span))
         addTopLevel(kept, hasCLinkage);
     // The types stay, or each later use of one would be a syntax error too.
-    llvm::SmallVector<llvm::StringRef> types;
+    llvm::SmallVector<std::pair<llvm::StringRef, NameKind>> types;
     names.visitSince(fileScope, [&](llvm::StringRef name, NameKind kind) {
         skipName(name);
-        if (kind == NameKind::Type)
-            types.push_back(name);
+        if (kind == NameKind::Type || kind == NameKind::TypeTemplate)
+            types.emplace_back(name, kind);
     });
     names.close(fileScope);
-    for (const llvm::StringRef name : types)
-        names.declare(name, NameKind::Type);
+    isInTemplate = false;
+    for (const auto &[name, kind] : types)
+        names.declare(name, kind);
     fileScope = names.open();
     return skipConstruct();
 }

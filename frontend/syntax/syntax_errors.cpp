@@ -23,7 +23,19 @@ WEFT_DIAGNOSTIC(ReservedWord, Error, "'{0}' is a keyword and cannot be a name", 
 WEFT_DIAGNOSTIC(UnknownType, Error, "unknown type name '{0}'{1}", llvm::StringRef, llvm::StringRef);
 WEFT_DIAGNOSTIC(TypeAsValue, Error, "'{0}' is a type, not a value; a cast is written '({0})x'", llvm::StringRef);
 WEFT_DIAGNOSTIC(StringAsValue, Error, R"(a string can only be the format of 'print', as in print("x = %\n", x))");
-WEFT_DIAGNOSTIC(ListAsValue, Error, "a list in braces can only initialize a variable; declare one, and use that here");
+WEFT_DIAGNOSTIC(ListAsOperand, Error, "a list in braces needs its type here, as in 'Point{{1, 2}'");
+WEFT_DIAGNOSTIC(NoNamespaces, Error, "this language has no namespaces or scoped names; write the name without '::'");
+WEFT_DIAGNOSTIC(NoMethods, Error,
+                "this language has no methods or constructors; write a function that takes or returns the struct");
+WEFT_DIAGNOSTIC(NoLambdas, Error, "this language has no lambdas; write a function, and pass a pointer to it");
+WEFT_DIAGNOSTIC(NoRangeFor, Error, "this language has no range-based 'for'; loop over the indices");
+WEFT_DIAGNOSTIC(NoInheritance, Error, "this language has no inheritance; make the base a member");
+WEFT_DIAGNOSTIC(NoMemberInitializers, Error,
+                "a member cannot have a default value; give it one where the struct is initialized");
+WEFT_DIAGNOSTIC(NoScopedEnums, Error, "this language has no scoped enums; write 'enum', and a prefix on the names");
+WEFT_DIAGNOSTIC(NoStructSpecializations, Error,
+                "a struct template cannot be specialized; choose with 'if constexpr' in the functions that use it");
+WEFT_DIAGNOSTIC(BracesWithoutEquals, Error, "an initializer in braces needs '=' before it");
 WEFT_DIAGNOSTIC(ForeignWord, Error, "'{0}' is not part of this language{1}", llvm::StringRef, llvm::StringRef);
 WEFT_DIAGNOSTIC(ForeachForm, Note, "a range is written 'foreach (i = 0 ... count)'");
 WEFT_DIAGNOSTIC(CharacterConstant, Error, "there are no character constants; write the character's code as a number");
@@ -74,7 +86,8 @@ bool isWord(const Token &token) {
 }
 
 bool isKeyword(const Token &token) {
-    return isWord(token) && token.kind != NAME && token.kind != TYPE_NAME && token.kind != TEMPLATE_NAME;
+    return isWord(token) && !token.isOneOf({NAME, TYPE_NAME, TEMPLATE_NAME, TYPE_TEMPLATE, AUTO, CONSTEXPR, UNION,
+                                            STATIC_ASSERT, ALIGNAS, ALIGNOF});
 }
 
 std::string describe(const Token &token) {
@@ -121,16 +134,49 @@ bool isKeywordAsName(const Expectation &expected, const TokenReader &reader) {
     return isKeyword(found) && !expected.has(INTEGER) && (wantsName || endsParameter);
 }
 
+/// The message for a construct of C++ that the language lacks, if this looks like one; or null.
+const Diagnostic<> *foreignConstruct(const Expectation &expected, TokenReader &reader) {
+    const Token &found = reader.current();
+    const Token &previous = reader.previous();
+    if (found.text == "::" || (found.kind == ':' && (previous.kind == ':' || reader.peek().kind == ':')))
+        return &NoNamespaces;
+    if (found.kind == '[' && reader.peek().isOneOf({']', '&', '=', NAME}) && previous.isOneOf({'=', '(', ',', RETURN}))
+        return &NoLambdas;
+    if (found.kind == ':' && reader.isInForHead())
+        return &NoRangeFor;
+    if (previous.kind == ENUM && found.kind == STRUCT)
+        return &NoScopedEnums;
+    if (found.kind == ':' && reader.beforePrevious().kind == STRUCT)
+        return &NoInheritance;
+    if (found.kind == '{' && previous.kind == '>' && !reader.openBracket())
+        return &NoStructSpecializations;
+    if (reader.isInConstructorHead() ||
+        (reader.isAmongMembers() && (found.kind == '~' || (previous.kind == ')' && found.isOneOf({'{', CONST})))))
+        return &NoMethods;
+    if (reader.isAmongMembers() && found.isOneOf({'=', '{'}) && expected.has(';') && expected.has(','))
+        return &NoMemberInitializers;
+    if (found.kind == '{' && expected.has(';') && expected.has(',') &&
+        (previous.kind == ']' ||
+         (previous.kind == NAME && reader.beforePrevious().isOneOf({NUMBER_TYPE, TYPE_NAME, '>'}))))
+        return &BracesWithoutEquals;
+    return nullptr;
+}
+
 /// Reports the mistakes that deserve words of their own. Returns false if this is none of them.
-bool reportKnownMistake(const Expectation &expected, const TokenReader &reader, Diagnostics &diagnostics) {
+bool reportKnownMistake(const Expectation &expected, TokenReader &reader, Diagnostics &diagnostics) {
     const Token &found = reader.current();
     const Token &previous = reader.previous();
     // Where a value may be left out, as in `f()`, the grammar has already taken it to be, and wants only what follows.
     const bool mayOmitValue =
         expected.phrase().empty() && llvm::is_contained<int>({'(', '[', ';', RETURN}, previous.kind);
     const bool wantsValue = expected.has(INTEGER) || mayOmitValue;
-    const bool wantsOnlyValue = wantsValue && !expected.has(NUMBER_TYPE);
-    if (found.kind == YYUNDEF)
+    const bool wantsOnlyValue = wantsValue && !expected.has(VOID);
+    // In an expression, a type can only be followed by its list in braces.
+    const bool followsTypeAsValue = previous.isOneOf({NUMBER_TYPE, TYPE_NAME}) && expected.has('{') &&
+                                    !expected.has(NAME) && reader.beforePrevious().kind != ENUM_BASE;
+    if (const Diagnostic<> *lacking = foreignConstruct(expected, reader))
+        diagnostics.report(found.location, *lacking);
+    else if (found.kind == YYUNDEF)
         reportBadToken(found, diagnostics);
     else if (found.kind == INVOKE_SYCL)
         diagnostics.report(found.location, NoSycl);
@@ -138,14 +184,16 @@ bool reportKnownMistake(const Expectation &expected, const TokenReader &reader, 
         diagnostics.report(found.location, UnmatchedBrace);
     else if (const llvm::StringRef advice = adviceOnForeignWord(previous.text); !advice.empty() && isWord(found))
         diagnostics.report(previous.location, ForeignWord, previous.text, advice);
+    else if (found.kind == NAME && expected.has(VOID) && startsForeignConstruct(found.text))
+        diagnostics.report(found.location, ForeignWord, found.text, adviceOnForeignWord(found.text));
     else if (found.kind == '{' && wantsOnlyValue && previous.kind != ';')
-        diagnostics.report(found.location, ListAsValue);
+        diagnostics.report(found.location, ListAsOperand);
     else if (found.kind == '{' && previous.kind == ')' && expected.has(';') && expected.has(','))
         diagnostics.report(found.location, NestedFunction);
     else if (found.kind == STRING && wantsValue)
         diagnostics.report(found.location, StringAsValue);
-    else if ((found.kind == NUMBER_TYPE || reader.kindOf(found.text) == NameKind::Type) && wantsOnlyValue)
-        diagnostics.report(found.location, TypeAsValue, found.text);
+    else if (followsTypeAsValue)
+        diagnostics.report(previous.location, TypeAsValue, previous.text);
     else if (found.kind == NAME && (expected.has(NUMBER_TYPE) || previous.kind == VARIABILITY))
         diagnostics.report(found.location, UnknownType, found.text, adviceOnForeignWord(found.text));
     else if (isKeywordAsName(expected, reader))

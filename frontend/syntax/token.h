@@ -2,6 +2,7 @@
 #pragma once
 
 #include <clang/Basic/SourceLocation.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 
 #include <cstdint>
@@ -12,11 +13,14 @@ struct Token {
     /// A character, for a token that is one character of punctuation, or one of the grammar's token kinds. Zero is
     /// the end of the input.
     int kind = 0;
-    /// Where several tokens share a kind, which one this is: a `Scalar`, a `BinaryOperator`, a `Modifier`, ...
+    /// Where several tokens share a kind, which one this is: a `Scalar`, a `BinaryOperator`, a `Modifier`, ... For `{`
+    /// it is the N of the `#pragma pack(N)` in force, or 0.
     std::uint8_t detail = 0;
     clang::SourceLocation location;
     /// It lasts as long as the syntax tree.
     llvm::StringRef text;
+
+    bool isOneOf(std::initializer_list<int> kinds) const { return llvm::is_contained(kinds, kind); }
 };
 
 /// The specifiers that are one word and no type, bar `extern`, `const` and the variabilities.

@@ -1,6 +1,7 @@
 // The tokens as the grammar wants them.
 #include "frontend/syntax/token_reader.h"
 
+#include "frontend/syntax/foreign_words.h"
 #include "frontend/syntax/grammar.h"
 #include "frontend/syntax/limits.h"
 
@@ -11,30 +12,26 @@ using enum Grammar::token::token_kind_type;
 
 WEFT_DIAGNOSTIC(NestedTooDeeply, Error, "brackets are nested more than {0} deep", unsigned);
 
-bool isOneOf(const Token &token, std::initializer_list<int> kinds) {
-    return llvm::is_contained(kinds, token.kind);
-}
-
 bool isQualifier(const Token &token) {
-    return isOneOf(token, {VARIABILITY, CONST});
+    return token.isOneOf({VARIABILITY, CONST});
 }
 
 bool isLibraryKeyword(const Token &token) {
-    return isOneOf(token, {TYPES, LIKE, TYPE_OPERATOR, IS_SAME, TYPE_PREDICATE, TEXT_PREDICATE});
+    return token.isOneOf({TYPES, LIKE, TYPE_OPERATOR, IS_SAME, TYPE_PREDICATE, TEXT_PREDICATE});
 }
 
 bool canBeOverloaded(const Token &token) {
-    return isOneOf(token, {'+', '-', '*',   '/',   '%',      '&', '|', '^',       '~',       '!',     '<',
-                           '>', '=', SHIFT, ORDER, EQUALITY, AND, OR,  INCREMENT, DECREMENT, COMPOUND});
+    return token.isOneOf({'+', '-', '*',   '/',   '%',      '&', '|', '^',       '~',       '!',     '<',
+                          '>', '=', SHIFT, ORDER, EQUALITY, AND, OR,  INCREMENT, DECREMENT, COMPOUND});
 }
 
 } // namespace
 
 const Token &TokenReader::advance() {
     followBrackets();
-    if (isOneOf(currentToken, {';', '{'}) && (brackets.empty() || brackets.back().holdsList))
+    if (currentToken.isOneOf({';', '{'}) && (brackets.empty() || brackets.back().holdsList))
         namesInConstruct.clear();
-    previousToken = currentToken;
+    earlierToken = std::exchange(previousToken, currentToken);
     currentToken = take();
     if (brackets.size() > kMaxNesting) {
         input.diagnostics.report(previousToken.location, NestedTooDeeply, kMaxNesting);
@@ -48,12 +45,26 @@ const Token &TokenReader::advance() {
     if (currentToken.kind == NAME) {
         joinOperator();
         currentToken.kind = classifyName();
+        if (currentToken.isOneOf({AUTO, CONSTEXPR, UNION, STATIC_ASSERT, ALIGNAS}))
+            input.dialect.useAddition(currentToken.location, "'" + currentToken.text + "'");
+    } else if (currentToken.kind == ':' && startsEnumBase()) {
+        currentToken.kind = ENUM_BASE;
+        input.dialect.useAddition(currentToken.location, "the underlying type of an enum");
     }
     return currentToken;
 }
 
 bool TokenReader::isInForeachHead() const {
     return !brackets.empty() && brackets.back().owner == FOREACH;
+}
+
+bool TokenReader::isInForHead() const {
+    return !brackets.empty() && brackets.back().owner == FOR;
+}
+
+bool TokenReader::isInConstructorHead() const {
+    return brackets.size() >= 2 && brackets.end()[-2].holdsMembers && brackets.back().owner == TYPE_NAME &&
+           previousToken.kind == '(';
 }
 
 NameKind TokenReader::kindOf(llvm::StringRef name) const {
@@ -64,6 +75,7 @@ NameKind TokenReader::kindOf(llvm::StringRef name) const {
 }
 
 bool TokenReader::skipConstruct() {
+    opensMembers = false;
     size_t braces = 0;
     size_t parenthesesOfFor = 0;
     for (size_t parentheses = 0; !brackets.empty() && !brackets.back().holdsList; brackets.pop_back()) {
@@ -79,7 +91,7 @@ bool TokenReader::skipConstruct() {
             ahead.insert(ahead.begin(), token);
             return true;
         }
-        if (parenthesesOfFor != 0 && isOneOf(token, {'(', ')'}))
+        if (parenthesesOfFor != 0 && token.isOneOf({'(', ')'}))
             parenthesesOfFor += token.kind == '(' ? 1 : -1;
         if (token.kind == '{') {
             ++braces;
@@ -87,8 +99,8 @@ bool TokenReader::skipConstruct() {
         }
         if (token.kind == '}' && braces != 0)
             --braces;
-        const bool mayEnd = braces == 0 && parenthesesOfFor == 0 && isOneOf(token, {';', '}'});
-        if (mayEnd && !isOneOf(peek(), {ELSE, ';', ',', ')'}))
+        const bool mayEnd = braces == 0 && parenthesesOfFor == 0 && token.isOneOf({';', '}'});
+        if (mayEnd && !peek().isOneOf({ELSE, ';', ',', ')', ':', '.'}))
             return true;
     }
     return closeLists();
@@ -125,10 +137,10 @@ Token TokenReader::take() {
 void TokenReader::followBrackets() {
     switch (currentToken.kind) {
     case '{': {
-        const bool isInInitializer = openBracket() && openBracket()->kind == '{' && !brackets.back().holdsList;
-        brackets.push_back(
-            {.token = currentToken,
-             .holdsList = !isOneOf(previousToken, {'=', '(', ','}) && !isInEnumHead && !isInInitializer});
+        const bool holdsMembers = std::exchange(opensMembers, false);
+        brackets.push_back({.token = currentToken,
+                            .holdsList = holdsMembers || (!isInEnumHead && !opensInitializer()),
+                            .holdsMembers = holdsMembers});
         break;
     }
     case '(':
@@ -136,7 +148,7 @@ void TokenReader::followBrackets() {
         brackets.push_back({.token = currentToken, .owner = previousToken.kind});
         break;
     case '<':
-        if (isOneOf(previousToken, {NUMBER_TYPE, TYPE_NAME, TEMPLATE_NAME, MATRIX, SOA, TEMPLATE}))
+        if (previousToken.isOneOf({NUMBER_TYPE, TYPE_NAME, TEMPLATE_NAME, TYPE_TEMPLATE, MATRIX, SOA, TEMPLATE}))
             brackets.push_back({.token = currentToken});
         break;
     case '>':
@@ -146,12 +158,41 @@ void TokenReader::followBrackets() {
     case '}':
     case ')':
     case ']':
+        lastClosed = brackets.back();
         brackets.pop_back();
         break;
     default:
         break;
     }
     isInEnumHead = currentToken.kind == ENUM || (previousToken.kind == ENUM && currentToken.kind == NAME);
+}
+
+/// Whether the current `{` starts a list of values.
+bool TokenReader::opensInitializer() const {
+    if (previousToken.kind == ')')
+        return !followsStatementHead() &&
+               !llvm::is_contained<int>({NAME, TYPE_NAME, ATTRIBUTE, ')', '>'}, lastClosed.owner);
+    return previousToken.isOneOf({'=', '(', ',', '>', RETURN, COMPOUND, NUMBER_TYPE, TYPE_NAME, MODIFIER}) ||
+           (openBracket() && openBracket()->kind == '{' && !brackets.back().holdsList);
+}
+
+/// Whether the last token ends the parentheses of an `if`, a `switch` or a loop.
+bool TokenReader::followsStatementHead() const {
+    return previousToken.kind == ')' &&
+           llvm::is_contained<int>({IF, CONSTEXPR, SWITCH, WHILE, FOR, FOREACH, FOREACH_ACTIVE, FOREACH_UNIQUE},
+                                   lastClosed.owner);
+}
+
+bool TokenReader::followsSpecifier() const {
+    return isQualifier(previousToken) || previousToken.isOneOf({MODIFIER, EXTERN, UNMASKED, CONSTEXPR});
+}
+
+/// Whether the current token is the first of a statement or a declaration.
+bool TokenReader::startsConstruct() const {
+    if (previousToken.kind == '}')
+        return lastClosed.holdsList && !lastClosed.holdsMembers;
+    return previousToken.isOneOf({END, ';', '{', ':', ELSE, DO}) || followsStatementHead() ||
+           (previousToken.kind == '(' && isInForHead());
 }
 
 void TokenReader::splitClosingAngle() {
@@ -164,21 +205,32 @@ void TokenReader::splitClosingAngle() {
 }
 
 void TokenReader::joinOperator() {
-    if (currentToken.text == "operator" && canBeOverloaded(peek()) && isOneOf(peek(1), {'(', '<'}) &&
+    if (currentToken.text == "operator" && canBeOverloaded(peek()) && peek(1).isOneOf({'(', '<'}) &&
         kindOf("operator") != NameKind::Value)
         currentToken.text = llvm::StringSaver(input.arena).save("operator" + take().text);
 }
 
 int TokenReader::classifyName() {
-    if (isOneOf(previousToken, {'.', ARROW, STRUCT, ENUM, GOTO, TYPENAME}))
+    if (const int word = classifyNewWord(); word != NAME)
+        return word;
+    // C++'s scoped enum would be taken for a variable with a body, and get the wrong message.
+    if (previousToken.kind == ENUM && currentToken.text == "class" && peek().kind == NAME &&
+        peek(1).isOneOf({'{', ':'}))
+        return STRUCT;
+    if (previousToken.isOneOf({'.', ARROW, ENUM, GOTO, TYPENAME}))
         return NAME;
     const NameKind kind = kindOf(currentToken.text);
-    if (kind == NameKind::Type || kind == NameKind::TypeSet)
+    if (kind == NameKind::TypeTemplate && peek().kind == '<')
+        return TYPE_TEMPLATE;
+    if (previousToken.isOneOf({STRUCT, UNION}))
+        return NAME;
+    if (kind == NameKind::Type || kind == NameKind::TypeTemplate || kind == NameKind::TypeSet ||
+        previousToken.kind == ENUM_BASE)
         return TYPE_NAME;
     if (peek().kind == '<' && kind != NameKind::Value) {
         if (kind == NameKind::Undeclared && currentToken.text == "matrix" && input.library.isEnabled("matrix"))
             return MATRIX;
-        if (kind == NameKind::Function || isOneOf(peek(1), {NUMBER_TYPE, VARIABILITY, CONST, MODIFIER}))
+        if (kind == NameKind::Function || peek(1).isOneOf({NUMBER_TYPE, VARIABILITY, CONST, MODIFIER}))
             return TEMPLATE_NAME;
     }
     return standsWhereOnlyTypesCan(kind) ? TYPE_NAME : NAME;
@@ -186,15 +238,17 @@ int TokenReader::classifyName() {
 
 /// Such a name is handed on as that of a type, since the checker can suggest what was meant.
 bool TokenReader::standsWhereOnlyTypesCan(NameKind kind) {
-    const bool followsSpecifier = isQualifier(previousToken) || isOneOf(previousToken, {MODIFIER, EXTERN, UNMASKED});
-    if (!followsSpecifier && !isOneOf(previousToken, {END, ';', '{', '}', '(', ','}))
+    if (!followsSpecifier() && !previousToken.isOneOf({END, ';', '{', '}', '(', ','}))
+        return false;
+    // What follows these is best skipped whole, as a syntax error is.
+    if (kind == NameKind::Undeclared && startsForeignConstruct(currentToken.text))
         return false;
     // `f(a b)` lacks a comma.
-    if (kind != NameKind::Undeclared && isOneOf(previousToken, {'(', ','}))
+    if (kind != NameKind::Undeclared && previousToken.isOneOf({'(', ','}))
         return false;
     if (peek().kind == NAME || isQualifier(peek()))
         return true;
-    return kind == NameKind::Undeclared && isOneOf(peek(), {'*', '&'}) && (followsSpecifier || isQualifier(peek(1)));
+    return kind == NameKind::Undeclared && peek().isOneOf({'*', '&'}) && (followsSpecifier() || isQualifier(peek(1)));
 }
 
 } // namespace weft::syntax

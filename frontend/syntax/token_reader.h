@@ -2,6 +2,7 @@
 #pragma once
 
 #include "diagnostics/diagnostics.h"
+#include "frontend/syntax/dialect.h"
 #include "frontend/syntax/library.h"
 #include "frontend/syntax/names.h"
 #include "frontend/syntax/token.h"
@@ -20,6 +21,7 @@ struct Input {
     /// Where the tree goes.
     llvm::BumpPtrAllocator &arena;
     Diagnostics &diagnostics;
+    Dialect dialect;
 };
 
 /// Tells the names of types and templates from others, joins `operator` to its operator, splits a `>>` that closes
@@ -31,15 +33,27 @@ public:
     /// Moves to the next token and returns it.
     const Token &advance();
 
-    /// The token that the parser has last seen, and the one before.
+    /// The token that the parser has last seen, and the two before.
     const Token &current() const { return currentToken; }
     const Token &previous() const { return previousToken; }
+    const Token &beforePrevious() const { return earlierToken; }
 
     /// The innermost bracket that was open before the current token, or null.
     const Token *openBracket() const { return brackets.empty() ? nullptr : &brackets.back().token; }
 
     /// Whether that bracket is the parenthesis after `foreach` or `foreach_tiled`.
     bool isInForeachHead() const;
+
+    /// Whether it is the parenthesis after `for`.
+    bool isInForHead() const;
+    /// Whether it is the brace of a struct, or the parenthesis of what C++ would take for a constructor there.
+    bool isAmongMembers() const { return !brackets.empty() && brackets.back().holdsMembers; }
+    bool isInConstructorHead() const;
+    /// Says that the current token opens the members of a struct.
+    void expectMembers() { opensMembers = true; }
+
+    /// The token after the current one, whose kind is `NAME` for any name.
+    const Token &peek(size_t distance = 0);
 
     NameKind kindOf(llvm::StringRef name) const;
 
@@ -58,11 +72,11 @@ private:
         Token token;
         /// A brace around statements or declarations, and not around initializers or enumerators.
         bool holdsList = false;
+        bool holdsMembers = false;
         /// The kind of the token before a parenthesis.
         int owner = 0;
     };
 
-    const Token &peek(size_t distance = 0);
     Token take();
     bool closeLists();
     void followBrackets();
@@ -70,16 +84,29 @@ private:
     void joinOperator();
     int classifyName();
     bool standsWhereOnlyTypesCan(NameKind kind);
+    bool opensInitializer() const;
+    bool followsStatementHead() const;
+    bool followsSpecifier() const;
+    bool startsConstruct() const;
+
+    // new_words.cpp
+    int classifyNewWord();
+    bool isKeywordHere(int word);
+    Token afterParentheses();
+    bool startsEnumBase();
 
     const Input &input;
     const Names &names;
     llvm::SmallVector<Token, 4> ahead;
     Token currentToken;
     Token previousToken;
+    Token earlierToken;
     /// Whether no brace has come since the last `enum`, nor anything but a name.
     bool isInEnumHead = false;
+    bool opensMembers = false;
     bool hasClosedLists = false;
     std::vector<Bracket> brackets;
+    Bracket lastClosed;
     llvm::SmallVector<llvm::StringRef> namesInConstruct;
 };
 

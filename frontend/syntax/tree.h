@@ -37,10 +37,11 @@ struct Identifier {
     SourceLocation location;
 };
 
-/// `name` or `name(arguments)` inside `__attribute__((...))`. The parser does not know the names.
+/// `name` or `name(arguments)` inside `__attribute__((...))`, whose names the parser does not know; or `alignas(N)`.
 struct Attribute {
     Identifier name;
     llvm::ArrayRef<const Expr *> arguments;
+    bool isAlignas = false;
 };
 
 /// Exactly one of the two is set.
@@ -51,14 +52,17 @@ struct TemplateArgument {
 
 // Types and declarations.
 
-/// `struct S`, or a definition. An anonymous struct has an empty name, placed at the keyword.
+/// `struct S` or `union U`, or a definition. An anonymous one has an empty name, placed at the keyword.
 struct StructSpecifier {
     Identifier name;
     bool isDefinition = false;
-    /// Plain declarations without initializers.
+    /// Declarations without initializers.
     llvm::ArrayRef<const Declaration *> members;
     /// Those after `struct` or after the closing brace.
     llvm::ArrayRef<Attribute> attributes;
+    bool isUnion = false;
+    /// The N of the `#pragma pack(N)` in force, or 0.
+    unsigned packing = 0;
 };
 
 struct EnumeratorDefinition {
@@ -72,6 +76,8 @@ struct EnumSpecifier {
     Identifier name;
     bool isDefinition = false;
     llvm::ArrayRef<EnumeratorDefinition> enumerators;
+    /// The T of `enum E : T`, or null.
+    const TypeName *underlying = nullptr;
 };
 
 /// `__like`, `__int_of`, `__uint_of`, `__float_of` and `__wider`.
@@ -80,19 +86,20 @@ enum class TypeOperator : std::uint8_t { Like, IntOf, UintOf, FloatOf, Wider };
 /// The type that a declaration starts from, without its qualifiers.
 struct BaseType {
     /// Specifiers that name no type, such as `unsigned` or `const uniform`, have a `Number` of `Int32`.
-    enum Kind : std::uint8_t { Void, Number, Named, Struct, Enum, Matrix, Computed };
+    enum Kind : std::uint8_t { Void, Number, Named, Instance, Struct, Enum, Matrix, Computed, Auto };
     Kind kind = Void;
     SourceLocation location;
     /// Of a `Number`, before `Specifiers::signedness` is applied.
     Scalar scalar = Scalar::Int32;
     /// Of a `Named` type: a typedef, struct, enum, template parameter or set of types; `size_t`, `ptrdiff_t`,
     /// `intptr_t` or `uintptr_t`; or an undeclared name that stands where only a type can, for the checker to report.
+    /// Of an `Instance`, the struct template.
     llvm::StringRef name;
     const StructSpecifier *structSpecifier = nullptr;
     const EnumSpecifier *enumSpecifier = nullptr;
     /// Of a `Computed` type.
     TypeOperator typeOperator = TypeOperator::Like;
-    /// Those of `matrix<...>`, as many as were written; or of a `Computed` type, the right number of types.
+    /// Those of `matrix<...>` or an `Instance`, as many as were written; or of a `Computed` type, the right number.
     llvm::ArrayRef<TemplateArgument> arguments;
     /// The N of `float<N>` or `Named<N>`, or null.
     const Expr *vectorLength = nullptr;
@@ -119,6 +126,7 @@ struct Specifiers {
     Signedness signedness = Unspecified;
     /// With no declarator, as in `export struct S {...};` or `export enum E;`, it puts the type in the header.
     bool isExport = false;
+    bool isConstexpr = false;
     bool isInline = false;
     bool isNoinline = false;
     bool isTask = false;
@@ -151,6 +159,10 @@ struct Declarator {
     llvm::ArrayRef<TemplateArgument> templateArguments;
     /// An initializer, which may be an `InitList`, or a default argument; or null.
     const Expr *initializer = nullptr;
+    /// Of a bit-field, or null.
+    const Expr *bitWidth = nullptr;
+    /// Those after the declarator of a variable, a typedef or a member.
+    llvm::ArrayRef<Attribute> attributes;
 };
 
 inline bool isFunction(const Declarator &declarator) {
@@ -173,6 +185,8 @@ struct TemplateParameter {
     /// Null for `typename T`. Otherwise the type of a value, as in `int N`, or a set of types, as in
     /// `varying Floats T`, which is `Named`.
     const TypeName *type = nullptr;
+    /// May be null.
+    const TemplateArgument *defaultArgument = nullptr;
 };
 
 /// Declares variables, functions, typedefs, or only a struct or an enum. `extern "C" {...}` leaves no node: each
@@ -184,6 +198,10 @@ struct Declaration {
         Template,
         Specialization,
         Instantiation,
+        /// `template <...> struct S`, at file scope. It has no declarators.
+        StructTemplate,
+        /// It has no specifiers and no declarators.
+        StaticAssert,
         /// `__types Name = members;`, only in the library. It has one declarator, for the name, and no specifiers.
         TypeSet,
         /// Stands for a member of a struct that has a syntax error.
@@ -199,6 +217,9 @@ struct Declaration {
     /// Set for the definition of a function, which has one declarator whose last derivation is `Function`.
     const Block *body = nullptr;
     llvm::ArrayRef<const TypeName *> setMembers;
+    /// Of a `static_assert`. The message may be empty.
+    const Expr *condition = nullptr;
+    llvm::StringRef message;
 };
 
 // Expressions.
@@ -220,10 +241,13 @@ enum class ExprKind : std::uint8_t {
     Index,
     Member,
     Sizeof,
+    Offsetof,
     Alloca,
     New,
     Launch,
     InitList,
+    Designated,
+    TypedList,
     Predicate,
     Broken,
 };
@@ -365,19 +389,41 @@ struct Member : OfKind<Expr, ExprKind::Member> {
     bool isArrow = false;
 };
 
-/// Exactly one of the two is set.
+/// `sizeof` or `alignof`. Exactly one of the two operands is set.
 struct Sizeof : OfKind<Expr, ExprKind::Sizeof> {
     const TypeName *type = nullptr;
     const Expr *operand = nullptr;
+    bool isAlignment = false;
+};
+
+/// `__offsetof(type, a.b[2])`, which is what the macro `offsetof` gives.
+struct Offsetof : OfKind<Expr, ExprKind::Offsetof> {
+    const TypeName *type = nullptr;
+    /// `Member` and `Index` nodes. The innermost is a `Member` with no base.
+    const Expr *path = nullptr;
 };
 
 struct Alloca : OfKind<Expr, ExprKind::Alloca> {
     const Expr *bytes = nullptr;
 };
 
-/// `{a, b}`, only as an initializer or inside one.
+/// `{a, b}`: an initializer, an argument, what is assigned or returned, or an element of another list.
 struct InitList : OfKind<Expr, ExprKind::InitList> {
     llvm::ArrayRef<const Expr *> elements;
+};
+
+/// `.member = value` or `[index] = value`, only in a list. In `.a.b = 1`, the value of `.a` is `.b = 1`.
+struct Designated : OfKind<Expr, ExprKind::Designated> {
+    /// Exactly one of the two is set.
+    Identifier member;
+    const Expr *index = nullptr;
+    const Expr *value = nullptr;
+};
+
+/// `Point{a, b}` or `(uniform Point){a, b}`.
+struct TypedList : OfKind<Expr, ExprKind::TypedList> {
+    const TypeName *type = nullptr;
+    const InitList *list = nullptr;
 };
 
 /// `variability new type`, `variability new type[count]` or `variability new type(initializers)`.
@@ -463,7 +509,8 @@ struct If : OfKind<Stmt, StmtKind::If> {
     const Stmt *whenTrue = nullptr;
     /// May be null.
     const Stmt *whenFalse = nullptr;
-    bool isCoherent = false;
+    enum Form : std::uint8_t { Plain, Coherent, Constexpr };
+    Form form = Plain;
 };
 
 /// The `#pragma unroll` or `#pragma nounroll` before a loop.
@@ -498,6 +545,8 @@ struct Foreach : OfKind<Stmt, StmtKind::Foreach> {
     llvm::ArrayRef<ForeachDimension> dimensions;
     const Stmt *body = nullptr;
     bool isTiled = false;
+    /// `launch foreach`.
+    bool isLaunched = false;
     UnrollPragma unroll;
 };
 

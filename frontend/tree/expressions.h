@@ -34,6 +34,7 @@ enum class ExprKind : std::uint8_t {
     Deref,
     Member,
     Index,
+    Elements,
     Temporary,
     // Values.
     Invalid,
@@ -85,7 +86,9 @@ struct Deref : NodeOfKind<Place, ExprKind::Deref> {
     const Expr *pointer = nullptr;
 };
 
-/// A member of a struct. In an `soa` struct, a simple member has a uniform type, and any other stays `Soa`.
+/// A member of a struct or a union. In an `soa` struct, a simple member has a uniform type, and any other stays `Soa`.
+/// In a union with a copy for each lane, it is uniform and has a varying address. A value that is assigned to a
+/// bit-field, or initializes one, has already been cut to fit.
 struct Member : NodeOfKind<Place, ExprKind::Member> {
     const Place *base = nullptr;
     unsigned field = 0;
@@ -96,6 +99,12 @@ struct Member : NodeOfKind<Place, ExprKind::Member> {
 struct Index : NodeOfKind<Place, ExprKind::Index> {
     const Place *base = nullptr;
     const Expr *index = nullptr;
+};
+
+/// Two or more elements of a short vector, as the target of an assignment. It has no address.
+struct Elements : NodeOfKind<Place, ExprKind::Elements> {
+    const Place *base = nullptr;
+    llvm::SmallVector<unsigned, 4> elements;
 };
 
 /// A place that holds a value, so that it can be indexed or bound to a reference.
@@ -250,6 +259,8 @@ struct Swizzle : NodeOfKind<Expr, ExprKind::Swizzle> {
 /// zero. For a simple varying type it has one uniform value for each lane.
 struct InitList : NodeOfKind<Expr, ExprKind::InitList> {
     std::vector<const Expr *> elements;
+    /// A union has at most one element, for this member. It is 0 for any other type.
+    unsigned unionMember = 0;
 };
 
 /// Arguments have their parameters' types, and default arguments are filled in.

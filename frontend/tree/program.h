@@ -27,7 +27,7 @@ struct Variable : Node {
     const Expr *initializer = nullptr;
     /// From `__attribute__((aligned(N)))`, or 0.
     unsigned alignment = 0;
-    /// The function that declares a static local.
+    /// The function whose body declares it, or null.
     const Function *owner = nullptr;
     bool isParameter = false;
     bool isNoEscape = false;
@@ -48,6 +48,9 @@ struct Function : Node {
     const Block *body = nullptr;
     Linkage linkage = Public;
     Inlining inlining = Default;
+    bool isConstexpr = false;
+    /// The body of a `launch foreach`.
+    bool isLoopPart = false;
     bool isUnmangled = false;
     /// An `export` function that ISPC code cannot call.
     bool isExternalOnly = false;

@@ -14,6 +14,7 @@ enum class StmtKind : std::uint8_t {
     If,
     Loop,
     Foreach,
+    LaunchForeach,
     ForeachActive,
     ForeachUnique,
     Switch,
@@ -88,6 +89,19 @@ struct Foreach : NodeOfKind<Stmt, StmtKind::Foreach> {
     const Stmt *body = nullptr;
     bool isTiled = false;
     Unrolling unrolling;
+};
+
+/// Calls `part` for each of some boxes that make up the range, in tasks or in place, and waits for them all.
+struct LaunchForeach : NodeOfKind<Stmt, StmtKind::LaunchForeach> {
+    /// As for `Foreach`. The indices belong to `part`.
+    std::vector<Foreach::Dimension> dimensions;
+    bool isTiled = false;
+    /// It takes the begin and the end of each dimension and then `arguments`, and runs the loop over that box.
+    const Function *part = nullptr;
+    /// The values of the variables that the body uses, or references to them.
+    std::vector<const Expr *> arguments;
+    /// Whether the body has a loop or calls a function of the program, so that few iterations are worth a task.
+    bool isHeavy = false;
 };
 
 struct ForeachActive : NodeOfKind<Stmt, StmtKind::ForeachActive> {

@@ -1,12 +1,10 @@
-// Interning, layout and printing of types.
+// Interning and printing of types.
 #include "frontend/tree/types.h"
 
 #include "target/target.h"
 
-#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/Hashing.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/MathExtras.h>
 
 #include <array>
 #include <unordered_set>
@@ -44,18 +42,24 @@ bool isSignedInteger(Scalar scalar) {
     return llvm::is_contained({Scalar::Int8, Scalar::Int16, Scalar::Int32, Scalar::Int64}, scalar);
 }
 
+Scalar unsignedOfSize(unsigned bytes) {
+    constexpr std::array kUnsigned{Scalar::UInt8, Scalar::UInt16, Scalar::UInt32, Scalar::UInt64};
+    return kUnsigned[llvm::Log2_32(bytes)];
+}
+
 llvm::StringRef nameOf(Scalar scalar) {
     constexpr std::array kNames{"bool",  "int8",   "uint8", "int16", "uint16", "float16", "bfloat16",
                                 "int32", "uint32", "float", "int64", "uint64", "double"};
     return kNames[static_cast<unsigned>(scalar)];
 }
 
-namespace {
+bool isSignedBitField(const Type *type) {
+    if (type->kind == Type::Enum && !type->enumDecl->hasUnderlyingType)
+        return llvm::any_of(type->enumDecl->enumerators, [](const Enumerator &each) { return each.value > INT32_MAX; });
+    return isSignedInteger(type->scalar);
+}
 
-constexpr std::uint64_t kPointerBytes = 8;
-constexpr std::uint64_t kMatrixAlignment = 64;
-/// A uniform short vector is padded to a power of two, and to at least this many elements.
-constexpr std::uint64_t kLeastStoredElements = 4;
+namespace {
 
 std::string qualifiersOf(const Type &type) {
     std::string text = type.isConst ? "const " : "";
@@ -89,7 +93,9 @@ std::string spell(const Type &type, const std::string &inner) {
     case Type::Enum:
         return leaf(qualifiersOf(type) + nameOrAnonymous(type.enumDecl->name, "enum"));
     case Type::Struct:
-        return leaf(qualifiersOf(type) + nameOrAnonymous(type.structDecl->name, "struct"));
+        return leaf(qualifiersOf(type) + (type.structDecl->isInstance()
+                                              ? type.structDecl->spelling
+                                              : nameOrAnonymous(type.structDecl->name, type.structDecl->keyword())));
     case Type::Vector:
         return leaf(llvm::formatv("{0}{1}<{2}>", qualifiersOf(type), nameOf(type.scalar), type.count));
     case Type::Matrix: {
@@ -129,59 +135,22 @@ struct SameType {
     bool operator()(const Type &a, const Type &b) const { return identityOf(a) == identityOf(b); }
 };
 
-struct StructLayout {
-    std::vector<std::uint64_t> offsets;
-    std::uint64_t size = 0;
-    std::uint64_t alignment = 1;
-};
-
-/// Sizes saturate, so that the checker can refuse a type that is too large.
-std::uint64_t alignSaturating(std::uint64_t size, std::uint64_t alignment) {
-    return llvm::SaturatingAdd(size, (0 - size) & (alignment - 1));
-}
-
 } // namespace
 
 std::string Type::str() const {
     return spell(*this, "");
 }
 
-struct TypeTable::State {
-    unsigned width = 0;
+struct TypeTable::Interned {
     std::unordered_set<Type, HashType, SameType> types;
-    llvm::DenseMap<const Type *, std::unique_ptr<StructLayout>> layouts;
-
-    /// How many values of a simple type lie side by side.
-    std::uint64_t lanesOf(const Type *type) const {
-        return type->isSoa() ? type->soaWidth : type->isVarying() ? width : 1;
-    }
-
-    const StructLayout &layoutOf(TypeTable &table, const Type *type) {
-        if (auto found = layouts.find(type); found != layouts.end())
-            return *found->second;
-        assert(type->structDecl->isComplete && "the layout of an incomplete struct");
-        auto layout = std::make_unique<StructLayout>();
-        layout->alignment = std::max(1u, type->structDecl->alignment);
-        for (unsigned index = 0; index < type->structDecl->fields.size(); ++index) {
-            const Type *field = table.fieldType(type, index);
-            std::uint64_t alignment = type->structDecl->fields[index].isPacked ? 1 : table.alignmentOf(field);
-            layout->alignment = std::max(layout->alignment, alignment);
-            layout->offsets.push_back(alignSaturating(layout->size, alignment));
-            layout->size = llvm::SaturatingAdd(layout->offsets.back(), table.sizeOf(field));
-        }
-        layout->size = alignSaturating(std::max<std::uint64_t>(layout->size, 1), layout->alignment);
-        return *(layouts[type] = std::move(layout));
-    }
 };
 
-TypeTable::TypeTable(const Target &target) : state(std::make_unique<State>()) {
-    state->width = target.width;
-}
+TypeTable::TypeTable(const Target &target) : width(target.width), interned(std::make_unique<Interned>()) {}
 
 TypeTable::~TypeTable() = default;
 
 const Type *TypeTable::intern(const Type &type) {
-    return &*state->types.insert(type).first;
+    return &*interned->types.insert(type).first;
 }
 
 const Type *TypeTable::error() {
@@ -272,51 +241,6 @@ const Type *TypeTable::fieldType(const Type *structType, unsigned index) {
     if (type->variability == Variability::Unbound)
         type = withVariability(type, structType->variability, structType->soaWidth);
     return structType->isConst ? withConst(type, true) : type;
-}
-
-std::uint64_t TypeTable::sizeOf(const Type *type) {
-    switch (type->kind) {
-    case Type::Number:
-    case Type::Enum:
-        return bytesOf(type->scalar) * state->lanesOf(type);
-    case Type::Pointer:
-    case Type::Reference:
-        return kPointerBytes * state->lanesOf(type);
-    case Type::Vector:
-        if (type->isUniform())
-            return std::max(llvm::PowerOf2Ceil(type->count), kLeastStoredElements) * sizeOf(type->element);
-        [[fallthrough]];
-    case Type::Array:
-        return llvm::SaturatingMultiply(type->count, sizeOf(type->element));
-    case Type::Struct:
-        return state->layoutOf(*this, type).size;
-    case Type::Matrix:
-        return llvm::alignTo(std::uint64_t{type->rows} * type->columns * bytesOf(type->scalar), kMatrixAlignment);
-    case Type::Error:
-    case Type::Void:
-    case Type::Function:
-        return 1;
-    }
-    llvm_unreachable("unknown kind of type");
-}
-
-std::uint64_t TypeTable::alignmentOf(const Type *type) {
-    switch (type->kind) {
-    case Type::Vector:
-        return type->isUniform() ? sizeOf(type) : alignmentOf(type->element);
-    case Type::Array:
-        return alignmentOf(type->element);
-    case Type::Struct:
-        return state->layoutOf(*this, type).alignment;
-    case Type::Matrix:
-        return kMatrixAlignment;
-    default:
-        return type->isSoa() ? sizeOf(type) / type->soaWidth : sizeOf(type);
-    }
-}
-
-std::uint64_t TypeTable::offsetOf(const Type *structType, unsigned index) {
-    return state->layoutOf(*this, structType).offsets[index];
 }
 
 } // namespace weft

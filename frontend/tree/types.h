@@ -3,10 +3,12 @@
 
 #include <clang/Basic/SourceLocation.h>
 #include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/Support/FormatVariadic.h>
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -40,38 +42,76 @@ enum class Scalar : std::uint8_t {
 unsigned bytesOf(Scalar scalar);
 bool isFloating(Scalar scalar);
 bool isSignedInteger(Scalar scalar);
+/// Of 1, 2, 4 or 8 bytes.
+Scalar unsignedOfSize(unsigned bytes);
 /// Such as "uint8".
 llvm::StringRef nameOf(Scalar scalar);
 
 struct Field {
+    /// Empty for an unnamed bit-field, and for an anonymous struct or union, whose members count as the outer one's.
     std::string name;
     /// As declared, so its variability may be unbound. TypeTable::fieldType() binds it.
     const Type *type = nullptr;
     clang::SourceLocation location;
     /// It or its struct has `__attribute__((packed))`, so its alignment is 1.
     bool isPacked = false;
+    /// From `alignas(N)`, or 0.
+    unsigned alignment = 0;
+    std::optional<unsigned> bitWidth;
+
+    /// An unnamed bit-field, which holds no value.
+    bool isPadding() const { return bitWidth && name.empty(); }
 };
 
+/// A struct or a union.
 struct StructDecl {
-    /// Empty for an anonymous struct that no typedef has named.
+    /// Empty for an anonymous one that no typedef has named. For an instance of a template, such as "Stack_float_8".
     std::string name;
+    /// For an instance, such as "Stack<float, 8>"; otherwise empty.
+    std::string spelling;
     std::vector<Field> fields;
+    bool isUnion = false;
     bool isComplete = false;
-    /// From `__attribute__((aligned(N)))`, or 0.
+    bool isNamedByTypedef = false;
+    /// From `__attribute__((aligned(N)))` or `alignas(N)`, or 0.
     unsigned alignment = 0;
+    /// From `#pragma pack(N)`, or 0.
+    unsigned packing = 0;
+    /// If the application has this very definition, its header as an `#include` names it; otherwise empty.
+    std::string hostHeader;
     clang::SourceLocation location;
+
+    bool isInstance() const { return !spelling.empty(); }
+    llvm::StringRef keyword() const { return isUnion ? "union" : "struct"; }
+    /// Whether a member may lie at an address that is not a multiple of its type's alignment.
+    bool mayMisalign(unsigned index) const { return packing != 0 || fields[index].isPacked; }
 };
 
 struct Enumerator {
     std::string name;
-    std::uint32_t value = 0;
+    /// Its bits, zero-extended.
+    std::uint64_t value = 0;
     clang::SourceLocation location;
 };
 
 struct EnumDecl {
     std::string name;
     std::vector<Enumerator> enumerators;
+    Scalar scalar = Scalar::UInt32;
+    /// Whether `scalar` was written, as in `enum E : uint8`.
+    bool hasUnderlyingType = false;
+    bool isNamedByTypedef = false;
+    /// As for a struct.
+    std::string hostHeader;
     clang::SourceLocation location;
+};
+
+/// Where a bit-field lies in the bytes from its offset on, counting from the lowest bit of the first.
+struct BitRange {
+    unsigned offset = 0;
+    unsigned width = 0;
+
+    unsigned bytes() const { return (offset + width + 7) / 8; }
 };
 
 enum class MatrixUse : std::uint8_t { A, B, Accumulator };
@@ -85,7 +125,7 @@ struct Type {
     bool isConst = false;
     /// The N of `soa<N>`.
     unsigned soaWidth = 0;
-    /// Of a number, or of the elements of a short vector or a matrix. An enum is a `UInt32`.
+    /// Of a number or an enum, or of the elements of a short vector or a matrix.
     Scalar scalar = Scalar::Int32;
     /// What a pointer or a reference points to, an array or a short vector holds, or a function returns.
     const Type *element = nullptr;
@@ -124,6 +164,13 @@ inline const Type *innermostElement(const Type *type) {
     return type;
 }
 
+inline bool isUnion(const Type *type) {
+    return type->kind == Type::Struct && type->structDecl->isUnion;
+}
+
+/// Whether a bit-field of this type has a sign. As in C, one of a plain enum has if an enumerator is negative.
+bool isSignedBitField(const Type *type);
+
 /// Makes types, and knows their layout on one target.
 class TypeTable {
 public:
@@ -153,10 +200,38 @@ public:
     std::uint64_t sizeOf(const Type *type);
     std::uint64_t alignmentOf(const Type *type);
     std::uint64_t offsetOf(const Type *structType, unsigned index);
+    /// Set for a uniform bit-field. Any other is stored as a whole member of its type, and holds only values that fit.
+    std::optional<BitRange> bitsOf(const Type *structType, unsigned index);
+
+    /// Whether `type` is a varying union that is stored as one uniform union for each lane. That keeps each lane's
+    /// bytes together where they would mix if the varying members lay on top of each other.
+    bool hasLaneCopies(const Type *type);
+    /// An array of unsigned integers that covers a union, or one lane's copy of it. It has the same length for each
+    /// variability, so copying its elements converts the union whatever member it holds.
+    const Type *wordsOf(const Type *unionType);
 
 private:
-    struct State;
-    std::unique_ptr<State> state;
+    struct Interned;
+    struct Layout {
+        struct Member {
+            std::uint64_t offset = 0;
+            std::optional<BitRange> bits;
+        };
+        std::vector<Member> members;
+        std::uint64_t size = 0;
+        std::uint64_t alignment = 1;
+        /// Of a union: what commonWordOf() gives.
+        unsigned wordBytes = 0;
+        bool hasLaneCopies = false;
+    };
+
+    const Layout &layoutOf(const Type *type);
+    Layout placeMembers(const Type *type);
+    unsigned commonWordOf(const Type *type);
+
+    unsigned width;
+    std::unique_ptr<Interned> interned;
+    llvm::DenseMap<const Type *, std::unique_ptr<Layout>> layouts;
 };
 
 } // namespace weft

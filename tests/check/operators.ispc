@@ -30,7 +30,6 @@ void assignments(const int fixed, const Pair &pair, Sealed sealed, float<3> thre
     pair.first++; // error: cannot assign to member 'first', because it is a 'const varying int32'
     sealed = sealed; // error: cannot assign to a 'varying Sealed', because its member 'id' is const
     row = row; // error: cannot assign to an array; assign to its elements
-    three.xy = 0; // error: cannot assign to several elements of a short vector at once
     make().first = 1; // error: cannot assign to a temporary value
     __mask = 0; // error: '__mask' is read-only; copy it to a variable of your own
     Pair sum = pair;

@@ -15,22 +15,26 @@ using llvm::StringRef;
 /// Words that can often stand for one another, separated by spaces.
 constexpr llvm::StringLiteral kFamilies[] = {
     "bool int8 uint8 int16 uint16 int int32 uint uint32 int64 uint64 float16 float double void size_t float*",
-    "int float float<3> int8<2> bool<4> int&",
-    "uniform varying const soa<4> unsigned",
-    "static inline noinline export extern task unmasked typedef extern\"C\"",
+    "int float float<3> int8<2> bool<4> int& auto auto& auto*",
+    "uniform varying const soa<4> unsigned constexpr alignas(16) __attribute__((packed))",
+    "struct union",
+    "sizeof alignof",
+    "x y z xy zx xx wzyx",
+    "static inline noinline constexpr export extern task unmasked typedef extern\"C\"",
     "+ - * / % << >> & | ^ == != < <= > >= && || , =",
     "= += -= *= /= %= <<= >>= &= |= ^=",
     "++ -- - ! ~ * & sizeof",
     ". ->",
-    "if cif while cwhile switch",
+    "if cif while cwhile switch if\tconstexpr",
     "for cfor",
-    "foreach foreach_tiled",
+    "foreach foreach_tiled launch\tforeach",
     "break continue return sync",
 };
 
 constexpr llvm::StringLiteral kValues =
     "0 1 -1 2 3 31 32 64 255 65536 2147483647 -2147483648 4294967296 0x8000000000000000 1.5 -0.0 1e38 1d300 1f16 "
-    "true NULL programIndex programCount __mask taskIndex (programIndex&1) ((int8)programIndex) {} {0}";
+    "true NULL programIndex programCount __mask taskIndex (programIndex&1) ((int8)programIndex) {} {0} "
+    "{.x=1} {[1]=2} {{1},2} float<3>{1} (int[]){1,2} min(1,2)";
 
 constexpr llvm::StringLiteral kCasts = "(int8) (uniform\tint) (varying\tfloat) (bool) (double) (void) (int64) (void*) "
                                        "(float<3>) (varying\tint*uniform) - ! ~ * & ++ sizeof new\tint+";
@@ -43,6 +47,10 @@ constexpr llvm::StringLiteral kHeads[] = {
     "unmasked",
     "foreach (mutant = 0 ... 5)",
     "foreach_tiled (mutant = 0 ... 3, other = 1 ... 9)",
+    "launch foreach (mutant = 0 ... 300)",
+    "launch foreach_tiled (mutant = 0 ... 3, other = 1 ... 9)",
+    "if constexpr (programCount > 1)",
+    "if constexpr (false) ; else",
     "foreach_active (mutant)",
     "foreach_unique (mutant in programIndex / 2)",
     "for (int mutant = 0; mutant < programIndex; ++mutant)",
@@ -53,7 +61,8 @@ constexpr llvm::StringLiteral kHeads[] = {
 };
 
 constexpr llvm::StringLiteral kStatements =
-    "break; continue; return; return\t0; sync; case\t3: default: goto\tmutant; mutant:";
+    "break; continue; return; return\t0; sync; case\t3: default: goto\tmutant; mutant: return\t{}; "
+    "static_assert(programCount>1); int\tmutant:3; int:0; union{int8\tmutant;double\tother;};";
 
 class Mutator {
 public:

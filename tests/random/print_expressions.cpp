@@ -62,7 +62,8 @@ string spellLiteral(Value value, Type type) {
 
 string Printer::nameOf(unsigned id) const {
     const Variable &variable = program.variables[id];
-    return variable.shape == Variable::Table ? global(variable.name) : variable.name;
+    return variable.shape == Variable::Table ? global(variable.name)
+                                             : variable.name + (held.contains(id) ? ".value" : "");
 }
 
 string Printer::elementType(const View &view) const {

@@ -95,6 +95,7 @@ void Printer::printGlobals(llvm::StringRef functions) {
         line("#include <matrix.isph>");
     if (usesVectorLibrary)
         line("#include <short_vec.isph>");
+    printHolders();
     for (unsigned buffer = 0; buffer < kBuffers; ++buffer)
         printStruct(buffer);
     for (const auto [id, table] : llvm::enumerate(program.variables)) {
@@ -102,7 +103,8 @@ void Printer::printGlobals(llvm::StringRef functions) {
             continue;
         const auto values =
             llvm::map_to_vector(table.values, [&](Value each) { return spellLiteral(each, table.type); });
-        line("static const {0} = {1};", declaration(id), "{" + llvm::join(values, ", ") + "}");
+        line("{0} {1} = {2};", usesAdditions() ? "constexpr" : "static const", declaration(id),
+             "{" + llvm::join(values, ", ") + "}");
     }
 }
 

@@ -108,12 +108,14 @@ void Printer::printStatement(const Stmt &stmt) {
     switch (stmt.kind) {
     case Stmt::Declare:
         usesMatrices |= variable.shape >= Variable::MatrixA;
+        if (printUnusualDeclaration(stmt))
+            return;
         if (stmt.exprs.empty())
             return line("{0};", declaration(stmt.variable));
         return line("{0} = {1};", declaration(stmt.variable),
                     stmt.exprs.size() > 1 ? "{" + list(stmt.exprs) + "}" : text(stmt.exprs[0]));
     case Stmt::Assign:
-        return line("{0} {1}= {2};", text(stmt.exprs[0]), stmt.op == Op::Cast ? "" : spell(stmt.op),
+        return line("{0} {1}= {2};", assignedPlace(stmt.exprs[0]), stmt.op == Op::Cast ? "" : spell(stmt.op),
                     text(stmt.exprs[1]));
     case Stmt::LoadStruct:
         return line("{0} = {1};", declaration(stmt.variable), element(stmt.exprs[0]));
@@ -141,7 +143,7 @@ void Printer::printStatement(const Stmt &stmt) {
     case Stmt::Continue:
         return line("continue;");
     case Stmt::Return:
-        return line("return {0};", text(stmt.exprs[0]));
+        return line(usesAdditions() ? "return {{{0}};" : "return {0};", text(stmt.exprs[0]));
     case Stmt::Accumulate:
         return printAccumulate(stmt);
     case Stmt::Pack:

@@ -3,6 +3,7 @@
 
 #include "tests/random/program.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/Support/FormatVariadic.h>
 
 namespace weft::random {
@@ -51,6 +52,13 @@ private:
     void printPhase(const Phase &phase);
     void printBody();
 
+    // weft's additions to the language, as other ways to write the same program.
+    bool usesAdditions() const { return program.seed % 4 == 3; }
+    /// Declares a variable in one of those ways. Returns false if it is to be declared as usual.
+    bool printUnusualDeclaration(const Stmt &stmt);
+    std::string assignedPlace(const Expr &place);
+    void printHolders();
+
     // Reductions.
     void printAccumulator(unsigned id);
     void printChoice(const Stmt &stmt);
@@ -67,6 +75,8 @@ private:
 
     const Program &program;
     std::vector<bool> usedHelpers;
+    /// The variables that are the member `value` of a union or a struct.
+    llvm::DenseSet<unsigned> held;
     bool usesVectorLibrary = false;
     bool usesMatrices = false;
     std::string out;

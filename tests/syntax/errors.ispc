@@ -65,10 +65,6 @@ void fromOtherLanguages(int a) {
     // CHECK: :[[@LINE-1]]:5: error: 'volatile' is not part of this language; leave it out
     long long wide;
     // CHECK: :[[@LINE-1]]:10: error: 'long' is not part of this language; did you mean 'int64'?
-    a = {1};
-    // CHECK: :[[@LINE-1]]:9: error: a list in braces can only initialize a variable
-    return {1};
-    // CHECK: :[[@LINE-1]]:12: error: a list in braces can only initialize a variable
     int a$;
     // CHECK: :[[@LINE-1]]:10: error: unexpected character in the program
     invoke_sycl(a);
@@ -113,10 +109,8 @@ void takes(Rey *ray);
 // CHECK: :[[@LINE-1]]:12: error: unknown type name 'Rey'
 int noParameters {}
 // CHECK: :[[@LINE-1]]:18: error: only a function can have a body
-union Bits { int i; float f; };
-// CHECK: :[[@LINE-1]]:1: error: this language has no 'union' definitions; cast a pointer
 template <typename T> T variable;
-// CHECK: :[[@LINE-1]]:23: error: only a function can be a template
+// CHECK: :[[@LINE-1]]:23: error: only a function, a struct or a union can be a template
 template <typename T> void generic(T x);
 void generic<int>(int x);
 // CHECK: :[[@LINE-1]]:6: error: template arguments in a declaration need 'template <>' before it

@@ -1,0 +1,86 @@
+// The words that weft adds to ISPC's language. Programs may have them as names, so each is a keyword only where a name
+// could not stand.
+#include "frontend/syntax/grammar.h"
+#include "frontend/syntax/token_reader.h"
+
+#include <llvm/ADT/StringSwitch.h>
+
+namespace weft::syntax {
+namespace {
+
+using enum Grammar::token::token_kind_type;
+
+/// The most tokens that the operand of `alignas` may have.
+constexpr size_t kLongestAlignment = 256;
+
+bool startsType(const Token &token) {
+    return token.isOneOf({NUMBER_TYPE, VOID, STRUCT, ENUM, MATRIX, VARIABILITY, CONST, SOA, MODIFIER});
+}
+
+/// Whether a declaration can go on with this token after one of its specifiers, and an expression cannot after a name.
+bool continuesSpecifiers(const Token &token) {
+    return startsType(token) || token.isOneOf({NAME, EXTERN, UNMASKED, ATTRIBUTE, DECLSPEC, LIKE, TYPE_OPERATOR});
+}
+
+} // namespace
+
+/// The kind of the current token if it is one of the words and a keyword here, and otherwise `NAME`.
+int TokenReader::classifyNewWord() {
+    const int word = llvm::StringSwitch<int>(currentToken.text)
+                         .Case("auto", AUTO)
+                         .Case("constexpr", CONSTEXPR)
+                         .Case("union", UNION)
+                         .Cases({"static_assert", "_Static_assert"}, STATIC_ASSERT)
+                         .Cases({"alignas", "_Alignas"}, ALIGNAS)
+                         .Cases({"alignof", "_Alignof"}, ALIGNOF)
+                         .Default(NAME);
+    return word != NAME && isKeywordHere(word) ? word : NAME;
+}
+
+bool TokenReader::isKeywordHere(int word) {
+    if (word == CONSTEXPR && previousToken.kind == IF)
+        return true;
+    const NameKind kind = kindOf(currentToken.text);
+    const bool isTag = previousToken.isOneOf({STRUCT, UNION, ENUM}) && word != ALIGNAS;
+    if (kind == NameKind::Type || kind == NameKind::TypeTemplate || isTag || previousToken.isOneOf({'.', ARROW}))
+        return false;
+    const bool isFreeCall = kind == NameKind::Undeclared && peek().kind == '(';
+    switch (word) {
+    case AUTO:
+        return continuesSpecifiers(peek()) || (kind == NameKind::Undeclared && peek().isOneOf({'*', '&'}) &&
+                                               (followsSpecifier() || startsConstruct()));
+    case CONSTEXPR:
+        return continuesSpecifiers(peek());
+    case UNION:
+        return peek().isOneOf({NAME, '{', ATTRIBUTE});
+    case STATIC_ASSERT:
+        return isFreeCall && startsConstruct();
+    case ALIGNAS: {
+        if (!isFreeCall)
+            return false;
+        const Token next = afterParentheses();
+        return continuesSpecifiers(next) || (next.kind == '{' && previousToken.isOneOf({STRUCT, UNION}));
+    }
+    default:
+        // The grammar also takes this one as the name of a function that is being declared.
+        return isFreeCall && (startsType(peek(1)) || kindOf(peek(1).text) == NameKind::Type ||
+                              kindOf(peek(1).text) == NameKind::TypeTemplate);
+    }
+}
+
+/// The token after the parenthesis that closes the next token, or the end of the input if that is far away.
+Token TokenReader::afterParentheses() {
+    int open = 0;
+    for (size_t distance = 0; distance < kLongestAlignment; ++distance)
+        if ((open += (peek(distance).kind == '(') - (peek(distance).kind == ')')) == 0)
+            return peek(distance + 1);
+    return {};
+}
+
+/// Whether the current `:` follows `enum` or its name and comes before a type, rather than in `?:` or a bit-field.
+bool TokenReader::startsEnumBase() {
+    return isInEnumHead && (peek().isOneOf({NUMBER_TYPE, MODIFIER}) || kindOf(peek().text) == NameKind::Type ||
+                            (peek().kind == NAME && peek(1).kind == '{'));
+}
+
+} // namespace weft::syntax
