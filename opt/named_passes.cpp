@@ -112,10 +112,12 @@ constexpr NamedPass kPasses[] = {
     {"place-matrix-tiles", matrix::placeMatrixTiles},
     {"resolve-matrices", matrix::resolveMatrices},
     {"strip-positions", stripPositions},
+    {"mark-short-loops", uniform::markShortLoops},
     {"outline-rare-blocks", uniform::outlineRareBlocks},
     {"scalarise-short-gangs", uniform::scalariseShortGangs},
     {"recognise-idioms", uniform::recogniseIdioms},
     {"thread-branches", uniform::threadBranches},
+    {"unswitch-uniform-loops", uniform::unswitchUniformLoops},
     {"vectorise-loops", uniform::vectoriseLoops},
 };
 

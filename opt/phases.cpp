@@ -27,6 +27,8 @@ constexpr PassRow kInline[] = {
     {"split-foreach", Always},
     {"check-tiles", Always},
     {"lower-expect", Optimised},
+    {"drop-dead-lanes", ForSpeed},
+    {"scalarise-uniforms", ForSpeed},
     {"fold-masks split", Optimised},
     {"simplifycfg", Optimised},
     {"ipsccp<no-func-spec>", Optimised},
@@ -100,6 +102,7 @@ constexpr PassRow kMemory[] = {
     {"merge-stores", Optimised},
     {"fold-masks merged", Optimised},
     {"drop-dead-lanes", Optimised},
+    {"scalarise-uniforms unblended", ForSpeed},
 };
 
 /// Expands the library's builtins.
@@ -131,11 +134,13 @@ constexpr PassRow kSimplify[] = {
     {"reuse-loads", Optimised},
     {"memcpyopt", Optimised},
     {"dse", Optimised},
+    {"mark-short-loops", Unrolling},
     {"loop-unroll<O2;no-partial;no-runtime;no-peeling>", Unrolling},
     {"plan-accesses", Optimised},
     {"expand-for-target", Optimised},
     {"fold-masks", Optimised},
     {"combine unrolled", Optimised},
+    {"unswitch-uniform-loops", ForSpeed},
     {"simplifycfg unrolled", Optimised},
     {"loop-mssa(licm)", Unrolling},
 };
@@ -143,7 +148,7 @@ constexpr PassRow kSimplify[] = {
 /// Vectorises uniform loops, and interleaves or unrolls the others.
 constexpr PassRow kLoops[] = {
     {"outline-rare-blocks", ForSpeed},
-    {"uniform(correlated-propagation,combine,simplifycfg,loop(loop-rotate))", ForSpeed},
+    {"uniform(correlated-propagation,combine,simplifycfg,loop(loop-rotate),loop-simplify)", ForSpeed},
     {"vectorise-loops", ForSpeed},
     {"uniform(combine,simplifycfg,slp-vectorizer,combine,loop-mssa(licm))", ForSpeed},
     {"carry-stores", ForSpeed},
@@ -228,6 +233,8 @@ constexpr PassOrder kOrder[] = {
     {"inline/lower-expect", "inline/simplifycfg", "a branch must be marked as rare before it can be if-converted"},
     {"inline/blend-locals", "inline/sroa inlined", "SROA leaves alone a variable that a builtin is passed"},
     {"inline/sroa inlined", "inline/fold-masks", "masks are followed through registers, not through memory"},
+    {"inline/scalarise-uniforms", "inline/specialise-masks",
+     "a call in a loop whose varying counter is the same in all lanes has every lane on"},
     {"inline/deadargelim", "inline/specialise-masks",
      "a function that only hands its mask to one that ignores it needs no copy"},
     {"masks/drop-dead-lanes", "masks/scalarise-uniforms", "a varying loop counter is uniform once its blend has gone"},

@@ -47,10 +47,15 @@ public:
     Recurrence(const Loop &loop, const LoopInfo &loops) : loop(loop), loops(loops) {}
 
     bool feedsItself(Instruction &blend) const {
+        return reaches(blend, [&](const Value *source) { return source == &blend; });
+    }
+
+    /// Whether, within the loop, `value` is made from one that `isWanted`.
+    bool reaches(Instruction &value, function_ref<bool(const Value *)> isWanted) const {
         SmallSetVector<Value *, 16> reached;
-        reached.insert_range(sourcesOf(blend));
+        reached.insert_range(sourcesOf(value));
         for (std::size_t next = 0; next < reached.size(); ++next) {
-            if (reached[next] == &blend || next == kMostValues)
+            if (isWanted(reached[next]) || next == kMostValues)
                 return true;
             if (!loop.isLoopInvariant(reached[next]))
                 reached.insert_range(sourcesOf(*cast<Instruction>(reached[next])));
@@ -69,9 +74,16 @@ public:
     }
 
 private:
+    bool isCarried(const Value *value) const {
+        return isa<PHINode>(value) && cast<PHINode>(value)->getParent() == loop.getHeader();
+    }
+
     Terms compute(Instruction &instruction) {
-        if (isa<PHINode>(instruction) && instruction.getParent() == loop.getHeader())
+        if (isCarried(&instruction))
             return {.unscaled = true};
+        // What an inner loop makes afresh in each iteration cannot carry a decay on.
+        if (isa<PHINode>(instruction) && !reaches(instruction, [&](const Value *source) { return isCarried(source); }))
+            return {.constant = true};
         const auto operand = [&](unsigned index) { return termsOf(instruction.getOperand(index)); };
         if (instruction.getOpcode() == Instruction::FMul)
             return operand(0) * operand(1);

@@ -28,15 +28,14 @@ MDNode *likelyWeights(LLVMContext &context, bool isFirst) {
     return isFirst ? MDBuilder(context).createLikelyBranchWeights() : MDBuilder(context).createUnlikelyBranchWeights();
 }
 
-bool isUniformLoop(const Loop &loop) {
+bool isScalarCode(const Loop &loop) {
     const auto isScalar = [](const Instruction &instruction) {
         const auto isVector = [](const Value *value) { return value->getType()->isVectorTy(); };
         // The builtins that are left by now work on tiles and matrices.
         return !isVector(&instruction) && none_of(instruction.operand_values(), isVector) && !builtinOf(&instruction);
     };
-    return loop.isInnermost() && all_of(loop.blocks(), [&](const BasicBlock *block) {
-               return isRareBlock(*block) || all_of(*block, isScalar);
-           });
+    return all_of(loop.blocks(),
+                  [&](const BasicBlock *block) { return isRareBlock(*block) || all_of(*block, isScalar); });
 }
 
 unsigned sizeOf(const Loop &loop) {

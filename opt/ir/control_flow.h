@@ -15,8 +15,11 @@ bool isRareBlock(const llvm::BasicBlock &block);
 /// The weights of a branch that nearly always goes to its first successor, or to its second.
 llvm::MDNode *likelyWeights(llvm::LLVMContext &context, bool isFirst = true);
 
-/// Whether `loop` is innermost and works on scalars alone, outside its rare blocks.
-bool isUniformLoop(const llvm::Loop &loop);
+/// Whether `loop` works on scalars alone, outside its rare blocks.
+bool isScalarCode(const llvm::Loop &loop);
+inline bool isUniformLoop(const llvm::Loop &loop) {
+    return loop.isInnermost() && isScalarCode(loop);
+}
 /// The instructions in `loop`.
 unsigned sizeOf(const llvm::Loop &loop);
 /// Asks that the loop which `backEdge` closes be neither unrolled nor interleaved.

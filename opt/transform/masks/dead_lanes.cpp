@@ -17,6 +17,7 @@
 #include "opt/transform/masks/passes.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/VectorUtils.h>
 
 namespace weft::transform::masks {
 
@@ -42,6 +43,20 @@ bool dropSkippedValues(const AnyBranch &branch, const DominatorTree &dominators,
         changed = true;
     }
     return changed;
+}
+
+/// `c ? on : off` for a blend under `m & splat(c)` that is read only under `m`.
+Value *chooseByScalar(Instruction &instruction, const Blend &blend, DemandedLanes &demanded) {
+    const auto parts = splitIntersection(blend.mask);
+    if (!parts)
+        return nullptr;
+    for (const auto &[read, gate] : {*parts, std::pair(parts->second, parts->first)}) {
+        Value *condition = isa<Constant>(gate.mask) ? nullptr : getSplatValue(gate.mask);
+        if (condition && demanded.areOnlyIn(&instruction, read))
+            return IRBuilder<>(&instruction)
+                .CreateSelect(condition, gate.inverted ? blend.off : blend.on, gate.inverted ? blend.on : blend.off);
+    }
+    return nullptr;
 }
 
 bool dropTestedSelect(SelectInst &select, const KnownMasks &known, const DominatorTree &dominators) {
@@ -77,6 +92,8 @@ bool dropDeadLanes(Function &function, FunctionAnalysisManager &analyses, const 
                 instruction.replaceAllUsesWith(blend->on);
             else if (demanded.areOnlyIn(&instruction, ~Lanes(blend->mask)))
                 instruction.replaceAllUsesWith(blend->off);
+            else if (Value *choice = chooseByScalar(instruction, *blend, demanded))
+                instruction.replaceAllUsesWith(choice);
             else
                 continue;
             context.remark(instruction, BlendDropped);

@@ -8,10 +8,9 @@
 #include "opt/analysis/registry.h"
 #include "opt/ir/control_flow.h"
 #include "opt/transform/uniform/passes.h"
+#include "opt/transform/uniform/vectorise.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
-#include <llvm/IR/VFABIDemangler.h>
-#include <llvm/Transforms/Utils/ModuleUtils.h>
 #include <llvm/Transforms/Utils/ValueMapper.h>
 
 namespace weft::transform::uniform {
@@ -76,26 +75,6 @@ Function *outline(BasicBlock &block, ArrayRef<Value *> inputs, Value *result) {
     return function;
 }
 
-void declareVariants(CallInst &call, const Target &target) {
-    Function &scalar = *call.getCalledFunction();
-    SmallVector<std::string> mappings;
-    for (unsigned lanes = 2; lanes * 32 <= target.vectorBits(); lanes *= 2) {
-        const auto widened = [&](Type *type) -> Type * { return FixedVectorType::get(type, lanes); };
-        SmallVector<Type *> parameters(map_range(scalar.getFunctionType()->params(), widened));
-        parameters.push_back(widened(Type::getInt1Ty(call.getContext())));
-        Function *variant =
-            Function::Create(FunctionType::get(widened(call.getType()), parameters, /*isVarArg=*/false),
-                             GlobalValue::ExternalLinkage, scalar.getName() + "." + Twine(lanes), scalar.getParent());
-        variant->setDoesNotAccessMemory();
-        variant->setDoesNotThrow();
-        variant->setWillReturn();
-        variant->addFnAttr(kVariantOf, scalar.getName());
-        mappings.push_back(formatv("_ZGV_LLVM_M{0}{1}_{2}({3})", lanes, std::string(call.arg_size(), 'v'),
-                                   scalar.getName(), variant->getName()));
-    }
-    VFABI::setVectorVariantNames(&call, mappings);
-}
-
 bool replaceByCalls(BasicBlock &block, const Target &target) {
     const std::optional<SetVector<Value *>> inputs = inputsOf(block);
     if (!inputs || inputs->empty())
@@ -108,7 +87,8 @@ bool replaceByCalls(BasicBlock &block, const Target &target) {
     IRBuilder<> builder(block.getTerminator());
     for (const auto &[result, function] : results) {
         CallInst *call = builder.CreateCall(function, inputs->getArrayRef());
-        declareVariants(*call, target);
+        for (Function *variant : declareVariants(*call, /*isMasked=*/true, target))
+            variant->addFnAttr(kVariantOf, function->getName());
         result->replaceUsesOutsideBlock(call, &block);
     }
     for (Instruction *instruction : reverse(replaced))
