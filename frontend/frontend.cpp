@@ -19,7 +19,7 @@ Analysis parseAndCheck(const Source &source, const Target &target, const Setting
     const syntax::Dialect dialect(source.allowsAdditions, diagnostics);
     const syntax::TranslationUnit unit = [&] {
         const llvm::TimeTraceScope timer("Parse");
-        preprocessor.start(library);
+        preprocessor.start(library, index);
         return syntax::parse(
             {[&] { return preprocessor.next(); }, /*isLibraryCode=*/false, library, arena, diagnostics, dialect});
     }();

@@ -2,6 +2,7 @@
 #include "frontend/syntax/preprocessor.h"
 
 #include "frontend/syntax/grammar.h"
+#include "frontend/syntax/macro_indexer.h"
 #include "frontend/syntax/pragmas.h"
 #include "frontend/syntax/predefined_macros.h"
 #include "frontend/syntax/token_watcher.h"
@@ -185,7 +186,9 @@ Preprocessor::Preprocessor(const Source &source, const Target &target, const Set
 
 Preprocessor::~Preprocessor() = default;
 
-void Preprocessor::start(Library &library) {
+void Preprocessor::start(Library &library, SourceIndex *index) {
+    if (index)
+        indexMacros(state->clang, *index);
     handlePragmas(state->clang, library, state->pragmas, state->dialect, state->diagnostics);
     state->clang.EnterMainSourceFile();
 }

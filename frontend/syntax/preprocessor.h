@@ -13,8 +13,8 @@ public:
     Preprocessor(const Source &source, const Target &target, const Settings &settings, Diagnostics &diagnostics);
     ~Preprocessor();
 
-    /// Pragmas will switch on the optional parts of `library`.
-    void start(Library &library);
+    /// Pragmas will switch on the optional parts of `library`. If there is an `index`, it gets the macros.
+    void start(Library &library, SourceIndex *index = nullptr);
     Token next();
 
     void print(PreprocessedOutput output, llvm::raw_ostream &out);

@@ -8,7 +8,7 @@ namespace weft {
 /// One place where the program declares or uses a name. The text of a template or a macro gives several with one
 /// location, and so does a call that fits none of a function's overloads.
 struct Occurrence {
-    enum Kind : std::uint8_t { Variable, Parameter, Constant, Function, Member, Type };
+    enum Kind : std::uint8_t { Variable, Parameter, Constant, Function, Member, Type, Macro };
     Kind kind = Variable;
     bool isDeclaration = false;
     /// Such as "count" or "operator+".
@@ -18,7 +18,7 @@ struct Occurrence {
     /// The name in the first declaration, which is the same for all that mean one thing. It is in a file under
     /// "<weft>/" for the library's names, and invalid for those that are built in, such as `programIndex`.
     clang::SourceLocation declaration;
-    /// It is the error type after a mistake, and where it depends on the parameters of a template.
+    /// It is the error type after a mistake, and where it depends on the parameters of a template. A macro has none.
     const weft::Type *type = nullptr;
 
     /// Of an enumerator, a template's value or a `const` variable, if it is known.
@@ -40,11 +40,20 @@ struct MemberAccess {
     const Type *type = nullptr;
 };
 
+/// An `#include` whose file was found.
+struct Inclusion {
+    clang::SourceLocation location;
+    std::string path;
+};
+
 /// Its pointers are into the Program that was made with it. Nothing in the library's own code is listed.
 struct SourceIndex {
     /// In the order of checking.
     std::vector<Occurrence> occurrences;
     std::vector<MemberAccess> memberAccesses;
+    std::vector<Inclusion> inclusions;
+    /// From each directive that starts to skip text, to the one that ends that.
+    std::vector<clang::SourceRange> skipped;
 };
 
 } // namespace weft

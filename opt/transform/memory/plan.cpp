@@ -10,6 +10,7 @@
 #include "opt/transform/memory/plan.h"
 
 #include "opt/analysis/registry.h"
+#include "opt/ir/access_log.h"
 #include "opt/ir/masks.h"
 #include "opt/ir/vectors.h"
 #include "opt/transform/memory/passes.h"
@@ -53,6 +54,8 @@ bool fold(const Access &access, Planning &planning, bool isAligned) {
     if (!planning.shapes.symbols.pointerOf(shape) || (!shape.isUniform() && shape.stride() != access.elementBytes()))
         return false;
     planning.context.remark(*access.call, shape.isUniform() ? UniformAccess : ConsecutiveAccess, access.noun());
+    logAccess(access, shape.isUniform() ? (access.isStore() ? "scalar store" : "scalar load")
+                                        : (access.isStore() ? "vector store" : "vector load"));
     IRBuilder<> builder(access.call);
     Value *first = planning.shapes.symbols.emit(builder, shape.lane(0));
     const Align alignment(access.elementBytes() * (isAligned ? access.lanes() : 1));
@@ -130,6 +133,7 @@ Plan planIndexed(const Group &group, Planning &planning) {
                                                                          {addresses, leader.mask(), fields}));
             for (const Member &member : group.members) {
                 const Access &access = member.access;
+                logMerge(access, builder.getCurrentDebugLocation());
                 const unsigned number = popcount(form.fields & (bitOf(member) - 1));
                 if (form.isStore)
                     all = builder.CreateInsertValue(all, builder.CreateBitOrPointerCast(access.stored(), group.type()),

@@ -2,6 +2,7 @@
 #include "opt/analysis/registry.h"
 #include "opt/analysis/shape_analysis.h"
 #include "opt/ir/access.h"
+#include "opt/ir/access_log.h"
 #include "opt/ir/masks.h"
 #include "opt/transform/memory/passes.h"
 
@@ -34,10 +35,12 @@ bool reportGathers(Function &function, FunctionAnalysisManager &analyses, const 
         return false;
     ShapeAnalysis &shapes = get<ShapeAnalysis>(function, analyses);
     // The tail of a `foreach` runs once; its main body speaks for it.
-    for (const Access &access : accesses)
+    for (const Access &access : accesses) {
+        logAccess(access, access.noun());
         if (!access.isRare() && !prefixLength(access.mask()))
             context.report(*access.call, LaneByLaneAccess, access.isStore() ? "store" : "load", access.noun(),
                            reasonFor(shapes.of(access.address()).shape, shapes.symbols));
+    }
     return false;
 }
 

@@ -5,6 +5,7 @@
 //                                               permute(masked_load(p + 4*low, <0,1,2,3> <= high - low), index - low)
 //
 // The lanes that are on must be the first ones. They then read every element from `low` to `high` themselves.
+#include "opt/ir/access_log.h"
 #include "opt/ir/masks.h"
 #include "opt/transform/memory/plan.h"
 
@@ -112,6 +113,7 @@ std::optional<Plan> planRisingIndex(const Member &member, Planning &planning) {
     return Plan{*cost + costs.ofMasked(/*isStore=*/false, access.elementBytes()) + 2 * costs.ofChoice(index->getType()),
                 [=, &planning] {
                     planning.context.remark(*access.call, NearbyElements);
+                    logAccess(access, "shuffle");
                     planning.replacements.replace(access,
                                                   emitLoad(access, member.shape, index, *rising, planning.shapes));
                 }};

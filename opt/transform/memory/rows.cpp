@@ -5,6 +5,7 @@
 // The rows are those that the range of k allows. If they are also known to lie in a variable, they may be read whatever
 // the mask, and the array can then live in registers. Otherwise each is read under the mask of the lanes that want it.
 #include "opt/analysis/locals.h"
+#include "opt/ir/access_log.h"
 #include "opt/ir/vectors.h"
 #include "opt/transform/memory/plan.h"
 
@@ -90,6 +91,7 @@ std::optional<Plan> planRows(const Member &member, Planning &planning) {
         each += costs.registersFor(access.type()) * costs.ofMasked(access.isStore(), access.elementBytes());
     return Plan{count * each, [=, &planning] {
                     planning.context.remark(*access.call, SelectedRow, access.noun(), count);
+                    logAccess(access, "blend");
                     planning.replacements.replace(access, emitRows(access, *rows, planning.shapes.symbols));
                 }};
 }

@@ -11,6 +11,7 @@
 // With all lanes on, a load may read the gaps in a span: it is shorter than a page and both its ends are read anyway.
 // Stores mask the gaps out, and so does every access under a mask.
 #include "opt/analysis/registry.h"
+#include "opt/ir/access_log.h"
 #include "opt/ir/vectors.h"
 #include "opt/transform/memory/plan.h"
 
@@ -365,8 +366,10 @@ std::optional<Plan> planShuffles(const Group &group, Planning &planning) {
     if (!best)
         return std::nullopt;
     return Plan{best->cost, [=, &planning] {
-                    for (const Member &member : group.members)
+                    for (const Member &member : group.members) {
                         planning.context.remark(*member.access.call, ShuffledAccess, member.access.noun());
+                        logAccess(member.access, "shuffle");
+                    }
                     Emitter emitter(group, *best, planning.shapes.symbols);
                     if (group.leader().isStore())
                         emitter.store(planning.replacements);

@@ -8,6 +8,7 @@
 // harm.
 #include "opt/analysis/indexing.h"
 #include "opt/analysis/registry.h"
+#include "opt/ir/access_log.h"
 #include "opt/ir/masks.h"
 #include "opt/ir/vectors.h"
 #include "opt/transform/memory/plan.h"
@@ -157,6 +158,7 @@ std::optional<Plan> planLookup(const Access &access, const Indexing &indexing, c
                     (isLikely ? costs.ofChoice(indexing.index->getType()) : 0),
                 [=, &planning] {
                     planning.context.remark(*access.call, TableInRegisters, table->entries);
+                    logAccess(access, "shuffle");
                     if (table->isReadable)
                         lookUp();
                     else
