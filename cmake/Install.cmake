@@ -41,7 +41,7 @@ install(FILES ${man_page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
 install(FILES driver/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME weft)
 install(FILES LICENSE README.md TYPE DOC)
-install(DIRECTORY docs examples TYPE DOC PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY docs editors examples TYPE DOC REGEX "/(__pycache__|node_modules)$" EXCLUDE)
 
 if(PROJECT_IS_TOP_LEVEL)
     set(CPACK_GENERATOR DEB TGZ)

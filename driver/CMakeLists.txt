@@ -10,7 +10,7 @@ target_sources(weft_driver PRIVATE ${generated}/driver/options.inc)
 target_include_directories(weft_driver PUBLIC ${generated})
 
 add_executable(weft main.cpp)
-target_link_libraries(weft PRIVATE weft_driver)
+target_link_libraries(weft PRIVATE weft_driver weft_lsp)
 target_precompile_headers(weft REUSE_FROM weft_ir_headers)
 # Start-up is a large part of a small compilation, so leave the dynamic linker as little as possible to do.
 target_link_options(weft PRIVATE -no-pie -static-libstdc++ -static-libgcc LINKER:--gc-sections,--as-needed)

@@ -1,5 +1,6 @@
 // The `weft` command.
 #include "driver/command.h"
+#include "lsp/server.h"
 
 #include <llvm/Support/InitLLVM.h>
 #include <llvm/Support/PrettyStackTrace.h>
@@ -55,7 +56,10 @@ int main(int argc, char **argv) {
     weft::installLastResorts();
     weft::blockWriteSignals();
     weft::growHeapInLargeSteps();
-    const bool succeeded = weft::runCommand({argv + 1, argv + argc}, /*ownsProcess=*/true);
+    std::vector<std::string> words(argv + 1, argv + argc);
+    const bool succeeded = std::erase(words, "--lsp") != 0
+                               ? weft::lsp::runServer(std::move(words))
+                               : weft::runCommand({argv + 1, argv + argc}, /*ownsProcess=*/true);
     // Everything has been written, and LLVM's static destructors take time.
     std::_Exit(succeeded ? EXIT_SUCCESS : EXIT_FAILURE);
 }

@@ -13,6 +13,7 @@ def Help : Long<"help", "Print this text">;
 def Version : Long<"version", "Print the version">;
 def SupportMatrix : Long<"support-matrix", "Print the names of the targets">;
 def Complete : Valued<"complete", "<word>", "Print the options that begin with <word>, for a shell">;
+def LanguageServer : Long<"lsp", "Run as a language server for editors, with the other options as defaults">;
 def TimeTrace : Long<"time-trace", "Write a Chrome trace of the compiler's stages to <output>.json">;
 def TimeTraceFile : Valued<"time-trace", "<file>", "Write that trace to <file>">;
 def TimeTraceGranularity : Valued<"time-trace-granularity", "<n>", "Leave out of it what takes under <n> microseconds">;

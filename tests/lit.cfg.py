@@ -33,6 +33,9 @@ if paths["package_python"] and not paths["sanitizers"]:
 if site := next(build.glob("tools/scikit-build-core/lib/python3.*/site-packages"), None):
     config.available_features.add("scikit-build-core")
     config.substitutions.append(("%scikit-build-core", str(site)))
+if (neovim := build / "tools/nvim/bin/nvim").exists():
+    config.available_features.add("neovim")
+    config.substitutions.append(("%nvim", str(neovim)))
 if paths["sanitizers"]:
     config.available_features.add("sanitized-compiler")
 if machine.RUNS_TILE_CODE:

@@ -28,6 +28,7 @@ struct Options {
     cl::opt<std::uint64_t> first{"seed", cl::desc("The first mutant"), cl::init(1), cl::cat(group)};
     cl::opt<unsigned> count{"count", cl::desc("How many mutants (default 1000)"), cl::init(1000), cl::cat(group)};
     cl::opt<bool> optimises{"optimise", cl::desc("Go on from codegen to an object"), cl::cat(group)};
+    cl::opt<bool> prints{"print", cl::desc("Only print the mutants, each with a zero byte after it"), cl::cat(group)};
     cl::opt<std::string> keep{"keep", cl::desc("The folder for mutants that fail"), cl::init("."), cl::cat(group)};
 };
 
@@ -76,13 +77,22 @@ int runTool(int argc, char **argv) {
     const std::vector<std::string> samples = readSamples(*&options.folders);
     if (samples.empty())
         llvm::reportFatalUsageError("there are no .ispc files in those folders");
+    const auto seeds = llvm::seq<std::uint64_t>(options.first, options.first + options.count);
+    const auto mutantOf = [&](std::uint64_t seed) {
+        return mutate(samples[llvm::xxh3_64bits(std::to_string(seed)) % samples.size()], seed);
+    };
+    if (options.prints) {
+        for (const std::uint64_t seed : seeds)
+            llvm::outs() << mutantOf(seed) << '\0';
+        return 0;
+    }
     // LLVM sets itself up once, and not in every child.
     exercise("void f() {}", Depth::Object);
 
     unsigned compiled = 0;
     unsigned failures = 0;
-    for (std::uint64_t seed = options.first; seed < options.first + options.count; ++seed) {
-        const std::string mutant = mutate(samples[llvm::xxh3_64bits(std::to_string(seed)) % samples.size()], seed);
+    for (const std::uint64_t seed : seeds) {
+        const std::string mutant = mutantOf(seed);
         const int status = compileApart(mutant, options.optimises ? Depth::Object : Depth::Codegen);
         compiled += status == 0;
         if (status != 0 && !(WIFEXITED(status) && WEXITSTATUS(status) == 2)) {

@@ -1,0 +1,7 @@
+vim.filetype.add({ extension = { ispc = "ispc", isph = "ispc", ih = "ispc" } })
+vim.api.nvim_create_autocmd("FileType", { pattern = "ispc", command = "setlocal syntax=c commentstring=//\\ %s" })
+vim.lsp.config("weft", { cmd = { "weft", "--lsp" }, filetypes = { "ispc" }, root_markers = { ".git" } })
+vim.lsp.enable("weft")
+vim.lsp.inlay_hint.enable()
+vim.api.nvim_set_hl(0, "@lsp.mod.uniform.ispc", { fg = "#3794d1", ctermfg = 32 })
+vim.api.nvim_set_hl(0, "@lsp.mod.varying.ispc", { fg = "#d9822b", ctermfg = 172 })

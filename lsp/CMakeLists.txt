@@ -1,0 +1,1 @@
+weft_library(weft_lsp HEADERS ir USES weft_driver LLVMSupportLSP)
