@@ -1,5 +1,6 @@
 #include "lsp/library.h"
 
+#include "frontend/check/matrix_operations.h"
 #include "frontend/syntax/library.h"
 #include "frontend/syntax/names.h"
 #include "lsp/declarations.h"
@@ -16,6 +17,11 @@ std::vector<StringRef> builtInHeadersOf(const Snapshot &program) {
         if (file.isBuiltIn() && file.path.ends_with(".isph"))
             headers.push_back(llvm::sys::path::filename(file.path));
     return headers;
+}
+
+std::vector<std::string> matrixSignaturesOf(const Snapshot &program) {
+    return llvm::is_contained(builtInHeadersOf(program), "matrix.isph") ? matrixSignatures()
+                                                                        : std::vector<std::string>();
 }
 
 bool isFallback(const Snapshot &snapshot, const Occurrence &function) {
@@ -41,6 +47,8 @@ std::vector<LibraryName> libraryNames(const Snapshot &program) {
                                          : kind == syntax::NameKind::Value  ? Constant
                                                                             : Struct});
     }
+    for (const StringRef signature : matrixSignaturesOf(program))
+        names.push_back({signature.split('(').first.str(), protocol::CompletionItemKind::Function});
     return names;
 }
 
@@ -55,7 +63,8 @@ std::vector<std::string> librarySignatures(const Snapshot &program, StringRef na
     call.filesInMemory[call.inputs.front()] = text;
 
     const Snapshot snapshot(std::move(call));
-    std::vector<std::string> signatures;
+    std::vector<std::string> signatures = matrixSignaturesOf(program);
+    llvm::erase_if(signatures, [&](StringRef signature) { return signature.split('(').first != name; });
     for (const Occurrence &occurrence : snapshot.index().occurrences)
         if (occurrence.kind == Occurrence::Function && !occurrence.isDeclaration && occurrence.name == name &&
             !(hasOwn && isFallback(snapshot, occurrence)))

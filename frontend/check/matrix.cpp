@@ -2,6 +2,7 @@
 
 #include "builtins/matrix.h"
 #include "builtins/builtins.h"
+#include "frontend/check/matrix_operations.h"
 #include "frontend/check/matrix_values.h"
 #include "frontend/check/spelling.h"
 
@@ -461,3 +462,10 @@ const Expr *Checker::checkMatrixCall(StringRef name, const syntax::Call &call) {
 }
 
 } // namespace weft::checking
+
+std::vector<std::string> weft::matrixSignatures() {
+    std::vector<std::string> signatures;
+    for (const checking::Operation &operation : checking::kOperations)
+        signatures.push_back((operation.name + "(" + operation.parameters + ")").str());
+    return signatures;
+}

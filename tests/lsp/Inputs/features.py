@@ -225,6 +225,7 @@ class Completion(Session):
         self.assertEqual(names["n2"], "varying float n2")
         self.assertFalse({"other", "gone", "later", "id", "__exp", "Reals", "amx_tile_zero"} & names.keys())
         self.assertIn("amx_tile_zero", self.offered("#include <amx.isph>\nvoid f() { amx$ }"))
+        self.assertLessEqual({"matrix_mad", "matrix_acc"}, self.offered("#include <matrix.isph>\n$").keys())
         self.assertIn("total", self.offered("template <typename T> T f(T x) { T total = x; return $ }"))
 
     def test_members(self):
@@ -267,6 +268,7 @@ class SignatureHelp(Session):
         self.assertEqual(self.active("double f(double a) { return atan2(a, (1 + $2)); }")[0], "varying double x")
         self.assertIn("uniform float ldexp(uniform float x, uniform int32 n)", self.active("void f() { ldexp($")[1])
         self.assertEqual(self.active("void f() { dot(a, $")[0], "T<N> b")
+        self.assertEqual(self.active("#include <matrix.isph>\nvoid f() { matrix_load(m, p, $")[0], "stride")
 
     def test_hidden_library_function(self):
         self.assertEqual(len(self.active("int lerp(int a);\nvoid f() { lerp($")[1]), 1)
