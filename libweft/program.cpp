@@ -7,6 +7,7 @@
 #include "libweft/imports.h"
 #include "target/x86/cpuid.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Support/Path.h>
 #include <llvm/TargetParser/Host.h>
 
