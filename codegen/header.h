@@ -42,6 +42,9 @@ struct CInterface {
     std::vector<Declaration> functions;
 };
 
+/// What C calls the struct `name` at the variability of `type`, such as "v8_varying_Point" or "Point_SOA4".
+std::string nameWithLanes(llvm::StringRef name, const Type *type, const Target &target);
+
 CInterface describeInterface(Program &program, const Target &target);
 
 /// The interface of several source files on one target. It reports types that one header cannot hold together.

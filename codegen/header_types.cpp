@@ -269,11 +269,7 @@ private:
                 name += field.type->str() + " " + field.name + ";";
             name = madeUpName(name);
         }
-        if (type->isVarying())
-            return formatv("v{0}_varying_{1}", target.width, name);
-        if (type->isSoa())
-            return formatv("{0}_SOA{1}", name, type->soaWidth);
-        return legalName(name);
+        return type->isVarying() || type->isSoa() ? nameWithLanes(name, type, target) : legalName(name);
     }
 
     /// Such as "union Word".
@@ -520,6 +516,12 @@ private:
 };
 
 } // namespace
+
+std::string nameWithLanes(llvm::StringRef name, const Type *type, const Target &target) {
+    if (type->isVarying())
+        return formatv("v{0}_varying_{1}", target.width, name);
+    return type->isSoa() ? formatv("{0}_SOA{1}", name, type->soaWidth).str() : name.str();
+}
 
 CInterface describeInterface(Program &program, const Target &target) {
     return Describer(program, target).describe();

@@ -1,5 +1,6 @@
 #include "libweft/descriptions.h"
 
+#include "codegen/header.h"
 #include "codegen/module/symbols.h"
 #include "libweft/exports.h"
 
@@ -23,7 +24,7 @@ weft_kind kindOf(Scalar scalar) {
 
 class Describer {
 public:
-    explicit Describer(Arena &arena) : arena(arena) {}
+    Describer(const Target &target, Arena &arena) : target(target), arena(arena) {}
 
     weft_function describe(const Function &source, TypeTable &types) {
         weft_function function{.name = arena.keep(cSymbol(source)), .result = describe(source.type->element, types)};
@@ -54,12 +55,12 @@ public:
             result->kind = WEFT_VOID;
         else if (hasSize(type))
             describeLayout(type, types, *result);
-        if (*result->name && type->isUniform() && names.insert(result->name).second)
+        if (*result->name && names.insert(result->name).second)
             named.push_back(describe(types.withConst(type, false), types));
         return result;
     }
 
-    /// The uniform structs and enums that have been met.
+    /// The structs, unions and enums that have been met.
     std::vector<const weft_type *> named;
 
 private:
@@ -113,7 +114,9 @@ private:
         std::vector<weft_enumerator> enumerators;
         enumerators.reserve(type->enumDecl->enumerators.size());
         for (const Enumerator &enumerator : type->enumDecl->enumerators)
-            enumerators.push_back({arena.keep(enumerator.name), static_cast<std::int64_t>(enumerator.value)});
+            enumerators.push_back(
+                {arena.keep(enumerator.name),
+                 llvm::SignExtend64(enumerator.value, isSignedInteger(type->scalar) ? 8 * result.size : 64)});
         result.enumerators = arena.keep(enumerators, result.count);
     }
 
@@ -121,19 +124,21 @@ private:
         if (types.hasLaneCopies(type))
             return describeArray(types.withVariability(type, Variability::Uniform), types, result);
         result.kind = isUnion(type) ? WEFT_UNION : WEFT_STRUCT;
-        result.name = arena.keep(type->structDecl->name);
+        result.name =
+            arena.keep(type->structDecl->name.empty() ? "" : nameWithLanes(type->structDecl->name, type, target));
         std::vector<weft_member> members;
         for (auto [index, field] : llvm::enumerate(type->structDecl->fields)) {
             if (field.isPadding())
                 continue;
             const BitRange bits = types.bitsOf(type, index).value_or(BitRange());
-            const std::string name = field.name.empty() ? "anonymous_" + std::to_string(index) : field.name;
-            members.push_back({arena.keep(name), describe(types.fieldType(type, index), types),
-                               types.offsetOf(type, index), bits.width, bits.offset});
+            const Type *member = types.fieldType(type, index);
+            members.push_back({arena.keep(field.name), describe(member, types), types.offsetOf(type, index), bits.width,
+                               bits.offset, bits.width != 0 && isSignedBitField(member)});
         }
         result.members = arena.keep(members, result.count);
     }
 
+    const Target &target;
     Arena &arena;
     llvm::DenseMap<const Type *, const weft_type *> described;
     llvm::StringSet<> names;
@@ -160,7 +165,7 @@ void describeInterface(const Variant &variant, const Symbols &symbols, weft_prog
     program.target = arena.keep(variant.target.name);
     program.program_count = variant.target.width;
 
-    Describer describer(arena);
+    Describer describer(variant.target, arena);
     std::vector<weft_function> functions;
     for (const Export &exported : exportsOf(variant)) {
         weft_function &function = functions.emplace_back(describer.describe(*exported.function, *exported.types));

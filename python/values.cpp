@@ -21,9 +21,7 @@ template <typename T> void write(std::byte *memory, T value) {
 }
 
 /// The two's complement of `value`, which must fit in so many `bits` of `type`.
-std::uint64_t toInteger(py::handle value, const weft_type &type, unsigned bits) {
-    if (type.kind == WEFT_ENUM)
-        return toInteger(value, *type.element, bits);
+std::uint64_t toInteger(py::handle value, const weft_type &type, unsigned bits, bool isSigned) {
     if (type.kind == WEFT_BOOL && std::string_view(Py_TYPE(value.ptr())->tp_name).starts_with("numpy.bool"))
         return value.cast<bool>();
     const auto integer = py::reinterpret_steal<py::object>(PyNumber_Index(value.ptr()));
@@ -32,7 +30,6 @@ std::uint64_t toInteger(py::handle value, const weft_type &type, unsigned bits) 
         refuse(type.kind == WEFT_BOOL ? "a bool" : "an integer", value);
     }
 
-    const bool isSigned = type.kind == WEFT_INT;
     const std::uint64_t most = type.kind == WEFT_BOOL ? 1 : ~std::uint64_t{0} >> (64 - bits + isSigned);
     const std::int64_t least = isSigned ? ~most : 0;
     const std::uint64_t result = isSigned ? PyLong_AsLongLong(integer.ptr()) : PyLong_AsUnsignedLongLong(integer.ptr());
@@ -67,33 +64,36 @@ void storeFloat(py::handle value, const weft_type &type, std::byte *memory) {
         throw py::error_already_set();
 }
 
-py::sequence toParts(py::handle value, const weft_type &type) {
-    const std::string wanted = "a sequence of " + std::to_string(type.count) + " values";
+/// As in C's braces, a union takes its first member.
+py::tuple toParts(py::handle value, const weft_type &type) {
+    const size_t count = type.kind == WEFT_UNION ? std::min<size_t>(type.count, 1) : type.count;
+    const std::string wanted = "a sequence of " + std::to_string(count) + (count == 1 ? " value" : " values");
     if (!py::isinstance<py::sequence>(value))
-        refuse(hasMembers(type) ? "a '" + std::string(type.name) + "' or " + wanted : wanted, value);
-    if (py::len(value) != type.count)
-        throw Refusal{PyExc_ValueError, "must be " + wanted + ", not of " + std::to_string(py::len(value))};
-    return py::reinterpret_borrow<py::sequence>(value);
+        refuse(*type.name ? "a '" + std::string(type.name) + "' or " + wanted : wanted, value);
+    py::tuple parts(py::reinterpret_borrow<py::object>(value));
+    if (parts.size() != count)
+        throw Refusal{PyExc_ValueError, "must be " + wanted + ", not of " + std::to_string(parts.size())};
+    return parts;
 }
 
 void storeMember(py::handle value, const weft_member &member, std::byte *memory, py::handle dtypeOf) {
     if (member.bit_count == 0)
         return store(value, *member.type, memory, dtypeOf);
-    const std::uint64_t bits = toInteger(value, *member.type, member.bit_count);
+    const std::uint64_t bits = toInteger(value, *member.type, member.bit_count, member.has_sign_bit);
     for (unsigned bit = 0, at = member.first_bit; bit < member.bit_count; ++bit, ++at)
         memory[at / 8] |= static_cast<std::byte>((bits >> bit & 1) << at % 8);
 }
 
 void storeStruct(py::handle value, const weft_type &type, std::byte *memory, py::handle dtypeOf) {
     const py::object dtype = py::getattr(value, "dtype", py::none());
-    if (type.kind == WEFT_UNION || (!dtype.is_none() && !dtype.attr("names").is_none())) {
-        if (dtype.is_none() || !dtype.equal(dtypeOf(&type)) || value.attr("size").cast<size_t>() != 1)
+    if (!py::getattr(dtype, "names", py::none()).is_none()) {
+        if (!dtype.equal(dtypeOf(&type)) || value.attr("size").cast<size_t>() != 1)
             refuse("one value of the dtype '" + std::string(type.name) + "'", value);
         std::memcpy(memory, std::string(py::bytes(value.attr("tobytes")())).data(), type.size);
         return;
     }
-    const py::sequence parts = toParts(value, type);
-    for (size_t index = 0; index < type.count; ++index) {
+    const py::tuple parts = toParts(value, type);
+    for (size_t index = 0; index < parts.size(); ++index) {
         const weft_member &member = type.members[index];
         try {
             storeMember(py::object(parts[index]), member, memory + member.offset, dtypeOf);
@@ -124,7 +124,7 @@ void store(py::handle value, const weft_type &type, std::byte *memory, py::handl
     if (hasMembers(type)) {
         storeStruct(value, type, memory, dtypeOf);
     } else if (type.kind == WEFT_ARRAY) {
-        const py::sequence parts = toParts(value, type);
+        const py::tuple parts = toParts(value, type);
         for (size_t index = 0; index < type.count; ++index)
             store(py::object(parts[index]), *type.element, memory + index * type.element->size, dtypeOf);
     } else if (type.kind == WEFT_FLOAT || type.kind == WEFT_BFLOAT) {
@@ -132,7 +132,8 @@ void store(py::handle value, const weft_type &type, std::byte *memory, py::handl
     } else if (type.kind == WEFT_OPAQUE) {
         throw Refusal{PyExc_TypeError, "has the type '" + std::string(type.spelling) + "', which Python cannot pass"};
     } else {
-        const std::uint64_t bits = toInteger(value, type, 8 * type.size);
+        const bool isSigned = (type.kind == WEFT_ENUM ? type.element->kind : type.kind) == WEFT_INT;
+        const std::uint64_t bits = toInteger(value, type, 8 * type.size, isSigned);
         std::memcpy(memory, &bits, type.size);
     }
 }

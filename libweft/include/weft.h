@@ -72,7 +72,8 @@ typedef enum weft_kind {
     WEFT_ENUM,
     WEFT_POINTER,
     WEFT_REFERENCE,
-    /* Also a short vector, which may end in padding, and the lanes of a varying or `soa` number. */
+    /* Also a short vector, which may end in padding, and the lanes of a varying or `soa` number, or of a varying
+     * union whose members differ in size. */
     WEFT_ARRAY,
     WEFT_STRUCT,
     WEFT_UNION,
@@ -81,17 +82,20 @@ typedef enum weft_kind {
 } weft_kind;
 
 typedef struct weft_member {
+    /* "" for a struct or a union whose members count as the outer one's. */
     const char *name;
     const struct weft_type *type;
     size_t offset;
-    /* Of a bit-field: how many bits it has, and the first of them, counted from `offset`. Otherwise 0. */
+    /* Of a bit-field: how many bits it has, and the first of them counted from `offset`, and whether the last is a
+     * sign. Otherwise 0. */
     unsigned bit_count;
     unsigned first_bit;
+    bool has_sign_bit;
 } weft_member;
 
 typedef struct weft_enumerator {
     const char *name;
-    /* To be converted to the enum's `element`. */
+    /* One of a `uint64` enum may have wrapped. */
     int64_t value;
 } weft_enumerator;
 
@@ -100,7 +104,7 @@ typedef struct weft_type {
     weft_kind kind;
     /* Such as "const uniform float". */
     const char *spelling;
-    /* Of a struct, a union or an enum. Otherwise "". */
+    /* Of a struct, a union or an enum, as the generated header calls it. Otherwise "". */
     const char *name;
     size_t size;
     size_t alignment;
@@ -159,7 +163,7 @@ typedef struct weft_program {
     /* In the order of the source. */
     const weft_function *functions;
     size_t function_count;
-    /* The uniform structs, unions and enums that those functions reach, or that are defined with `export`. */
+    /* The structs, unions and enums that those functions reach, or that are defined with `export`. */
     const weft_type *const *types;
     size_t type_count;
     /* Of a loaded program: every function and variable that is not `static`, by its name in the object file. */

@@ -51,7 +51,9 @@ def fields_of(members: list[Member]) -> Iterator[tuple[str, Dtype, int]]:
     for is_bit_field, group in itertools.groupby(members, lambda member: member.bit_count != 0):
         run = list(group)
         if not is_bit_field:
-            yield from ((member.name, dtype_of(member.type), member.offset) for member in run)
+            for member in run:
+                fields = [(member.name, dtype_of(member.type), 0)] if member.name else fields_of(member.type.members)
+                yield from ((name, dtype, member.offset + offset) for name, dtype, offset in fields)
             continue
         start = min(member.offset + member.first_bit // 8 for member in run)
         size = max(member.offset + (member.first_bit + member.bit_count + 7) // 8 for member in run) - start

@@ -294,6 +294,67 @@ class Types(unittest.TestCase):
         )
         self.assertRaisesRegex(TypeError, "'p' .* dtype 'Point'", self.kernels.flip, np.zeros(1, "i4,i4")[0])
 
+    def test_unions(self):
+        kernels = weft.compile("""
+            union Word { float number; uint32 bits; };
+            struct Tagged { int8 tag; union { double wide; struct { int16 low, high; }; }; };
+            export uniform Word negate(uniform Word word) { word.bits ^= 0x80000000; return word; }
+            export uniform int16 high(const uniform Tagged items[]) { return items[1].tag + items[1].high; }""")
+        self.assertEqual(kernels.negate(kernels.negate((1,)))["bits"], 0x3F800000)
+        items = np.zeros(2, kernels.Tagged)
+        self.assertEqual(items.dtype.names, ("tag", "wide", "low", "high"))
+        items["tag"], items["high"] = 1, 20
+        self.assertEqual((kernels.high(items), items["wide"].view(np.int64)[0]), (21, 20 << 16))
+
+    def test_bit_fields_and_packing(self):
+        kernels = weft.compile("""
+            struct Pixel { uint16 r : 5, g : 6, : 1; int16 b : 4; uint8 alpha; };
+            #pragma pack(1)
+            struct Sample { uint8 channel; double value; };
+            export uniform Pixel dim(uniform Pixel p) { p.g = p.g / 2 + p.b; return p; }
+            export uniform double last(const uniform Sample s[], uniform Sample more) {
+                return s[2].value + more.value;
+            }""")
+        self.assertEqual(kernels.dim((31, 40, -8, 7)).item(), (31 | 12 << 5 | 8 << 12, 7))
+        self.assertEqual(kernels.Pixel.names, ("r:5,g:6,b:4", "alpha"))
+        self.assertRaisesRegex(ValueError, "member 'b' that must be from -8 to 7", kernels.dim, (0, 0, 8, 0))
+        self.assertEqual(kernels.Sample, np.dtype([("channel", "u1"), ("value", "f8")]))
+        self.assertEqual(kernels.last(np.array([(0, 1), (0, 2), (0, 3)], kernels.Sample), (0, 0.5)), 3.5)
+
+    def test_templates_and_lanes(self):
+        kernels = weft.compile(
+            """
+            template <typename T, int N> struct Stack { T items[N]; int size; };
+            struct Point { float x, y; };
+            union Mixed { double wide; int8 narrow; };
+            export uniform float top(const uniform Stack<float, 3> &s) { return s.items[s.size - 1]; }
+            export uniform float at(const soa<8> Point blocks[], uniform int i) { return blocks[i].y; }
+            export void number(varying Point *uniform p, varying Mixed *uniform m) {
+                p->y = programIndex;
+                m->narrow = 3;
+            }""",
+            target="sse2-i32x4",
+            options=["--wno-perf"],
+        )
+        self.assertEqual(kernels.top(np.array(([1, 2, 3], 2), kernels.Stack_float_3)), 2)
+        blocks = np.zeros(2, kernels.Point_SOA8)
+        blocks["y"][1, 2] = 5
+        self.assertEqual(kernels.at(blocks, 10), 5)
+        points, mixed = np.zeros(1, kernels.v4_varying_Point), np.zeros(4, kernels.Mixed)
+        kernels.number(points, mixed)
+        self.assertEqual((points["y"].tolist(), mixed["narrow"].tolist()), ([[0, 1, 2, 3]], [3] * 4))
+
+    def test_typed_enums(self):
+        kernels = weft.compile("""
+            enum Small : int8 { Low = -128, High = 127 };
+            enum Large : uint64 { Top = 0xFFFFFFFFFFFFFFFFull };
+            export uniform Small flip(uniform Small s[], uniform Small t) { return s[0] == t ? Low : High; }
+            export uniform Large same(uniform Large x) { return x; }""")
+        self.assertEqual([*kernels.Small, *kernels.Large], [-128, 127, 2**64 - 1])
+        self.assertIs(kernels.flip(np.array([-128], np.int8), kernels.Small.Low), kernels.Small.Low)
+        self.assertIs(kernels.same(kernels.Large.Top), kernels.Large.Top)
+        self.assertRaisesRegex(ValueError, "'t' must be from -128 to 127", kernels.flip, None, 128)
+
     def test_enums(self):
         shape = self.kernels.Shape
         self.assertTrue(issubclass(shape, enum.IntEnum))
