@@ -23,6 +23,9 @@ WEFT_DIAGNOSTIC(TargetCannotRun, Error, "code for '{0}' cannot be loaded, since 
                 std::string);
 WEFT_DIAGNOSTIC(CannotLink, Error, "cannot link the code into the process: {0}", std::string);
 
+/// A header in memory is in the working folder, and also here, so that a source in any folder finds it.
+constexpr const char *kHeaderFolder = "/<headers>";
+
 void checkLoadable(const Invocation &invocation, Diagnostics &diagnostics) {
     if (invocation.targets.size() > 1)
         return diagnostics.report({}, NotLoadable, "several targets");
@@ -59,6 +62,11 @@ std::optional<Invocation> readInput(const weft_input &input, Goal goal, Diagnost
     std::optional<Invocation> invocation = readOptions({input.options, input.option_count}, paths, diagnostics);
     if (!invocation)
         return std::nullopt;
+    for (const weft_file &header : headers)
+        if (header.text && llvm::sys::path::is_relative(header.path))
+            texts[std::string(kHeaderFolder) + "/" + header.path] = header.text;
+    if (!headers.empty())
+        invocation->includeDirectories.insert(invocation->includeDirectories.begin(), kHeaderFolder);
     invocation->filesInMemory = std::move(texts);
     const bool namesOthers =
         !invocation->header.empty() || !invocation->makeRule.empty() || !invocation->dependencyList.empty();

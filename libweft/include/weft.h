@@ -31,7 +31,7 @@ typedef struct weft_input {
     /* Several are compiled as one program. */
     const weft_file *sources;
     size_t source_count;
-    /* Files that #include finds in place of those on the disk. */
+    /* Files that #include finds in place of those on the disk. One with a relative path is found from any source. */
     const weft_file *headers;
     size_t header_count;
     /* The words of a command line, such as "-DWIDTH=64". The default target is "host". */

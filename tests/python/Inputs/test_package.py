@@ -50,7 +50,9 @@ class Compiling(unittest.TestCase):
     def test_files_macros_and_headers(self):
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "disk.isph").write_text("#define DISK 100")
-            Path(folder, "other.ispc").write_text("uniform int other() { return 1000; }")
+            Path(folder, "other.ispc").write_text(
+                '#include "memory.isph"\nuniform int other() { return 100 * MEMORY; }'
+            )
             kernels = weft.compile(
                 """#include <disk.isph>
                 #include "memory.isph"
