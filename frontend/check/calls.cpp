@@ -8,6 +8,8 @@ namespace weft::checking {
 namespace {
 
 WEFT_DIAGNOSTIC(NotCallable, Error, "'{0}' is not a function or a pointer to one", const Type *);
+WEFT_DIAGNOSTIC(MethodCall, Note, "there are no methods; pass the object to a function, as in '{0}(object)'",
+                StringRef);
 WEFT_DIAGNOSTIC(ArgumentCount, Error, "too {0} arguments: {1} takes {2}, and this call has {3}", StringRef, std::string,
                 std::size_t, std::size_t);
 WEFT_DIAGNOSTIC(TaskNeedsLaunch, Error, "a task cannot be called; start it with 'launch'");
@@ -85,7 +87,10 @@ struct CallTarget {
 
 CallTarget checkTarget(Checker &checker, const syntax::Call &call) {
     std::optional<Candidates> candidates = namedFunctions(checker, *call.callee);
+    const unsigned errors = checker.errorCount;
     const Expr *pointer = candidates ? nullptr : checker.checkExpr(*call.callee);
+    if (const auto *member = dyn_cast<syntax::Member>(call.callee); member && checker.errorCount != errors)
+        checker.report(member->location, MethodCall, member->name);
     if (const Candidates *overloaded = pointer ? checker.overloadedName(pointer) : nullptr)
         candidates = *overloaded;
     CallTarget target{.arguments = checkArguments(checker, call)};

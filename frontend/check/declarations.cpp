@@ -157,6 +157,18 @@ void initialize(Checker &checker, Variable &variable, const syntax::Expr &initia
     variable.initializer = value ? value : checker.invalid();
 }
 
+/// A `constexpr` variable that names no variability is varying only if its lanes differ, so `constexpr int N = 4` can
+/// stand wherever 4 can.
+void makeUniformIfAlike(Checker &checker, Variable &variable) {
+    const Type *uniform = checker.types.withVariability(variable.type, Variability::Uniform);
+    const Expr *value =
+        isError(variable.initializer) ? variable.initializer : checker.fold.asUniform(variable.initializer, uniform);
+    if (!value)
+        return;
+    variable.type = uniform;
+    variable.initializer = value;
+}
+
 /// The type of a variable that is declared `auto`, and initialized with `given`.
 const Type *deducedType(Checker &checker, const syntax::Specifiers &specifiers, const syntax::Declarator &declarator,
                         const Expr *given) {
@@ -204,6 +216,7 @@ void checkStorage(Checker &checker, Variable &variable) {
 
 Variable *declareVariable(Checker &checker, const syntax::Specifiers &specifiers, const syntax::Declarator &declarator,
                           const Type *type, const Expr *given = nullptr) {
+    const bool mayBecomeUniform = specifiers.isConstexpr && type->variability == Variability::Unbound;
     type = checker.bindVariability(specifiers.isConstexpr ? checker.types.withConst(type, true) : type);
     unsigned alignment = requestedAlignment(checker, specifiers, declarator, Declared::Variable, type);
     Variable *variable = variableFor(checker, specifiers, declarator, type);
@@ -218,6 +231,8 @@ Variable *declareVariable(Checker &checker, const syntax::Specifiers &specifiers
         initialize(checker, *variable, *declarator.initializer, given, specifiers.isConstexpr);
     else if (specifiers.isConstexpr && variable->storage != Variable::Automatic)
         variable->initializer = checker.fail(variable->location, MissingInitializer, "constant", variable->name);
+    if (mayBecomeUniform && variable->initializer)
+        makeUniformIfAlike(checker, *variable);
     if (waits)
         bind(checker, declarator.name, variable);
     checkStorage(checker, *variable);

@@ -34,6 +34,8 @@ public:
     const Expr *initializerOf(const Place *place);
     /// `expr` in the form that a static initializer must have, or null if that takes more than folding.
     const Expr *staticValue(const Expr *expr);
+    /// A static value as a `uniform` of this type, or null if its lanes differ.
+    const Expr *asUniform(const Expr *value, const Type *type);
 
     /// A new expression.
     template <typename T> T *make(SourceLocation location, const Type *type) {

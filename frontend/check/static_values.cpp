@@ -156,4 +156,28 @@ const Expr *Folder::staticValue(const Expr *expr) {
     return StaticValues(*this).of(expr);
 }
 
+const Expr *Folder::asUniform(const Expr *value, const Type *type) {
+    type = types.withConst(type, false);
+    if (value->type == type)
+        return value;
+    if (const auto *conversion = dyn_cast<Convert>(value)) {
+        const Expr *operand =
+            asUniform(conversion->operand, types.withVariability(conversion->operand->type, Variability::Uniform));
+        return operand ? convert(operand, type) : nullptr;
+    }
+    if (const std::optional<std::uint64_t> bits = commonValue(value))
+        return constant(type, *bits, value->location);
+    const auto *list = dyn_cast<InitList>(value);
+    if (!list || type->isSimple())
+        return nullptr;
+    auto *result = make<InitList>(list->location, type);
+    result->unionMember = list->unionMember;
+    for (const auto [index, element] : llvm::enumerate(list->elements))
+        if (!result->elements.emplace_back(asUniform(element, type->kind == Type::Struct
+                                                                  ? types.fieldType(type, list->unionMember + index)
+                                                                  : type->element)))
+            return nullptr;
+    return result;
+}
+
 } // namespace weft::checking

@@ -106,6 +106,7 @@ bool checkTemplateHead(Checker &checker, const syntax::Declaration &declaration)
     isValid &= checkTemplateParameters(checker, declaration);
     // With its parameters standing for errors, only the mistakes that do not depend on them are reported.
     const Type *result = checker.specifiedType(declaration.specifiers);
+    isValid &= declaration.specifiers.base.kind != syntax::BaseType::Auto;
     if (declaration.specifiers.isTask &&
         (result->kind != Type::Void || declaration.declarators.front().derivations.size() != 1)) {
         checker.report(declaration.declarators.front().name.location, TaskTemplateReturnsValue);

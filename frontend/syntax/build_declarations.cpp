@@ -109,7 +109,7 @@ List<Attribute> Builder::alignmentSpecifier(const Span &span, const Expr *bytes)
 }
 
 void Builder::merge(Qualifiers &list, const Qualifiers &next, SourceLocation where) {
-    if (!choose(list.variability, next.variability) || !choose(list.soaWidth, next.soaWidth))
+    if (!choose(list.soaWidth, next.soaWidth) || !choose(list.variability, next.variability))
         diagnostics.report(where, TwoVariabilities);
     list.isConst |= next.isConst;
 }

@@ -43,7 +43,7 @@ using enum weft::syntax::UnaryOperator;
 %token <const Token *> STRING
 %token <Expr *> INTEGER FLOATING
 // The value of each of these is Token::detail.
-%token <unsigned> NUMBER_TYPE MODIFIER VARIABILITY TYPE_OPERATOR TYPE_PREDICATE TEXT_PREDICATE BOOLEAN
+%token <unsigned> NUMBER_TYPE MODIFIER VARIABILITY LIST_VARIABILITY TYPE_OPERATOR TYPE_PREDICATE TEXT_PREDICATE BOOLEAN
 %token <unsigned> COMPOUND SHIFT ORDER EQUALITY IF FOREACH UNROLL '{'
 %token VOID STRUCT ENUM MATRIX SOA CONST EXTERN UNMASKED ATTRIBUTE DECLSPEC TEMPLATE TYPENAME TYPES LIKE IS_SAME
 %token ELSE FOR WHILE DO FOREACH_ACTIVE FOREACH_UNIQUE IN SWITCH CASE DEFAULT GOTO BREAK CONTINUE RETURN PRINT
@@ -61,7 +61,7 @@ using enum weft::syntax::UnaryOperator;
 %left '^'
 %left '&'
 %left EQUALITY
-%left '<' '>' ORDER
+%left '<' ORDER
 %left SHIFT
 %left '+' '-'
 %left '*' '/' '%'
@@ -69,7 +69,7 @@ using enum weft::syntax::UnaryOperator;
 %nterm <const Identifier *> name tag
 %nterm <List<Token>> strings
 %nterm <Names::Scope> scope
-%nterm <Expr *> primary postfix unary cast arithmetic binary conditional assignment expression optional_expression
+%nterm <Expr *> primary postfix unary cast binary conditional assignment expression optional_expression
 %nterm <Expr *> initializer value element designated designation member_path attribute_argument condition
 %nterm <InitList *> braced
 %nterm <If::Form> if_word
@@ -333,7 +333,7 @@ linkage: EXTERN STRING                          { $$ = b.linkage(@$, b.text(*$2)
 qualifier:
   CONST                                         { $$ = b.make<Qualifiers>({.isConst = true}); }
 | VARIABILITY                                          { $$ = b.make<Qualifiers>({.variability = Variability($1)}); }
-| SOA '<' arithmetic '>'                        { $$ = b.make<Qualifiers>({.variability = Variability::Soa, .soaWidth = $3}); }
+| SOA '<' conditional '>'                       { $$ = b.make<Qualifiers>({.variability = Variability::Soa, .soaWidth = $3}); }
 ;
 
 qualifiers:
@@ -386,7 +386,7 @@ base_type:
 // This is what can stand before a list in braces.
 simple_type:
   element_type %prec SHORTEST
-| element_type '<' arithmetic '>'               { $$->vectorLength = $3; }
+| element_type '<' conditional '>'              { $$->vectorLength = $3; }
 | instance
 ;
 
@@ -471,7 +471,7 @@ template_argument_list:
 
 template_argument:
   type_name                                     { $$ = b.make<TemplateArgument>({.type = $1}); }
-| arithmetic                                    { $$ = b.make<TemplateArgument>({.value = $1}); }
+| conditional                                   { $$ = b.make<TemplateArgument>({.value = $1}); }
 ;
 
 // Statements.
@@ -606,11 +606,11 @@ conditional:
                                                   e->condition = $1; e->whenTrue = $3; e->whenFalse = $5; $$ = e; }
 ;
 
+// A `>` that closes no angle bracket comes as an ORDER.
 binary:
-  arithmetic
+  cast
 | binary SHIFT binary                           { $$ = b.binary(@$, @2, BinaryOperator($2), $1, $3); }
 | binary '<' binary                             { $$ = b.binary(@$, @2, Less, $1, $3); }
-| binary '>' binary                             { $$ = b.binary(@$, @2, Greater, $1, $3); }
 | binary ORDER binary                           { $$ = b.binary(@$, @2, BinaryOperator($2), $1, $3); }
 | binary EQUALITY binary                        { $$ = b.binary(@$, @2, BinaryOperator($2), $1, $3); }
 | binary '&' binary                             { $$ = b.binary(@$, @2, And, $1, $3); }
@@ -618,16 +618,11 @@ binary:
 | binary '|' binary                             { $$ = b.binary(@$, @2, Or, $1, $3); }
 | binary AND binary                             { $$ = b.binary(@$, @2, LogicalAnd, $1, $3); }
 | binary OR binary                              { $$ = b.binary(@$, @2, LogicalOr, $1, $3); }
-;
-
-// This is what can stand between angle brackets.
-arithmetic:
-  cast
-| arithmetic '+' arithmetic                     { $$ = b.binary(@$, @2, Add, $1, $3); }
-| arithmetic '-' arithmetic                     { $$ = b.binary(@$, @2, Subtract, $1, $3); }
-| arithmetic '*' arithmetic                     { $$ = b.binary(@$, @2, Multiply, $1, $3); }
-| arithmetic '/' arithmetic                     { $$ = b.binary(@$, @2, Divide, $1, $3); }
-| arithmetic '%' arithmetic                     { $$ = b.binary(@$, @2, Remainder, $1, $3); }
+| binary '+' binary                             { $$ = b.binary(@$, @2, Add, $1, $3); }
+| binary '-' binary                             { $$ = b.binary(@$, @2, Subtract, $1, $3); }
+| binary '*' binary                             { $$ = b.binary(@$, @2, Multiply, $1, $3); }
+| binary '/' binary                             { $$ = b.binary(@$, @2, Divide, $1, $3); }
+| binary '%' binary                             { $$ = b.binary(@$, @2, Remainder, $1, $3); }
 ;
 
 cast:
@@ -703,6 +698,8 @@ primary:
 | NULL_POINTER                                  { $$ = b.node<Null>(@$); }
 | '(' expression ')'                            { $$ = $2; }
 | simple_type braced                            { $$ = b.typedList(@$, b.typeName(@1, *b.specifiers(*$1), {}), $2); }
+| LIST_VARIABILITY simple_type braced           { auto *s = b.specifiers(*$2); s->qualifiers.variability = Variability($1);
+                                                  $$ = b.typedList(@$, b.typeName(@2, *s, {}), $3); }
 | '(' type_name ')' braced                      { $$ = b.typedList(@$, $2, $4); }
 | OFFSETOF '(' type_name ',' member_path ')'    { auto *e = b.node<Offsetof>(@$); e->type = $3; e->path = $5; $$ = e; }
 | ALLOCA '(' assignment ')'                     { auto *e = b.node<Alloca>(@$); e->bytes = $3; $$ = e; }

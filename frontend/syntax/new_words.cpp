@@ -1,5 +1,5 @@
-// The words that weft adds to ISPC's language. Programs may have them as names, so each is a keyword only where a name
-// could not stand.
+// The tokens that weft's additions need. Programs may have the new words as names, so each is a keyword only where a
+// name could not stand.
 #include "frontend/syntax/grammar.h"
 #include "frontend/syntax/token_reader.h"
 
@@ -10,8 +10,8 @@ namespace {
 
 using enum Grammar::token::token_kind_type;
 
-/// The most tokens that the operand of `alignas` may have.
-constexpr size_t kLongestAlignment = 256;
+/// The most tokens that are looked through for the end of an operand in brackets.
+constexpr size_t kLongestOperand = 256;
 
 bool startsType(const Token &token) {
     return token.isOneOf({NUMBER_TYPE, VOID, STRUCT, ENUM, MATRIX, VARIABILITY, CONST, SOA, MODIFIER});
@@ -71,7 +71,7 @@ bool TokenReader::isKeywordHere(int word) {
 /// The token after the parenthesis that closes the next token, or the end of the input if that is far away.
 Token TokenReader::afterParentheses() {
     int open = 0;
-    for (size_t distance = 0; distance < kLongestAlignment; ++distance)
+    for (size_t distance = 0; distance < kLongestOperand; ++distance)
         if ((open += (peek(distance).kind == '(') - (peek(distance).kind == ')')) == 0)
             return peek(distance + 1);
     return {};
@@ -81,6 +81,19 @@ Token TokenReader::afterParentheses() {
 bool TokenReader::startsEnumBase() {
     return isInEnumHead && (peek().isOneOf({NUMBER_TYPE, MODIFIER}) || kindOf(peek().text) == NameKind::Type ||
                             (peek().kind == NAME && peek(1).kind == '{'));
+}
+
+/// Whether a type and a brace follow the current `uniform` or `varying`, which in a declaration they cannot.
+bool TokenReader::startsTypedList() {
+    if (peek().kind == NAME ? peek().text == "union" : peek().kind != NUMBER_TYPE)
+        return false;
+    size_t distance = 1;
+    for (int open = 0; distance < kLongestOperand && (open > 0 || (distance == 1 && peek(1).kind == '<')); ++distance) {
+        if (peek(distance).isOneOf({';', '{', END}))
+            return false;
+        open += (peek(distance).text == "<") - (peek(distance).text == ">") - 2 * (peek(distance).text == ">>");
+    }
+    return peek(distance).kind == '{';
 }
 
 } // namespace weft::syntax

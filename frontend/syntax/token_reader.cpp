@@ -42,11 +42,16 @@ const Token &TokenReader::advance() {
 
     if (openBracket() && openBracket()->kind == '<')
         splitClosingAngle();
+    else if (currentToken.kind == '>')
+        currentToken = {ORDER, static_cast<std::uint8_t>(BinaryOperator::Greater), currentToken.location,
+                        currentToken.text};
     if (currentToken.kind == NAME) {
         joinOperator();
         currentToken.kind = classifyName();
         if (currentToken.isOneOf({AUTO, CONSTEXPR, UNION, STATIC_ASSERT, ALIGNAS}))
             input.dialect.useAddition(currentToken.location, "'" + currentToken.text + "'");
+    } else if (currentToken.kind == VARIABILITY && startsTypedList()) {
+        currentToken.kind = LIST_VARIABILITY;
     } else if (currentToken.kind == ':' && startsEnumBase()) {
         currentToken.kind = ENUM_BASE;
         input.dialect.useAddition(currentToken.location, "the underlying type of an enum");
@@ -148,7 +153,8 @@ void TokenReader::followBrackets() {
         brackets.push_back({.token = currentToken, .owner = previousToken.kind});
         break;
     case '<':
-        if (previousToken.isOneOf({NUMBER_TYPE, TYPE_NAME, TEMPLATE_NAME, TYPE_TEMPLATE, MATRIX, SOA, TEMPLATE}))
+        if (previousToken.isOneOf({NUMBER_TYPE, TYPE_NAME, TEMPLATE_NAME, TYPE_TEMPLATE, MATRIX, SOA, TEMPLATE}) ||
+            (previousToken.kind == ')' && (lastClosed.owner == LIKE || lastClosed.owner == TYPE_OPERATOR)))
             brackets.push_back({.token = currentToken});
         break;
     case '>':

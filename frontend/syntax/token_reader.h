@@ -24,8 +24,10 @@ struct Input {
     Dialect dialect;
 };
 
-/// Tells the names of types and templates from others, joins `operator` to its operator, splits a `>>` that closes
-/// angle brackets, and follows brackets, so as to skip the rest of a statement after an error.
+/// Tells the names of types and templates from others, finds the new keywords, joins `operator` to its operator, tells
+/// a
+/// `>` or `>>` that closes angle brackets from an operator, and follows brackets, so as to skip the rest of a statement
+/// after an error.
 class TokenReader {
 public:
     TokenReader(const Input &input, const Names &names) : input(input), names(names) {}
@@ -94,6 +96,7 @@ private:
     bool isKeywordHere(int word);
     Token afterParentheses();
     bool startsEnumBase();
+    bool startsTypedList();
 
     const Input &input;
     const Names &names;

@@ -4,6 +4,8 @@
 auto result() { return 1; } // error: 'auto' can only declare a variable, and takes the type of its initializer
 void parameter(auto x); // error: 'auto' can only declare a variable
 struct Member { auto x; }; // error: 'auto' can only declare a variable
+template <typename T> auto twice(T x) { return x + x; } // error: 'auto' can only declare a variable
+int four = twice(2);
 void nothing();
 
 void variables(int lane) {

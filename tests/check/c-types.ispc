@@ -33,6 +33,7 @@ struct Early { __attribute__((aligned(8))) int x; }; // warning: attribute 'alig
 void changes(int &x);
 void clears(uint8 &x);
 void uses(Bits bits, Word word) {
+    bits.count(); // error: 'varying Bits' has no member 'count' // note: there are no methods; pass the object to a function, as in 'count(object)'
     &bits.fine; // error: a bit-field has no address
     changes(bits.fine); // error: cannot refer to a bit-field or a swizzle
     clears(word.bytes[0]); // error: cannot refer to a different object in each lane

@@ -105,6 +105,14 @@ TEST(SourceIndex, ASyntaxErrorGivesOneMessageAndCheckingGoesOn) {
     EXPECT_EQ(file.meaning(8, "broken"), "2: uniform int32");
 }
 
+TEST(SourceIndex, WhatTheParserRefusesIsSafeToCheck) {
+    const Analysed file(R"(struct Pair { int first; };
+        uniform soa<4> Pair blocks[2];
+        int notAFunction { return 1; }
+        void tasks(int count) { launch count; })");
+    EXPECT_EQ(file.errorLines(), (std::vector<unsigned>{2, 3, 4})) << file.messages;
+}
+
 TEST(SourceIndex, TheFunctionAtTheEndOfAnUnfinishedFileIsKept) {
     const Analysed file(R"(struct Pair { int first; };
         void unfinished(uniform Pair *uniform pair) {

@@ -102,6 +102,11 @@ constexpr uniform int *uniform cellAt(uniform int index) { return cells + index;
 static uniform int *uniform third = cellAt(2);
 static const int perLane[2] = {programIndex, square(5)};
 enum Limits { Primes = primesBelow(100) };
+// With no variability, each is uniform unless its lanes differ.
+constexpr int nine = square(3), doubled = 2 * programIndex;
+constexpr Range ranges[] = {{1, nine}, {2, 3}};
+constexpr int *start = cells;
+static_assert(sizeof(nine) == 4 && sizeof(doubled) == 4 * programCount && sizeof(ranges) == 16 && sizeof(start) == 8);
 
 static_assert(crc.entries[1] == 0x77073096 && crc.entries[255] == 0x2d02ef8d);
 static_assert(Primes == 25 && factorial(20) == 2432902008176640000 && square(7) == 49);
@@ -127,7 +132,10 @@ export uniform int check() {
     static const uniform int64 kept = factorial(5);
     EXPECT(sizeof(row) == 40 && sizeof(uniform Checked) == 16 && kept == 120 && offset == 16);
     EXPECT(local[programIndex & 1] == (programIndex & 1 ? 9 : 4) && third == &cells[2]);
-    EXPECT(perLane[0] == programIndex && perLane[1] == 25);
+    EXPECT(perLane[0] == programIndex && perLane[1] == 25 && doubled == 2 * programIndex && start == cells);
+    foreach (i = nine ... ranges[opaque(0)].high + 1)
+        cells[i - nine] = i;
+    EXPECT(cells[0] == 9);
 
     const uniform Table later = crcTable(opaque(0xedb88320));
     EXPECT(later.entries[programIndex * 3] == crc.entries[programIndex * 3]);

@@ -41,6 +41,7 @@ export uniform int check() {
     EXPECT(p.x == (programIndex & 1 ? lane : 1) && p.y == (programIndex & 1 ? 1 : lane));
 
     EXPECT(kindOf(Point{1, 2}) == 1 && kindOf(Point{1, lane}) == 2 && kindOf((varying Point){1, 2}) == 2);
+    EXPECT(kindOf(varying Point{1, 2}) == 2 && kindOf(uniform Point{}) == 1 && sizeof(varying int<2>{}) == sizeof(int<2>));
     EXPECT(kindOf({lane, 2}) == 2 && kindOf({.x = 1}) == 1 && kindOf({.low = {}}) == 3);
     EXPECT((Point{1, 2} + Point{lane, 0}).x == lane + 1 && made<Point>(lane).y == lane && made<float<2>>(3).y == 3);
     const float<3> v = float<3>{lane, 1} + float<3>{.z = 2};

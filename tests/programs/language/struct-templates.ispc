@@ -35,6 +35,7 @@ template <typename T, int Step = 1> task void fill(uniform T cells[], uniform T 
 template <> task void fill<int8, 1>(uniform int8 cells[], uniform int8 start) { cells[taskIndex] = -1; }
 
 static_assert(sizeof(uniform Stack<float, 8>) == 36 && sizeof(Stack<float, 8>) == 36 * programCount);
+static_assert(sizeof(uniform Stack<int, 1 << 2>) == 20 && sizeof(uniform Stack<int, (2 > 1) && 1 < 2 ? 1 : 2>) == 8);
 static_assert(sizeof(uniform Stack<varying int8, 2>) > sizeof(uniform Stack<int8, 2>));
 
 export uniform int check() {
