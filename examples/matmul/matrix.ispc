@@ -3,13 +3,11 @@
 #include "variant.isph"
 #include <matrix.isph>
 
-#define ROWS 32
-#define COLUMNS 32
-#define STEP_BYTES 64
+constexpr int ROWS = 32, COLUMNS = 32, STEP_BYTES = 64;
 // The rows of `a` that meet each panel of `b` in turn, and that one task takes.
-#define BAND 128
+constexpr int BAND = 128;
 
-template <typename B, int Depth>
+template <typename B, int Depth = STEP_BYTES / sizeof(uniform B)>
 static inline void pack(const uniform B b[], uniform B packed[], uniform int n, uniform int k) {
     for (uniform int col = 0; col < n; col += COLUMNS)
         for (uniform int depth = 0; depth < k; depth += Depth) {
@@ -37,9 +35,9 @@ static inline void multiplyBlock(const uniform A a[], const uniform B panel[], u
     matrix_store_checked(sum, c, n, m, n, row, col);
 }
 
-template <typename A, typename B, typename Sum, int Depth>
-static inline void multiplyBand(const uniform A a[], const uniform B packed[], uniform Sum c[], uniform int m,
-                                uniform int n, uniform int k, uniform int firstRow) {
+template <typename A, typename B, typename Sum, int Depth = STEP_BYTES / sizeof(uniform B)>
+static noinline void multiplyBand(const uniform A a[], const uniform B packed[], uniform Sum c[], uniform int m,
+                                  uniform int n, uniform int k, uniform int firstRow) {
     const uniform int64 panelSize = (k + Depth - 1) / Depth * Depth * COLUMNS;
     for (uniform int col = 0; col < n; col += COLUMNS, packed += panelSize)
         for (uniform int row = firstRow; row < min(firstRow + BAND, m); row += ROWS) {
@@ -50,34 +48,31 @@ static inline void multiplyBand(const uniform A a[], const uniform B packed[], u
         }
 }
 
+template <typename A, typename B, typename Sum>
+static task void bandTask(const uniform A a[], const uniform B packed[], uniform Sum c[], uniform int m, uniform int n,
+                          uniform int k) {
+    multiplyBand(a, packed, c, m, n, k, taskIndex * BAND);
+}
+
 // What pack() writes, in bytes.
 export uniform int64 NAMED(packed_bytes)(uniform int n, uniform int k, uniform int elementBytes) {
     const uniform int64 panels = (n + COLUMNS - 1) / COLUMNS;
     return panels * ((k * elementBytes + STEP_BYTES - 1) / STEP_BYTES) * STEP_BYTES * COLUMNS;
 }
 
+// C needs a name for each instance.
 #define KERNELS(name, A, B, Sum)                                                                                       \
     export void NAMED(pack_##name)(const void *uniform b, void *uniform packed, uniform int n, uniform int k) {        \
-        pack<B, STEP_BYTES / sizeof(uniform B)>((const uniform B *uniform)b, (uniform B *uniform)packed, n, k);        \
-    }                                                                                                                  \
-    static noinline void band_##name(const void *uniform a, const void *uniform packed, void *uniform c,               \
-                                     uniform int m, uniform int n, uniform int k, uniform int firstRow) {              \
-        multiplyBand<A, B, Sum, STEP_BYTES / sizeof(uniform B)>((const uniform A *uniform)a,                           \
-                                                                (const uniform B *uniform)packed,                      \
-                                                                (uniform Sum *uniform)c, m, n, k, firstRow);           \
+        pack((const B *)b, (B *)packed, n, k);                                                                         \
     }                                                                                                                  \
     export void NAMED(multiply_##name)(const void *uniform a, const void *uniform packed, void *uniform c,             \
                                        uniform int m, uniform int n, uniform int k) {                                  \
         for (uniform int row = 0; row < m; row += BAND)                                                                \
-            band_##name(a, packed, c, m, n, k, row);                                                                   \
-    }                                                                                                                  \
-    static task void task_##name(const void *uniform a, const void *uniform packed, void *uniform c, uniform int m,    \
-                                 uniform int n, uniform int k) {                                                       \
-        band_##name(a, packed, c, m, n, k, taskIndex * BAND);                                                          \
+            multiplyBand((const A *)a, (const B *)packed, (Sum *)c, m, n, k, row);                                     \
     }                                                                                                                  \
     export void NAMED(launch_##name)(const void *uniform a, const void *uniform packed, void *uniform c,               \
                                      uniform int m, uniform int n, uniform int k) {                                    \
-        launch[(m + BAND - 1) / BAND] task_##name(a, packed, c, m, n, k);                                              \
+        launch[(m + BAND - 1) / BAND] bandTask((const A *)a, (const B *)packed, (Sum *)c, m, n, k);                    \
     }
 
 KERNELS(int8, uint8, int8, int32)
