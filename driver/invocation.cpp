@@ -164,6 +164,7 @@ private:
             for (const StringRef folder : llvm::split(list, ':'))
                 invocation.includeDirectories.push_back(folder.str());
         invocation.expandsMacros = !arguments.hasArg(option::NoMacros);
+        invocation.allowsAdditions = arguments.hasFlag(option::WeftLanguage, option::IspcLanguage, /*Default=*/true);
         invocation.definitions = arguments.getAllArgValues(option::Define);
     }
 

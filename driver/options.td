@@ -48,6 +48,8 @@ def Preprocess : Short<"E", "Only preprocess">;
 def KeepMacros : Short<"dD", "Only preprocess, and print the macro definitions too">;
 def OnlyMacros : Short<"dM", "Only preprocess, and print only the macro definitions">;
 def NoMacros : Long<"nocpp", "Expand no macros, for a source that is preprocessed already">;
+def WeftLanguage : Long<"std=weft", "Accept ISPC's language and weft's additions to it (the default)">;
+def IspcLanguage : Long<"std=ispc-1.31", "Refuse those additions, for sources that must also build with ISPC">;
 def NoStandardLibrary : Long<"nostdlib", "Leave out the standard library">;
 def LlvmIntrinsics : Long<"enable-llvm-intrinsics", "Allow calls to @llvm.* intrinsics">;
 def WrapSignedInt : Long<"wrap-signed-int", "Make signed overflow wrap">;

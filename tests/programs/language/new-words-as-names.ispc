@@ -1,3 +1,4 @@
+// flags: --std=ispc-1.31
 // The words that weft adds are still names, wherever ISPC takes them as names.
 #include "Inputs/expect.isph"
 
