@@ -111,6 +111,10 @@ private:
             add(name, Kind::Constant, '2');
         for (const LibraryName &name : libraryNames(snapshot))
             add(name.text, name.kind, '2');
+        // What the unfinished statement itself declares, as in `for (int i = 0; i <`, is known only as a word.
+        for (std::size_t before = word; before > 0 && tokens[before - 1] != "{" && tokens[before - 1] != "}"; --before)
+            if (isIdentifier(tokens[before - 1]) && !snapshot.nameAt(cursor.file, tokens[before - 1].begin()))
+                add(tokens[before - 1], Kind::Text, '0');
     }
 
     void addMembers() {

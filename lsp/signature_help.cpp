@@ -12,6 +12,20 @@ struct OpenCall {
     int argument = 0;
 };
 
+/// The last token, or the one before the template arguments that end there.
+StringRef calleeAtEndOf(ArrayRef<StringRef> tokens) {
+    for (std::size_t open = 0; !tokens.empty() && tokens.back() != ";"; tokens = tokens.drop_back()) {
+        const StringRef last = tokens.back();
+        if (last == ">" || last == ">>")
+            open += last.size();
+        else if (open == 0)
+            return last;
+        else if (last == "<")
+            --open;
+    }
+    return "";
+}
+
 /// The calls whose parentheses are open at the cursor, innermost first. Some may be statements, such as `if`.
 std::vector<OpenCall> openCalls(const Cursor &cursor) {
     const ArrayRef<StringRef> tokens = cursor.file.tokens();
@@ -24,8 +38,8 @@ std::vector<OpenCall> openCalls(const Cursor &cursor) {
         } else if (StringRef(")]}").contains(mark)) {
             index = cursor.file.partnerOf(index).value_or(0);
         } else if (StringRef("([{").contains(mark)) {
-            if (mark == '(' && index > 0 && isIdentifier(tokens[index - 1]))
-                calls.push_back({tokens[index - 1], commas});
+            if (const StringRef name = mark == '(' ? calleeAtEndOf(tokens.take_front(index)) : ""; isIdentifier(name))
+                calls.push_back({name, commas});
             commas = 0;
         }
     }
@@ -61,12 +75,13 @@ std::vector<std::string> signaturesOf(const Snapshot &snapshot, StringRef name) 
     return signatures;
 }
 
-/// The overload that the call has chosen, or else the first that has enough parameters.
+/// The overload that the call has chosen, or else one that has enough parameters, of the usual type if possible.
 int activeSignature(const Cursor &cursor, const OpenCall &call, ArrayRef<protocol::SignatureInformation> signatures) {
     const Name *name = cursor.snapshot.nameAt(cursor.file, call.name.begin());
     const std::string chosen = name && name->meanings.size() == 1 ? describe(cursor.snapshot, *name->meanings[0]) : "";
     const auto fitness = [&](const protocol::SignatureInformation &signature) {
-        return std::pair(std::ssize(signature.parameters) > call.argument, signature.label == chosen);
+        return std::tuple(std::ssize(signature.parameters) > call.argument, signature.label == chosen,
+                          signature.label.starts_with("varying float "));
     };
     return static_cast<int>(std::ranges::max_element(signatures, {}, fitness) - signatures.begin());
 }

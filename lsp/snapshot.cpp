@@ -10,13 +10,14 @@
 namespace weft::lsp {
 
 struct Snapshot::FrontEnd {
-    /// Neither many errors nor a missing header may stop the checking, which all the features need.
-    explicit FrontEnd(const Invocation &invocation) : diagnostics(withoutLimit(invocation.diagnostics), discarded) {
+    /// All the features need the checking to go on, so it stops neither at a missing header nor at the usual number of
+    /// errors.
+    explicit FrontEnd(const Invocation &invocation) : diagnostics(withHighLimit(invocation.diagnostics), discarded) {
         diagnostics.engine().setSeverity(clang::diag::err_pp_file_not_found, clang::diag::Severity::Error, {});
     }
 
-    static DiagnosticOptions withoutLimit(DiagnosticOptions options) {
-        options.errorLimit = 0;
+    static DiagnosticOptions withHighLimit(DiagnosticOptions options) {
+        options.errorLimit = 1000;
         return options;
     }
 

@@ -16,6 +16,12 @@ int unitsOf(unsigned char byte) {
     return byte >= 0xf0 ? 2 : (byte & 0xc0) != 0x80;
 }
 
+/// An editor does not show it, and so does not count it.
+StringRef withoutByteOrderMark(StringRef text) {
+    text.consume_front("\xEF\xBB\xBF");
+    return text;
+}
+
 } // namespace
 
 SourceFile::SourceFile(std::string path, std::string text)
@@ -37,7 +43,9 @@ std::size_t SourceFile::lineIndexOf(const char *place) const {
 
 const char *SourceFile::at(protocol::Position position) const {
     int left = position.character;
-    return line(std::max(position.line, 0)).drop_while([&](char byte) { return (left -= unitsOf(byte)) >= 0; }).data();
+    return withoutByteOrderMark(line(std::max(position.line, 0)))
+        .drop_while([&](char byte) { return (left -= unitsOf(byte)) >= 0; })
+        .data();
 }
 
 const char *SourceFile::at(unsigned number, unsigned column) const {
@@ -47,7 +55,7 @@ const char *SourceFile::at(unsigned number, unsigned column) const {
 protocol::Position SourceFile::positionOf(const char *place) const {
     const std::size_t index = lineIndexOf(place);
     int character = 0;
-    for (const char byte : llvm::make_range(text.data() + lineStarts[index], place))
+    for (const char byte : withoutByteOrderMark(StringRef(text).slice(lineStarts[index], place - text.data())))
         character += unitsOf(byte);
     return {static_cast<int>(index), character};
 }

@@ -194,8 +194,12 @@ const Expr *Checker::checkMember(const syntax::Member &written, bool isTarget) {
     index.addMemberAccess(written.location, object->type);
     if (object->type->kind == Type::Struct)
         return structMember(*this, object, written);
-    if (object->type->kind == Type::Vector)
-        return vectorMember(*this, object, written, isTarget);
+    if (object->type->kind == Type::Vector) {
+        const Expr *elements = vectorMember(*this, object, written, isTarget);
+        if (index.isOn())
+            index.add(Occurrence::Member, {written.name, written.location}, {}, valueType(elements));
+        return elements;
+    }
     return fail({written.location, written.base->range}, HasNoMembers, object->type,
                 !written.isArrow && isPointerTo(object->type, Type::Struct) ? "; did you mean '->'?" : "");
 }

@@ -148,6 +148,7 @@ class Hover(Session):
         self.shows("int f() { return program$Count; }", "uniform int32 programCount = 8")
 
     def test_members(self):
+        self.shows("void f(uniform float<3> v[], int i) { v[i].$zx; }", "varying float<2> zx")
         self.shows("float f(Point p) { return p.$y; }", "varying float y")
         self.shows("float f(uniform Point p[]) { return p[0].$y; }", "uniform float y")
         self.shows("float f(uniform Point p[], int i) { return p[i].$y; }", "varying float y")
@@ -182,6 +183,8 @@ class Navigation(Session):
         self.assertEqual(self.places("definition", text), [("main.ispc", 4, 3)])
         self.assertEqual(self.places("definition", '#include "shapes.isph"\nint a = $Left;'), [("shapes.isph", 12, 6)])
         self.assertEqual(self.places("definition", '#include "sha$pes.isph"'), [("shapes.isph", 0, 0)])
+        self.write("marked.isph", "\ufeffint first;")
+        self.assertEqual(self.places("definition", '#include "marked.isph"\nint a = $first;'), [("marked.isph", 4, 0)])
         self.assertEqual(self.places("definition", "#define N 1\nint a = $N;"), [("main.ispc", 8, 0)])
         self.assertEqual(self.places("definition", "float f() { return $sqrt(2.0); }"), [])
 
@@ -226,6 +229,7 @@ class Completion(Session):
         self.assertFalse({"other", "gone", "later", "id", "__exp", "Reals", "amx_tile_zero"} & names.keys())
         self.assertIn("amx_tile_zero", self.offered("#include <amx.isph>\nvoid f() { amx$ }"))
         self.assertLessEqual({"matrix_mad", "matrix_acc"}, self.offered("#include <matrix.isph>\n$").keys())
+        self.assertIn("step", self.offered("void f() { for (int step = 0; $"))
         self.assertIn("total", self.offered("template <typename T> T f(T x) { T total = x; return $ }"))
 
     def test_members(self):
@@ -262,12 +266,14 @@ class SignatureHelp(Session):
 
     def test_own_function(self):
         self.assertEqual(self.active("void f(Point p) { area(make(1, 2), $")[0], "varying Point b")
+        self.assertEqual(self.active("template <typename T> T g(T a, T b);\nvoid f() { g<int<2>>(1, $")[0], "T b")
         self.assertEqual(self.active("void f() { LIMIT($")[0], "x")
 
     def test_library(self):
         self.assertEqual(self.active("double f(double a) { return atan2(a, (1 + $2)); }")[0], "varying double x")
         self.assertIn("uniform float ldexp(uniform float x, uniform int32 n)", self.active("void f() { ldexp($")[1])
         self.assertEqual(self.active("void f() { dot(a, $")[0], "T<N> b")
+        self.assertEqual(self.active("void f() { min(1, $")[0], "varying float b")
         self.assertEqual(self.active("#include <matrix.isph>\nvoid f() { matrix_load(m, p, $")[0], "stride")
 
     def test_hidden_library_function(self):
@@ -322,6 +328,15 @@ export void f(uniform float x[], const uniform float y[], uniform int k[], unifo
         )
         expected = "x[k[i]<vector load>]<scatter> = p[k[i + n]<vector load>].a<gather> - p[k[i + n]].b<gather>;"
         self.assertEqual(lines[5].strip(), expected)
+
+    def test_a_burst_of_edits_gets_the_last_hints(self):
+        self.edit(self.KERNEL)
+        request = {"textDocument": {"uri": self.path.as_uri()}, "range": whole(self.text)}
+        outdated = self.client.start("textDocument/inlayHint", request)
+        self.edit("float f(uniform float a[], int i) { return a[i]; }")
+        self.assertEqual([hint["label"] for hint in self.client.request("textDocument/inlayHint", request)], ["gather"])
+        # The earlier request has an answer too, which is an error if the edit overtook it.
+        self.client.wait_for(lambda message: message.get("id") == outdated)
 
     def test_none_with_errors(self):
         self.edit(self.KERNEL + "?")
