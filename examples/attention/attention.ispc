@@ -1,65 +1,61 @@
 // One attention head: out = softmax(q * k^T / sqrt(HEAD)) * v. Every array has a row of HEAD values for each token.
 //
-// The keys are taken a block at a time, and the sums so far are rescaled whenever a query meets a higher score, so the
-// whole table of scores never exists. Both products are transposed, which gives each query a column: the softmax then
-// runs down the columns, with one query in each program instance.
+// This is flash attention. The keys are taken a block at a time, and the sums so far fade whenever a query meets a
+// higher score, so the whole table of scores never exists.
 #include <matrix.isph>
 
-#define HEAD 64
-#define QUERIES 32
+#define HEAD 128
 #define KEYS 32
+
+template <int Queries>
+static inline void attend(const uniform bfloat16 q[], const uniform bfloat16 k[], const uniform bfloat16 v[],
+                          uniform float out[], uniform int queries, uniform int keys, uniform int firstQuery) {
+    const uniform float scale = 1.0f / sqrt((uniform float)HEAD);
+    matrix<bfloat16, Queries, HEAD, matrix_a> queryBlock;
+    matrix_load_checked(queryBlock, q, HEAD, queries, HEAD, firstQuery, 0);
+    matrix<float, Queries, HEAD, matrix_acc> sums, wide;
+    matrix_fill(sums, 0);
+    // These have one value in each row, which is all that the compiler keeps and computes.
+    matrix<float, Queries, KEYS, matrix_acc> highest, total, top, added;
+    matrix_fill(highest, -FLT_MAX);
+    matrix_fill(total, 0);
+
+    for (uniform int firstKey = 0; firstKey < keys; firstKey += KEYS) {
+        matrix<bfloat16, HEAD, KEYS, matrix_b> keyBlock;
+        matrix_load_checked(keyBlock, k, HEAD, HEAD, keys, 0, firstKey, matrix_col_major);
+        matrix<float, Queries, KEYS, matrix_acc> scores;
+        matrix_fill(scores, 0);
+        matrix_mad(scores, queryBlock, keyBlock);
+        if (firstKey + KEYS > keys)
+            for (uniform int i = 0; i < matrix_length(scores); ++i)
+                matrix_set(scores, i, select(firstKey + matrix_col(scores, i) < keys, matrix_get(scores, i), -FLT_MAX));
+
+        matrix_reduce_rows(top, scores, matrix_max);
+        top = max(top, highest);
+        scores = exp((scores - top) * scale);
+        matrix_reduce_rows(added, scores, matrix_sum);
+        const matrix<float, Queries, KEYS, matrix_acc> fade = exp((highest - top) * scale);
+        total = total * fade + added;
+        highest = top;
+
+        matrix_reduce_rows(wide, fade, matrix_max);
+        sums *= wide;
+        matrix<bfloat16, Queries, KEYS, matrix_a> weights;
+        matrix_convert(weights, scores);
+        matrix<bfloat16, KEYS, HEAD, matrix_b> valueBlock;
+        matrix_load_checked(valueBlock, v, HEAD, keys, HEAD, firstKey, 0);
+        matrix_mad(sums, weights, valueBlock);
+    }
+
+    matrix_reduce_rows(wide, 1 / total, matrix_max);
+    matrix_store_checked(sums * wide, out, HEAD, queries, HEAD, firstQuery, 0);
+}
 
 export void attention(const uniform bfloat16 q[], const uniform bfloat16 k[], const uniform bfloat16 v[],
                       uniform float out[], uniform int queries, uniform int keys) {
-    const uniform float scale = 1.0f / sqrt((uniform float)HEAD);
-    for (uniform int firstQuery = 0; firstQuery < queries; firstQuery += QUERIES) {
-        matrix<bfloat16, HEAD, QUERIES, matrix_b> queryBlock;
-        matrix_load_checked(queryBlock, q, HEAD, HEAD, queries, 0, firstQuery, matrix_col_major);
-        matrix<float, HEAD, QUERIES, matrix_acc> sums;
-        matrix_fill(sums, 0);
-        uniform float highest[QUERIES], total[QUERIES], fade[QUERIES];
-        foreach (query = 0 ... QUERIES) {
-            highest[query] = -FLT_MAX;
-            total[query] = 0;
-        }
-
-        for (uniform int firstKey = 0; firstKey < keys; firstKey += KEYS) {
-            matrix<bfloat16, KEYS, HEAD, matrix_a> keyBlock;
-            matrix_load_checked(keyBlock, k, HEAD, keys, HEAD, firstKey, 0);
-            matrix<float, KEYS, QUERIES, matrix_acc> products;
-            matrix_fill(products, 0);
-            matrix_mad(products, keyBlock, queryBlock);
-            uniform float scores[KEYS * QUERIES];
-            matrix_store(products, scores, QUERIES);
-
-            const uniform int count = min(KEYS, keys - firstKey);
-            uniform bfloat16 weights[KEYS * QUERIES];
-            foreach (query = 0 ... QUERIES) {
-                float high = highest[query];
-                for (uniform int key = 0; key < count; ++key)
-                    high = max(high, scores[key * QUERIES + query]);
-                fade[query] = exp((highest[query] - high) * scale);
-                float sum = total[query] * fade[query];
-                for (uniform int key = 0; key < count; ++key) {
-                    const bfloat16 weight = (bfloat16)exp((scores[key * QUERIES + query] - high) * scale);
-                    weights[key * QUERIES + query] = weight;
-                    sum += weight;
-                }
-                highest[query] = high;
-                total[query] = sum;
-            }
-
-            for (uniform int i = 0; i < matrix_length(sums); ++i)
-                matrix_set(sums, i, matrix_get(sums, i) * fade[matrix_col(sums, i)]);
-            matrix<bfloat16, HEAD, KEYS, matrix_a> valueBlock;
-            matrix<bfloat16, KEYS, QUERIES, matrix_b> weightBlock;
-            matrix_load_checked(valueBlock, v, HEAD, HEAD, keys, 0, firstKey, matrix_col_major);
-            matrix_load_checked(weightBlock, weights, QUERIES, count, QUERIES, 0, 0);
-            matrix_mad(sums, valueBlock, weightBlock);
-        }
-
-        for (uniform int i = 0; i < matrix_length(sums); ++i)
-            matrix_set(sums, i, matrix_get(sums, i) / total[matrix_col(sums, i)]);
-        matrix_store_checked(sums, out, HEAD, HEAD, queries, 0, firstQuery, matrix_col_major);
-    }
+    if (queries == 1)
+        attend<1>(q, k, v, out, 1, keys, 0);
+    else
+        for (uniform int firstQuery = 0; firstQuery < queries; firstQuery += 32)
+            attend<32>(q, k, v, out, queries, keys, firstQuery);
 }

@@ -11,7 +11,7 @@
 
 namespace {
 
-constexpr int kHead = 64;
+constexpr int kHead = 128;
 
 /// The bits of bfloat16 values.
 using Tokens = std::vector<std::uint16_t>;
@@ -45,10 +45,7 @@ std::vector<double> attendScalar(const Tokens &q, int query, const Tokens &k, co
     return sums;
 }
 
-} // namespace
-
-int main() {
-    const int queries = 150, keys = 333;
+bool agrees(int queries, int keys) {
     const Tokens q = randomTokens(queries, 1), k = randomTokens(keys, 2), v = randomTokens(keys, 3);
     std::vector<float> out(queries * kHead);
     ispc::attention(q.data(), k.data(), v.data(), out.data(), queries, keys);
@@ -63,10 +60,17 @@ int main() {
             if (!(error <= tolerance)) {
                 std::printf("output (%d, %d) is %g, not %g\n", query, index, out[query * kHead + index],
                             expected[index]);
-                return 1;
+                return false;
             }
             worst = std::max(worst, error);
         }
     }
     std::printf("%d queries on %d keys agree with the scalar head to within %.1e.\n", queries, keys, worst);
+    return true;
+}
+
+} // namespace
+
+int main() {
+    return agrees(150, 333) && agrees(1, 333) ? 0 : 1;
 }

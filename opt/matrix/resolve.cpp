@@ -11,12 +11,15 @@
 #include "opt/matrix/memory/transfers.h"
 #include "opt/matrix/passes.h"
 #include "opt/matrix/tiles/instructions.h"
+#include "opt/matrix/tiles/streams.h"
 #include "opt/matrix/values/arrays.h"
 #include "opt/matrix/values/element_loops.h"
 #include "opt/matrix/values/fusion.h"
+#include "opt/matrix/values/needed_rows.h"
 #include "opt/matrix/values/regions.h"
 #include "opt/matrix/values/schedule.h"
 #include "opt/matrix/vector/batches.h"
+#include "opt/matrix/vector/bfloat_versions.h"
 #include "opt/matrix/vector/scheme.h"
 
 #include <llvm/IR/Dominators.h>
@@ -25,6 +28,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
 
 namespace weft::matrix {
 namespace {
@@ -91,34 +95,62 @@ StringRef describe(const OperandSource &source) {
     return source.load ? "read in place" : "read from its variable";
 }
 
+/// Interleaving the iterations of a loop whose products fill the registers would only spill them.
+void leaveLoopsAlone(const ProductPlan &plan, const LoopInfo &loops) {
+    for (const CallInst *mad : make_first_range(plan.immediate))
+        for (Loop *loop = loops.getLoopFor(mad->getParent()); loop; loop = loop->getParentLoop())
+            if (hasUnrollTransformation(loop) == TM_Unspecified && !findOptionMDForLoop(loop, kForeachLoop))
+                loop->setLoopID(leaveLoopAlone(mad->getContext()));
+}
+
+/// Inlines the functions on elements that graphs could not take apart, and drops them all.
+void finishElementFunctions(ArrayRef<Function *> functions, FunctionAnalysisManager &analyses,
+                            const Settings &settings) {
+    for (Function *function : functions) {
+        for (User *user : make_early_inc_range(function->users())) {
+            InlineFunctionInfo info;
+            if (settings.optLevel > 0)
+                InlineFunction(*cast<CallInst>(user), info);
+        }
+        if (function->use_empty()) {
+            analyses.clear(*function, function->getName());
+            function->eraseFromParent();
+        }
+    }
+}
+
 class Resolver {
 public:
-    Resolver(Module &module, const PassContext &context, FunctionAnalysisManager &analyses)
-        : module(module), context(context), analyses(analyses), builder(module.getContext()), out{builder, context} {}
+    Resolver(Function &function, const PassContext &context, FunctionAnalysisManager &analyses)
+        : function(function), context(context), analyses(analyses), builder(function.getContext()),
+          out{builder, context} {}
 
-    bool run() {
-        SetVector<Function *> users;
-        for (Function &declaration : module) {
-            if (!isMatrixOperation(builtinOf(&declaration)))
-                continue;
-            for (User *user : declaration.users()) {
-                auto &call = *cast<CallInst>(user);
-                users.insert(call.getFunction());
-                out.servesTiles |= builtinOf(&call) == Builtin::MatrixMad && usesTiles(call);
-            }
-        }
-        for (Function &function : module)
-            if (users.contains(&function))
-                resolve(function);
-        finishElementFunctions();
-        return !users.empty();
+    /// Adds the functions that maps named to `elementFunctions`.
+    void resolve(SetVector<Function *> &elementFunctions) {
+        simplify();
+        for (CallInst *map : callsTo(function, {Builtin::MatrixMap}))
+            elementFunctions.insert(&functionOf(*map));
+        const Variables variables = context.settings.optLevel > 0 ? findVariables(function) : Variables();
+        // A variable may now be read after its scope has ended.
+        for (Value *variable : make_first_range(variables))
+            for (User *user : make_early_inc_range(variable->users()))
+                if (isa<LifetimeIntrinsic>(user))
+                    cast<Instruction>(user)->eraseFromParent();
+
+        replaceOperations(variables);
+        for (CallInst *call : callsTo(function, {Builtin::MatrixPrefetch, Builtin::MatrixGet, Builtin::MatrixSet}))
+            expand(out, *call);
+        for (Value *variable : make_first_range(variables))
+            if (variable->use_empty())
+                cast<Instruction>(variable)->eraseFromParent();
+        analyses.invalidate(function, PreservedAnalyses::none());
     }
 
 private:
     bool usesTiles(const CallInst &mad) {
         const auto [entry, isNew] = tileKinds.try_emplace(productKindOf(mad));
         if (isNew)
-            entry->second = matricesUseTiles(module, context, entry->first);
+            entry->second = matricesUseTiles(*function.getParent(), context, entry->first);
         return entry->second && matrixOf(mad).shape.rows >= kFewestRowsInTiles;
     }
 
@@ -134,7 +166,7 @@ private:
     }
 
     /// Leaves only operations on whole matrices with constant choices, gets and sets.
-    void simplify(Function &function) {
+    void simplify() {
         removeUnreachableBlocks(function);
         analyses.invalidate(function, PreservedAnalyses::none());
         if (context.settings.optLevel > 0) {
@@ -152,37 +184,36 @@ private:
             expand(out, *call);
         for (CallInst *call : callsTo(function, {Builtin::MatrixPrefetch}))
             call->setOperand(0, Constant::getNullValue(builder.getPtrTy()));
-        for (CallInst *map : callsTo(function, {Builtin::MatrixMap}))
-            elementFunctions.insert(&functionOf(*map));
         analyses.invalidate(function, PreservedAnalyses::none());
     }
 
-    void resolve(Function &function) {
-        simplify(function);
-        const Variables variables = context.settings.optLevel > 0 ? findVariables(function) : Variables();
-        // A variable may now be read after its scope has ended.
-        for (Value *variable : make_first_range(variables))
-            for (User *user : make_early_inc_range(variable->users()))
-                if (isa<LifetimeIntrinsic>(user))
-                    cast<Instruction>(user)->eraseFromParent();
-
+    void replaceOperations(const Variables &variables) {
         const SmallVector<CallInst *> mads = callsTo(function, {Builtin::MatrixMad});
+        out.servesTiles = any_of(mads, [&](const CallInst *mad) { return usesTiles(*mad); });
         auto &dominators = analyses.getResult<DominatorTreeAnalysis>(function);
         auto &loops = analyses.getResult<LoopAnalysis>(function);
         prepareLoops(mads, dominators, loops);
         Aliasing aliasing(analyses.getResult<AAManager>(function), variables);
-        const ProductPlan plan =
-            planProducts(context.settings.optLevel > 0 ? ArrayRef(mads) : ArrayRef<CallInst *>(), aliasing, dominators,
-                         loops, [&](const Step &step) { return gainsByWaiting(step); });
+        ProductPlan plan;
+        if (context.settings.optLevel > 0)
+            plan =
+                planProducts(mads, aliasing, dominators, loops, [&](const Step &step) { return gainsByWaiting(step); });
         remarkOn(plan);
-        emit(plan, findRegions(function, plan, aliasing, context, [&](const CallInst &mad) { return usesTiles(mad); }));
+        leaveLoopsAlone(plan, loops);
 
-        for (CallInst *call : callsTo(function, {Builtin::MatrixPrefetch, Builtin::MatrixGet, Builtin::MatrixSet}))
-            expand(out, *call);
-        for (Value *variable : make_first_range(variables))
-            if (variable->use_empty())
-                cast<Instruction>(variable)->eraseFromParent();
-        analyses.invalidate(function, PreservedAnalyses::none());
+        const auto tilesFor = [&](const CallInst &mad) -> std::optional<TileUse> {
+            if (!usesTiles(mad))
+                return std::nullopt;
+            const auto *planned = plan.immediate.find(const_cast<CallInst *>(&mad));
+            return TileUse{planned == plan.immediate.end() ? std::nullopt
+                                                           : findStreamedOperand(planned->second, loops)};
+        };
+        const Operations operations(function, plan, aliasing);
+        const std::vector<Region> regions = findRegions(function, operations, aliasing, context, tilesFor);
+        for (const Region &region : regions)
+            fuse(*region.graph, context.target);
+        findNeededRows(regions, operations, dominators);
+        emit(plan, regions);
     }
 
     void remarkOn(const ProductPlan &plan) {
@@ -208,7 +239,6 @@ private:
                     replaced.push_back(end);
         }
         for (const Region &region : regions) {
-            fuse(*region.graph, context.target);
             builder.SetInsertPoint(region.operations.back());
             emitGraph(out, *region.graph);
             append_range(replaced, region.operations);
@@ -217,34 +247,37 @@ private:
             operation->eraseFromParent();
     }
 
-    /// Inlines the functions that graphs could not take apart, and drops them all.
-    void finishElementFunctions() {
-        for (Function *function : elementFunctions) {
-            for (User *user : make_early_inc_range(function->users())) {
-                InlineFunctionInfo info;
-                if (context.settings.optLevel > 0)
-                    InlineFunction(*cast<CallInst>(user), info);
-            }
-            if (function->use_empty()) {
-                analyses.clear(*function, function->getName());
-                function->eraseFromParent();
-            }
-        }
-    }
-
-    Module &module;
+    Function &function;
     const PassContext &context;
     FunctionAnalysisManager &analyses;
     IRBuilder<> builder;
     MatrixEmitter out;
     std::map<ProductKind, bool> tileKinds;
-    SetVector<Function *> elementFunctions;
 };
 
 } // namespace
 
-bool resolveMatrices(Module &module, ModuleAnalysisManager &analyses, const PassContext &context) {
-    return Resolver(module, context, analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager()).run();
+bool resolveMatrices(Module &module, ModuleAnalysisManager &moduleAnalyses, const PassContext &context) {
+    auto &analyses = moduleAnalyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager();
+    SmallPtrSet<Function *, 8> users;
+    for (Function &declaration : module)
+        if (isMatrixOperation(builtinOf(&declaration)))
+            for (User *user : declaration.users())
+                users.insert(cast<CallInst>(user)->getFunction());
+
+    const std::optional<Target> richer = withBFloatDot(context);
+    const auto multipliesBFloats = [](const CallInst *mad) { return productKindOf(*mad) == ProductKind::BFloat16; };
+    SetVector<Function *> elementFunctions;
+    for (Function *function : SmallVector<Function *>(make_pointer_range(module))) {
+        if (!users.contains(function))
+            continue;
+        if (richer && any_of(callsTo(*function, {Builtin::MatrixMad}), multipliesBFloats))
+            Resolver(*addBFloatVersion(*function, *richer), {*richer, context.settings, context.diagnostics}, analyses)
+                .resolve(elementFunctions);
+        Resolver(*function, context, analyses).resolve(elementFunctions);
+    }
+    finishElementFunctions(elementFunctions.getArrayRef(), analyses, context.settings);
+    return !users.empty();
 }
 
 } // namespace weft::matrix

@@ -2,7 +2,11 @@
 // Intel's manual says, faults included, and `syscall` stands in for Linux's tile permission. Link this file in or
 // preload it. On a CPU with AMX it installs no handler.
 //
-// With WEFT_TEST_REFUSE_TILES set in the environment, the request for permission fails.
+// With WEFT_TEST_REFUSE_TILES set in the environment, the request for permission fails. With WEFT_TEST_COUNT_TILES set,
+// the main thread's counts of instructions, and the cycles that tile_model.h gives them, are printed at exit. A program
+// may also call `weft_report_tiles`, which prints them and starts anew.
+
+#include "tile_model.h"
 
 #include <cpuid.h>
 #include <sys/syscall.h>
@@ -66,12 +70,14 @@ struct Tiles {
 };
 
 thread_local Tiles tiles;
+thread_local TileModel model;
 std::atomic<bool> permitted;
 
 void loadConfig(const std::uint8_t *address) {
     const auto config = readAt<Config>(address);
     protectionFaultIf(config.palette > 1, "the palette is above 1");
     tiles = {};
+    model.configure();
     if (config.palette == 0)
         return;
     for (const std::uint8_t byte : config.reserved)
@@ -100,10 +106,12 @@ void requireWholeGroups(unsigned tile) {
 void zeroTile(unsigned tile) {
     requireShape(tile);
     std::memset(tiles.data[tile], 0, sizeof tiles.data[tile]);
+    model.zero(tile);
     tiles.config.startRow = 0;
 }
 
-void moveTile(unsigned tile, std::uint8_t *base, std::int64_t stride, bool isStore) {
+void moveTile(unsigned tile, std::uint8_t *base, std::int64_t stride, TileModel::Move move) {
+    const bool isStore = move == TileModel::Store;
     requireWholeGroups(tile);
     Config &config = tiles.config;
     undefinedIf(config.startRow >= config.rows[tile], "the start row is past the tile's last row");
@@ -111,6 +119,7 @@ void moveTile(unsigned tile, std::uint8_t *base, std::int64_t stride, bool isSto
         std::uint8_t *memory = base + row * stride, *held = tiles.data[tile][row];
         std::memcpy(isStore ? memory : held, isStore ? held : memory, config.rowBytes[tile]);
     }
+    model.move(move, tile, config.rows[tile] - config.startRow, config.rowBytes[tile]);
     config.startRow = 0;
 }
 
@@ -166,6 +175,7 @@ void multiply(unsigned c, unsigned a, unsigned b, Dot *dot) {
     for (unsigned row = 0; row < config.rows[c]; ++row)
         for (unsigned byte = 0; byte < config.rowBytes[c]; byte += 4)
             dot(&tiles.data[c][row][byte], tiles.data[a][row], &tiles.data[b][0][byte], config.rows[b]);
+    model.multiply(c, a, b, config.rows[c]);
     config.startRow = 0;
 }
 
@@ -252,7 +262,10 @@ void runTileInstruction(const Instruction &instruction) {
     else if (is(0x49, PrefixF2, false))
         zeroTile(instruction.reg);
     else if (is(0x4b, PrefixF2, true) || is(0x4b, Prefix66, true) || is(0x4b, PrefixF3, true))
-        moveTile(instruction.reg, instruction.base, instruction.scaledIndex, instruction.prefix == PrefixF3);
+        moveTile(instruction.reg, instruction.base, instruction.scaledIndex,
+                 instruction.prefix == PrefixF3   ? TileModel::Store
+                 : instruction.prefix == Prefix66 ? TileModel::StreamingLoad
+                                                  : TileModel::Load);
     else if (is(0x5e, PrefixF2, false))
         product(integerDot<std::int8_t, std::int8_t>);
     else if (is(0x5e, PrefixF3, false))
@@ -295,6 +308,11 @@ __attribute__((constructor)) void install() {
     sigaction(SIGILL, &action, nullptr);
 }
 
+__attribute__((destructor)) void reportAtExit() {
+    if (std::getenv("WEFT_TEST_COUNT_TILES"))
+        model.print(stderr);
+}
+
 long askLinux(long number, const long (&arguments)[6]) {
     register long fourth asm("r10") = arguments[3];
     register long fifth asm("r8") = arguments[4];
@@ -320,6 +338,11 @@ long answer(long number, const long (&arguments)[6]) {
 }
 
 } // namespace
+
+extern "C" void weft_report_tiles() {
+    model.print(stdout);
+    model = {};
+}
 
 extern "C" long syscall(long number, ...) noexcept {
     va_list list;

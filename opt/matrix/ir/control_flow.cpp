@@ -26,14 +26,14 @@ BasicBlock *newBlockBefore(BasicBlock *next, const Twine &name) {
     return BasicBlock::Create(next->getContext(), name, next->getParent(), next);
 }
 
+} // namespace
+
 MDNode *leaveLoopAlone(LLVMContext &context) {
     MDNode *option = MDNode::get(context, MDString::get(context, "llvm.loop.disable_nonforced"));
     MDNode *loop = MDNode::getDistinct(context, {nullptr, option});
     loop->replaceOperandWith(0, loop);
     return loop;
 }
-
-} // namespace
 
 void emitLoop(IRBuilderBase &builder, Value *count, MutableArrayRef<Value *> carried,
               function_ref<void(Value *)> body) {

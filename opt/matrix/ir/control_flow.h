@@ -11,7 +11,10 @@ namespace weft::matrix {
 void emitLoop(llvm::IRBuilderBase &builder, llvm::Value *count, llvm::MutableArrayRef<llvm::Value *> carried,
               llvm::function_ref<void(llvm::Value *index)> body);
 
-/// The same with an i64 index and nothing carried. A count of 1 makes no loop, and 0 no code.
+/// Loop metadata that keeps every pass from unrolling, interleaving or vectorising.
+llvm::MDNode *leaveLoopAlone(llvm::LLVMContext &context);
+
+/// emitLoop() with an i64 index and nothing carried. A count of 1 makes no loop, and 0 no code.
 void emitLoop(llvm::IRBuilderBase &builder, std::uint64_t count, llvm::function_ref<void(llvm::Value *index)> body);
 
 /// `if (condition) whenTrue(); else whenFalse();`. Either may be null, and may replace the values in `carried`.

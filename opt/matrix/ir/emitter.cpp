@@ -2,7 +2,9 @@
 
 #include "opt/matrix/ir/routines.h"
 
+#include <llvm/IR/DIBuilder.h>
 #include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/Path.h>
 
 namespace weft::matrix {
 namespace {
@@ -21,12 +23,37 @@ void addPromises(Function &routine, MemoryEffects effects) {
             parameter.addAttr(Attribute::getWithCaptureInfo(routine.getContext(), CaptureInfo::none()));
 }
 
+/// Gives `routine` debug information that puts all of it at `position`, and returns that place within it.
+DILocation *describe(Function &routine, const DILocation &position) {
+    DIBuilder debug(*routine.getParent(), /*AllowUnresolved=*/false, position.getScope()->getSubprogram()->getUnit());
+    DISubprogram *scope =
+        debug.createFunction(position.getFile(), routine.getName(), "", position.getFile(), position.getLine(),
+                             debug.createSubroutineType(debug.getOrCreateTypeArray({})), position.getLine(),
+                             DINode::FlagArtificial, DISubprogram::SPFlagDefinition | DISubprogram::SPFlagLocalToUnit);
+    debug.finalizeSubprogram(scope);
+    routine.setSubprogram(scope);
+    DILocation *inside = DILocation::get(routine.getContext(), position.getLine(), position.getColumn(), scope);
+    routine.front().back().setDebugLoc(inside);
+    return inside;
+}
+
 } // namespace
 
 void MatrixEmitter::call(const Twine &name, ArrayRef<Value *> arguments, Body body, MemoryEffects effects) const {
-    callRoutine(builder, "weft.matrix." + name, arguments, [&](IRBuilderBase &inside, ArrayRef<Value *> parameters) {
+    // A function with features of its own has routines of its own. So has each line under -g, since a profile and a
+    // debugger should find the routine there.
+    std::string fullName = ("weft.matrix." + name).str();
+    if (builder.GetInsertBlock()->getParent()->hasFnAttribute("target-features"))
+        fullName += ".bf16";
+    const DILocation *position = context.settings.debugInfo ? builder.getCurrentDebugLocation().get() : nullptr;
+    if (position)
+        fullName += formatv(".{0}.{1}", sys::path::stem(position->getFilename()), position->getLine()).str();
+    callRoutine(builder, fullName, arguments, [&](IRBuilderBase &inside, ArrayRef<Value *> parameters) {
+        Function &routine = *inside.GetInsertBlock()->getParent();
+        if (position)
+            inside.SetCurrentDebugLocation(describe(routine, *position));
         body({inside, context}, parameters);
-        addPromises(*inside.GetInsertBlock()->getParent(), effects);
+        addPromises(routine, effects);
     });
 }
 

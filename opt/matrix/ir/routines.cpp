@@ -15,7 +15,7 @@ using namespace llvm;
 /// LLVM keeps to narrow registers only in a function that has both of the widths.
 bool isInherited(const Attribute &attribute) {
     if (attribute.isStringAttribute())
-        return is_contained({"prefer-vector-width", "min-legal-vector-width", "frame-pointer"},
+        return is_contained({"prefer-vector-width", "min-legal-vector-width", "frame-pointer", "target-features"},
                             attribute.getKindAsString());
     return is_contained({Attribute::SanitizeAddress, Attribute::UWTable}, attribute.getKindAsEnum());
 }

@@ -3,6 +3,8 @@
 #include "opt/ir/vectors.h"
 #include "opt/matrix/ir/control_flow.h"
 
+#include <llvm/ADT/Sequence.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/PatternMatch.h>
 
 namespace weft::matrix {
@@ -46,6 +48,40 @@ void forEachSpan(IRBuilderBase &builder, unsigned total, unsigned size, unsigned
                  [&](Value *index) { cut({builder.CreateNSWMul(index, builder.getInt64(step)), step, 0, step}); });
     if (const unsigned rest = total % step)
         cut(Span::at(builder, total - rest, rest));
+}
+
+std::array<RowBlocks, 2> divideRows(unsigned total, unsigned most) {
+    const unsigned count = divideCeil(total, most);
+    const unsigned rows = divideCeil(total, count);
+    const unsigned lower = count * rows - total;
+    return {{{count - lower, rows}, {lower, rows - 1}}};
+}
+
+void forEachBlockOfRows(IRBuilderBase &builder, unsigned total, unsigned most, Value *needed,
+                        function_ref<void(ArrayRef<Span>)> body) {
+    unsigned first = 0;
+    for (const auto [count, rows] : divideRows(total, most)) {
+        const auto emitBlock = [&](Value *index) {
+            const Span all{builder.CreateNSWMul(index, builder.getInt64(rows)), isa<Constant>(index) ? 0 : rows, first};
+            body(map_to_vector<8>(seq(rows), [&](unsigned row) { return all.part(row); }));
+        };
+        if (!needed || count == 0) {
+            emitLoop(builder, count, emitBlock);
+        } else {
+            emitIf(
+                builder, first == 0 ? builder.getTrue() : builder.CreateICmpUGT(needed, builder.getInt64(first)), [&] {
+                    if (count == 1)
+                        return emitBlock(builder.getInt64(0));
+                    Value *blocks =
+                        builder.CreateUDiv(builder.CreateSub(builder.CreateAdd(needed, builder.getInt64(rows - 1)),
+                                                             builder.getInt64(first)),
+                                           builder.getInt64(rows));
+                    emitLoop(builder, builder.CreateBinaryIntrinsic(Intrinsic::umin, blocks, builder.getInt64(count)),
+                             {}, emitBlock);
+                });
+        }
+        first += count * rows;
+    }
 }
 
 View View::dense(Value *first, Type *element, BlockShape shape, unsigned group) {

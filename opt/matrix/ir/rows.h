@@ -63,6 +63,18 @@ void forEachSpan(llvm::IRBuilderBase &builder, unsigned total, unsigned size, un
                  llvm::function_ref<void(llvm::ArrayRef<Span>)> body,
                  llvm::MutableArrayRef<llvm::Value *> carried = {});
 
+/// Calls `body` for the blocks that `total` rows make if none has more than `most` and all have nearly the same. It may
+/// leave out those from row `needed` on, which is an i64 of at least 1 or is null.
+void forEachBlockOfRows(llvm::IRBuilderBase &builder, unsigned total, unsigned most, llvm::Value *needed,
+                        llvm::function_ref<void(llvm::ArrayRef<Span>)> body);
+
+/// The number and the rows of those blocks: the higher ones, and then the lower ones.
+struct RowBlocks {
+    unsigned count;
+    unsigned rows;
+};
+std::array<RowBlocks, 2> divideRows(unsigned total, unsigned most);
+
 /// A matrix in memory. Each line interleaves `group` rows, so it is row-major if that is 1, and otherwise packed.
 struct View {
     Rows lines;

@@ -1,5 +1,6 @@
 #include "opt/matrix/memory/copies.h"
 
+#include "opt/ir/vectors.h"
 #include "opt/matrix/ir/control_flow.h"
 
 #include <llvm/Analysis/VectorUtils.h>
@@ -17,20 +18,52 @@ Value *loadUnits(IRBuilderBase &builder, Value *address, unsigned units, unsigne
     return builder.CreateAlignedLoad(FixedVectorType::get(builder.getIntNTy(8 * unitBytes), units), address, Align(1));
 }
 
-/// Reorders a power of two of vectors so that, end to end, they hold element 0 of each, then element 1, and so on.
-/// Every round is a perfect shuffle, made of shuffles of two vectors.
-Vectors interleave(IRBuilderBase &builder, Vectors vectors) {
-    const unsigned length = cast<FixedVectorType>(vectors.front()->getType())->getNumElements();
-    const SmallVector<int, 16> both = createInterleaveMask(length, 2);
+/// Reorders a power of two of vectors so that, end to end, they hold element 0 of each, then element 1, and so on. That
+/// is done within each block of `length` elements. Every round is a perfect shuffle, made of shuffles of two vectors.
+Vectors interleave(IRBuilderBase &builder, Vectors vectors, unsigned length) {
+    const unsigned lanes = ir::lanesOf(vectors.front());
+    std::array<SmallVector<int, 64>, 2> halves;
+    for (unsigned block = 0; block < lanes; block += length)
+        for (unsigned index = 0; index < 2 * length; ++index)
+            halves[index / length].push_back(index % 2 * lanes + block + index / 2);
     const size_t half = vectors.size() / 2;
     for (size_t reach = 1; reach < vectors.size(); reach *= 2) {
         Vectors next;
         for (size_t i = 0; i < half; ++i)
-            for (const ArrayRef<int> part : {ArrayRef(both).take_front(length), ArrayRef(both).take_back(length)})
-                next.push_back(builder.CreateShuffleVector(vectors[i], vectors[half + i], part));
+            for (const auto &picks : halves)
+                next.push_back(builder.CreateShuffleVector(vectors[i], vectors[half + i], picks));
         vectors = std::move(next);
     }
     return vectors;
+}
+
+/// Each register is filled from several lines, a square of 16 bytes a side from each. All the squares are then
+/// transposed at once, by the cheap shuffles that stay within 16 bytes, and give whole registers of the result.
+void transposeInRegisters(const MatrixEmitter &out, Rows to, Rows from, unsigned lines, unsigned units,
+                          unsigned unitBytes) {
+    IRBuilderBase &builder = out.builder;
+    const unsigned side = kShuffleBlockBytes / unitBytes;
+    const unsigned registerBits = unitBytes == kGroupBytes ? out.target.vectorBits() : out.target.integerVectorBits();
+    const unsigned height = std::gcd(lines, registerBits / 8 / unitBytes);
+    emitLoop(builder, lines / height, [&](Value *down) {
+        const Rows source = from.below(builder, out.times(down, height));
+        const Rows target = to.after(builder, out.times(down, height * unitBytes));
+        emitLoop(builder, units / side, [&](Value *across) {
+            Vectors registers;
+            for (unsigned first = 0; first < side; ++first) {
+                Vectors parts;
+                for (unsigned line = first; line < height; line += side) {
+                    const Rows part =
+                        source.below(builder, out.number(line)).after(builder, out.times(across, kShuffleBlockBytes));
+                    parts.push_back(loadUnits(builder, part.first, side, unitBytes));
+                }
+                registers.push_back(ir::joinLanes(builder, parts));
+            }
+            const Rows result = target.below(builder, out.times(across, side));
+            for (const auto [line, vector] : enumerate(interleave(builder, registers, side)))
+                builder.CreateAlignedStore(vector, result.below(builder, out.number(line)).first, Align(1));
+        });
+    });
 }
 
 /// With AVX-512 a strip as wide as a register is copied under one mask.
@@ -87,6 +120,8 @@ void copyLines(const MatrixEmitter &caller, Rows toRows, Rows fromRows, Value *l
 
 void transposeLines(const MatrixEmitter &out, Rows to, Rows from, unsigned lines, unsigned units, unsigned unitBytes) {
     IRBuilderBase &builder = out.builder;
+    if (std::gcd(lines, units) * unitBytes % kShuffleBlockBytes == 0)
+        return transposeInRegisters(out, to, from, lines, units, unitBytes);
     const unsigned side = out.target.has("avx2") || unitBytes < kGroupBytes ? 8 : 4;
     const unsigned height = std::gcd(lines, side);
     const unsigned width = std::gcd(units, side);
@@ -99,7 +134,7 @@ void transposeLines(const MatrixEmitter &out, Rows to, Rows from, unsigned lines
             Vectors tile;
             for (unsigned line = 0; line < height; ++line)
                 tile.push_back(loadUnits(builder, source.below(builder, out.number(line)).first, width, unitBytes));
-            tile = interleave(builder, tile);
+            tile = interleave(builder, tile, width);
 
             // A line of the result is part of one vector, or several whole ones.
             const unsigned piece = std::min(height, width);

@@ -47,13 +47,11 @@ void emitBlock(IRBuilderBase &builder, const Target &target, const ProductSteps 
 void emitKernel(IRBuilderBase &builder, const Target &target, const ProductSteps &steps) {
     const unsigned columns = steps.sums.size() * kTileColumns;
     const BlockShape shape = Scheme::choose(target, steps.kind, steps.rows).chooseBlock({steps.rows, columns});
-    for (unsigned column = 0; column < columns; column += shape.columns) {
-        emitLoop(builder, steps.rows / shape.rows, [&](Value *index) {
-            emitBlock(builder, target, steps, shape, builder.CreateMul(index, builder.getInt64(shape.rows)), column);
+    for (unsigned column = 0; column < columns; column += shape.columns)
+        forEachBlockOfRows(builder, steps.rows, shape.rows, nullptr, [&](ArrayRef<Span> rows) {
+            emitBlock(builder, target, steps, {static_cast<unsigned>(rows.size()), shape.columns},
+                      rows.front().start(builder), column);
         });
-        if (const unsigned rest = steps.rows % shape.rows)
-            emitBlock(builder, target, steps, {rest, shape.columns}, builder.getInt64(steps.rows - rest), column);
-    }
 }
 
 void callKernel(IRBuilderBase &builder, const Target &target, const ProductSteps &steps) {

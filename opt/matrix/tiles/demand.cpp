@@ -61,13 +61,27 @@ unsigned Demand::total() const {
     return sum_of(make_second_range(registers));
 }
 
-TileConfig Demand::config() const {
-    TileConfig config;
+Allocation Demand::allocation() const {
+    Allocation allocation;
     unsigned tile = 0;
     for (const auto &[shape, count] : registers)
         for (unsigned index = 0; index < count; ++index)
-            config.setShape(tile++, shape);
-    return config;
+            allocation[tile++] = shape;
+    return allocation;
+}
+
+SmallVector<TileConfig, 1> configsOf(const Allocation &allocation) {
+    unsigned limits = 1;
+    for (const RegisterShape &shape : allocation)
+        if (shape.limitedFrom)
+            limits = std::max(limits, *shape.limitedFrom + shape.rows);
+    SmallVector<TileConfig, 1> configs(limits);
+    for (auto [index, config] : enumerate(configs))
+        for (const auto [tile, shape] : enumerate(allocation)) {
+            const int inside = shape.limitedFrom ? static_cast<int>(index + 1 - *shape.limitedFrom) : kTileRows;
+            config.setShape(tile, {std::min<unsigned>(std::max(inside, 1), shape.rows), shape.rowBytes});
+        }
+    return configs;
 }
 
 } // namespace weft::matrix

@@ -1,6 +1,7 @@
 // The table of tile instructions, and calls to their builtins.
 #include "opt/matrix/tiles/instructions.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsX86.h>
@@ -32,6 +33,26 @@ const TileInstruction *instructionOf(const Value &callOrDeclaration) {
     const std::optional<Builtin> builtin = builtinOf(&callOrDeclaration);
     const auto *found = find_if(kInstructions, [&](const TileInstruction &row) { return row.builtin == builtin; });
     return found == std::end(kInstructions) ? nullptr : found;
+}
+
+/// What the language's own statements call in the C library.
+constexpr StringLiteral kPlainFunctions[] = {"printf",  "fflush", "flockfile",      "funlockfile",
+                                             "dprintf", "abort",  "posix_memalign", "free"};
+
+/// False if `instruction` calls code that cannot be seen and may use the tiles. Code that can be is added to `callees`.
+bool isSafeOrFollowed(const Instruction &instruction, SmallSetVector<const Function *, 4> &callees) {
+    const auto *call = dyn_cast<CallInst>(&instruction);
+    if (call && call->getIntrinsicID() != Intrinsic::not_intrinsic)
+        return none_of(kInstructions,
+                       [&](const TileInstruction &row) { return row.intrinsic == call->getIntrinsicID(); });
+    if (!call || builtinOf(call) || isNoModRef(call->getMemoryEffects().getModRef(IRMemLocation::InaccessibleMem)))
+        return true;
+    const Function *callee = call->getCalledFunction();
+    if (callee && callee->isDeclaration())
+        return is_contained(kPlainFunctions, callee->getName());
+    if (callee)
+        callees.insert(callee);
+    return callee != nullptr;
 }
 
 } // namespace
@@ -101,9 +122,21 @@ SmallVector<Function *> functionsWithTileCalls(Module &module) {
 }
 
 bool mayCallTileCode(const Instruction &instruction) {
-    const auto *call = dyn_cast<CallInst>(&instruction);
-    return call && !isa<IntrinsicInst>(call) && !builtinOf(call) &&
-           isModOrRefSet(call->getMemoryEffects().getModRef(IRMemLocation::InaccessibleMem));
+    // So that a large program takes linear time.
+    constexpr unsigned kMostInstructions = 5000;
+    SmallSetVector<const Function *, 4> callees;
+    if (!isSafeOrFollowed(instruction, callees))
+        return true;
+    unsigned seen = 0;
+    for (size_t next = 0; next < callees.size(); ++next)
+        for (const Instruction &inner : instructions(*callees[next])) {
+            const std::optional<Builtin> builtin = builtinOf(&inner);
+            const bool usesTiles =
+                builtin && (infoOf(*builtin).family == Family::Tile || builtin == Builtin::MatrixProduct);
+            if (usesTiles || ++seen > kMostInstructions || !isSafeOrFollowed(inner, callees))
+                return true;
+        }
+    return false;
 }
 
 } // namespace weft::matrix

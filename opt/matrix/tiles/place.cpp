@@ -29,19 +29,21 @@ SmallVector<CallInst *> callsOf(Module &module, Builtin builtin) {
     return calls;
 }
 
-/// The configuration of each scope. Scopes share one where its eight registers serve them all.
-SmallVector<TileConfig, 0> chooseConfigs(ArrayRef<Scope> scopes) {
-    SmallVector<Demand> shared;
+/// The registers of each scope. Scopes share a configuration where its eight registers serve them all.
+SmallVector<Allocation, 0> allocateRegisters(ArrayRef<Scope> scopes) {
+    SmallVector<std::pair<Demand, Value *>> shared;
     SmallVector<unsigned> choices;
     for (const Scope &scope : scopes) {
         const Demand demand = Demand::ample(scope.products, scope.keptHomes());
-        Demand *found = find_if(shared, [&](const Demand &other) { return other.merged(demand).fits(); });
+        auto *found = find_if(shared, [&](const auto &other) {
+            return other.second == scope.rowLimit() && other.first.merged(demand).fits();
+        });
         if (found == shared.end())
-            found = &shared.emplace_back();
-        *found = found->merged(demand);
+            found = &shared.emplace_back(Demand(), scope.rowLimit());
+        found->first = found->first.merged(demand);
         choices.push_back(found - shared.begin());
     }
-    return map_to_vector<0>(choices, [&](unsigned choice) { return shared[choice].config(); });
+    return map_to_vector<0>(choices, [&](unsigned choice) { return shared[choice].first.allocation(); });
 }
 
 void erase(const Scope &scope) {
@@ -60,12 +62,12 @@ void placeTiles(Function &function, FunctionAnalysisManager &analyses) {
     const LoopInfo &loops = analyses.getResult<LoopAnalysis>(function);
     const auto scopes = findScopes(function, loops, analyses.getResult<DominatorTreeAnalysis>(function),
                                    analyses.getResult<AAManager>(function));
-    const auto configs = chooseConfigs(scopes);
+    const auto allocations = allocateRegisters(scopes);
     SmallVector<ScopeEmitter, 0> emitters;
     SmallVector<ConfigNeed, 0> needs;
-    for (const auto [scope, config] : zip(scopes, configs)) {
-        emitters.emplace_back(scope, config);
-        needs.push_back({scope.start(), config});
+    for (const auto [scope, allocation] : zip(scopes, allocations)) {
+        emitters.emplace_back(scope, allocation);
+        needs.push_back({scope.start(), configsOf(allocation), scope.rowLimit()});
     }
 
     // One scope may end where the next begins, so the order of these steps is the order of the code.

@@ -24,7 +24,11 @@ SmallVector<Cut, 4> cut(unsigned total) {
 
 /// `groups` counts units of 4 bytes.
 Patch partOf(const Patch &matrix, Cut rows, Cut groups) {
-    return {matrix.whole, rows.first, 4 * groups.first, {rows.size, 4 * groups.size}};
+    Patch part = matrix;
+    part.firstRow = rows.first;
+    part.firstByte = 4 * groups.first;
+    part.shape = {{rows.size, 4 * groups.size}, matrix.shape.limitedFrom ? std::optional(rows.first) : std::nullopt};
+    return part;
 }
 
 unsigned constantAt(const CallInst &call, unsigned index) {
@@ -32,7 +36,7 @@ unsigned constantAt(const CallInst &call, unsigned index) {
 }
 
 Patch matrixAt(const CallInst &call, unsigned index, TileShape shape) {
-    return {.whole = {call.getArgOperand(index), call.getArgOperand(index + 1)}, .shape = shape};
+    return {.whole = {call.getArgOperand(index), call.getArgOperand(index + 1)}, .shape = {shape}};
 }
 
 } // namespace
@@ -59,6 +63,12 @@ Product::Product(CallInst &call)
     sum = matrixAt(call, 4, {height, 4 * width});
     left = matrixAt(call, 6, {height, depthBytes});
     right = matrixAt(call, 8, {depthBytes / 4, 4 * width});
+    left.isStreamed = call.getArgOperand(12);
+    right.isStreamed = call.getArgOperand(13);
+    if (Value *rows = call.getArgOperand(11); !isa<ConstantInt>(rows) || constantAt(call, 11) != height) {
+        rowLimit = left.existingRows = rows;
+        sum.shape.limitedFrom = left.shape.limitedFrom = 0;
+    }
 
     const auto rowSpans = cut(height), columnSpans = cut(width);
     for (unsigned top = 0; top < rowSpans.size(); top += 2)

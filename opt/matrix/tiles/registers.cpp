@@ -2,6 +2,7 @@
 // is needed last.
 #include "opt/matrix/tiles/registers.h"
 
+#include "opt/matrix/ir/control_flow.h"
 #include "opt/matrix/tiles/helpers.h"
 
 namespace weft::matrix {
@@ -11,7 +12,12 @@ using namespace llvm;
 using Contents = std::array<std::optional<Patch>, kTileCount>;
 
 void moveTile(IRBuilderBase &builder, Builtin builtin, unsigned tile, const Patch &patch, const Rows &memory) {
-    const Rows rows = patch.firstRow == 0 ? memory : memory.below(builder, builder.getInt64(patch.firstRow));
+    Value *firstRow = builder.getInt64(patch.firstRow);
+    // A tile that lies wholly beyond the limit still has one row, which must be read from somewhere.
+    if (patch.existingRows && patch.firstRow != 0)
+        firstRow = builder.CreateBinaryIntrinsic(Intrinsic::umin, firstRow,
+                                                 builder.CreateSub(patch.existingRows, builder.getInt64(1)));
+    const Rows rows = patch.firstRow == 0 ? memory : memory.below(builder, firstRow);
     callBuiltin(builder, builtin, builder.getVoidTy(),
                 {builder.getInt8(tile), byteOffset(builder, rows.first, patch.firstByte), rows.stride});
 }
@@ -19,8 +25,8 @@ void moveTile(IRBuilderBase &builder, Builtin builtin, unsigned tile, const Patc
 /// Emits products between which nothing else writes memory.
 class Stretch {
 public:
-    Stretch(ArrayRef<Product> products, const TileConfig &config, const Contents &kept)
-        : products(products), config(config), contents(kept), builder(products.front().call) {
+    Stretch(ArrayRef<Product> products, const Allocation &allocation, const Contents &kept)
+        : products(products), allocation(allocation), contents(kept), builder(products.front().call) {
         for (unsigned tile = 0; tile < kTileCount; ++tile)
             isKept[tile] = kept[tile].has_value();
         for (const Product &product : products)
@@ -60,7 +66,7 @@ private:
             if (!tile) {
                 tile = claim(patch, inUse);
                 if (!isZeroed)
-                    moveTile(builder, Builtin::AmxLoad, *tile, patch, patch.whole);
+                    load(*tile, patch);
             }
             if (isZeroed)
                 callBuiltin(builder, Builtin::AmxZero, builder.getVoidTy(), {builder.getInt8(*tile)});
@@ -80,12 +86,19 @@ private:
         return std::nullopt;
     }
 
+    void load(unsigned tile, const Patch &patch) {
+        emitIf(
+            builder, patch.isStreamed ? patch.isStreamed : builder.getFalse(),
+            [&] { moveTile(builder, Builtin::AmxLoadT1, tile, patch, patch.whole); },
+            [&] { moveTile(builder, Builtin::AmxLoad, tile, patch, patch.whole); });
+    }
+
     unsigned claim(const Patch &patch, TileSet inUse) {
         // Tile registers are not renamed, so of those that are not needed again take the one that has rested longest.
         const auto worth = [&](unsigned tile) { return std::pair(steps.size() - nextUse(tile), lastUse[tile]); };
         std::optional<unsigned> best;
         for (unsigned tile = 0; tile < kTileCount; ++tile)
-            if (!inUse[tile] && !isKept[tile] && config.shape(tile) == patch.shape &&
+            if (!inUse[tile] && !isKept[tile] && allocation[tile] == patch.shape &&
                 (!best || worth(tile) < worth(*best)))
                 best = tile;
         evict(*best);
@@ -108,7 +121,7 @@ private:
     }
 
     ArrayRef<Product> products;
-    const TileConfig &config;
+    const Allocation &allocation;
     Contents contents;
     IRBuilder<> builder;
     SmallVector<Step> steps;
@@ -125,11 +138,11 @@ bool followsWithoutWrites(const Product &first, const Product &second) {
 
 } // namespace
 
-ScopeEmitter::ScopeEmitter(const Scope &scope, const TileConfig &config) : scope(scope), config(config) {
+ScopeEmitter::ScopeEmitter(const Scope &scope, const Allocation &allocation) : scope(scope), allocation(allocation) {
     for (const KeptSum &sum : scope.kept)
         for (const Patch &patch : tilesOfSum(sum.home)) {
             unsigned tile = 0;
-            while (kept[tile] || config.shape(tile) != patch.shape)
+            while (kept[tile] || allocation[tile] != patch.shape)
                 ++tile;
             kept[tile] = patch;
         }
@@ -174,7 +187,7 @@ void ScopeEmitter::emitProducts() const {
         unsigned length = 1;
         while (length < rest.size() && followsWithoutWrites(rest[length - 1], rest[length]))
             ++length;
-        Stretch(rest.take_front(length), config, kept).emit();
+        Stretch(rest.take_front(length), allocation, kept).emit();
         rest = rest.drop_front(length);
     }
 }

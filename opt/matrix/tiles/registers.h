@@ -1,6 +1,7 @@
 // Giving the tiles of a scope their registers.
 #pragma once
 
+#include "opt/matrix/tiles/demand.h"
 #include "opt/matrix/tiles/scopes.h"
 
 namespace weft::matrix {
@@ -8,7 +9,7 @@ namespace weft::matrix {
 /// Emits the tile calls of one scope, under a configuration that meets its demand.
 class ScopeEmitter {
 public:
-    ScopeEmitter(const Scope &scope, const TileConfig &config);
+    ScopeEmitter(const Scope &scope, const Allocation &allocation);
 
     /// Writes the kept sums to their homes and to the places that they are copied to.
     void emitExits() const;
@@ -21,7 +22,7 @@ private:
     void forTiles(llvm::Instruction *place, Builtin builtin, const Patch &home, const Rows &memory) const;
 
     const Scope &scope;
-    TileConfig config;
+    Allocation allocation;
     std::array<std::optional<Patch>, kTileCount> kept;
 };
 

@@ -2,6 +2,7 @@
 // or else a stretch of a block. Sums that are not kept are loaded and stored by each product.
 #include "opt/matrix/tiles/scopes.h"
 
+#include "opt/analysis/locals.h"
 #include "opt/matrix/tiles/demand.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -25,7 +26,7 @@ bool hasProducts(const Loop *loop) {
 bool overwrites(Instruction &instruction, const Patch &home) {
     using namespace PatternMatch;
     if (CallInst *copy = asBuiltinCall(&instruction, Builtin::MatrixCopyRows))
-        return Copy(*copy).to == home;
+        return Copy(*copy).to.isSameMemory(home);
     const auto *fill = dyn_cast<MemSetInst>(&instruction);
     return fill && fill->getRawDest() == home.whole.first && match(fill->getValue(), m_Zero()) &&
            match(home.whole.stride, m_SpecificInt(home.shape.rowBytes)) &&
@@ -80,16 +81,34 @@ public:
 private:
     static bool canJoin(ArrayRef<Product> products, const Product &next) {
         constexpr unsigned kLongestStretch = 64;
-        return products.size() < kLongestStretch && Demand::least(products, {}).merged(Demand::least(next, {})).fits();
+        return products.size() < kLongestStretch && (products.empty() || products.front().rowLimit == next.rowLimit) &&
+               Demand::least(products, {}).merged(Demand::least(next, {})).fits();
+    }
+
+    /// Every address that is made from the variable that holds `home`, if there is one and it does not escape. Alias
+    /// analysis gives up on a pointer that has gone round a few loops, though it cannot be one of these.
+    const std::optional<analysis::LocalAddresses> &addressesOf(const Patch &home) {
+        Value *object = getUnderlyingObject(home.whole.first);
+        const auto [entry, isNew] = addresses.try_emplace(object);
+        if (isNew && isa<AllocaInst>(object))
+            entry->second = analysis::addressesIn(*object, /*mayEscape=*/false);
+        return entry->second;
+    }
+
+    bool mayReach(Value *pointer, const Patch &home) {
+        return !addressesOf(home) || addressesOf(home)->contains(pointer);
     }
 
     bool touches(Instruction &instruction, const Patch &home) {
+        if (none_of(instruction.operand_values(), [&](Value *operand) { return mayReach(operand, home); }) &&
+            addressesOf(home))
+            return false;
         return isModOrRefSet(aliases.getModRefInfo(&instruction, home.location()));
     }
 
     bool takeLoop(const Loop &loop) {
         Scope scope;
-        setBounds(loop, scope);
+        setBounds(loop, /*takesGuard=*/true, scope);
         SmallVector<Instruction *> others;
         for (BasicBlock *block : loop.blocks())
             for (Instruction &instruction : *block) {
@@ -100,7 +119,11 @@ private:
                 else if (instruction.mayReadOrWriteMemory())
                     others.push_back(&instruction);
             }
-        if (!Demand::least(scope.products, {}).fits())
+        Value *rowLimit = scope.rowLimit();
+        if (rowLimit && !dominators.dominates(rowLimit, scope.entry))
+            setBounds(loop, /*takesGuard=*/false, scope);
+        if (!Demand::least(scope.products, {}).fits() || (rowLimit && !dominators.dominates(rowLimit, scope.entry)) ||
+            any_of(scope.products, [&](const Product &product) { return product.rowLimit != rowLimit; }))
             return false;
         const bool keepsAll = keepSums(scope, others);
         if (scope.kept.empty() || (!keepsAll && any_of(loop, hasProducts)))
@@ -111,7 +134,7 @@ private:
 
     /// Takes in the test that skips the loop, if nothing else is in the way: the sums are filled before that test, and
     /// stored after the two paths have met.
-    static void setBounds(const Loop &loop, Scope &scope) {
+    static void setBounds(const Loop &loop, bool takesGuard, Scope &scope) {
         BasicBlock *preheader = loop.getLoopPreheader(), *guard = preheader->getSinglePredecessor();
         SmallVector<BasicBlock *> exits;
         loop.getUniqueExitBlocks(exits);
@@ -119,13 +142,14 @@ private:
         const auto leavesMemoryAlone = [](BasicBlock *block) {
             return none_of(*block, [](Instruction &instruction) { return instruction.mayReadOrWriteMemory(); });
         };
-        if (guard && join && succ_size(guard) == 2 && is_contained(successors(guard), join) &&
+        if (takesGuard && guard && join && succ_size(guard) == 2 && is_contained(successors(guard), join) &&
             join->hasNPredecessors(2) && leavesMemoryAlone(preheader) && leavesMemoryAlone(exits.front())) {
             scope.entry = guard->getTerminator();
             scope.exits = {&*join->getFirstInsertionPt()};
             return;
         }
         scope.entry = preheader->getTerminator();
+        scope.exits.clear();
         for (BasicBlock *exit : exits)
             scope.exits.push_back(&*exit->getFirstInsertionPt());
     }
@@ -155,8 +179,9 @@ private:
     }
 
     bool avoids(const Product &product, const Patch &home) {
-        return all_of(std::array{product.sum, product.left, product.right},
-                      [&](const Patch &matrix) { return aliases.isNoAlias(matrix.location(), home.location()); });
+        return all_of(std::array{product.sum, product.left, product.right}, [&](const Patch &matrix) {
+            return !mayReach(matrix.whole.first, home) || aliases.isNoAlias(matrix.location(), home.location());
+        });
     }
 
     /// The first instruction of `range` that touches `home`, unless other tile code comes first.
@@ -179,14 +204,15 @@ private:
             *find_if(scope.products, [&](const Product &product) { return product.sum == sum.home; });
         sum.needsValue = !first.startsAtZero || first.call->getParent() != scope.entry->getParent();
         if (Instruction *fill = nearestAccess(before, sum.home, scope);
-            sum.needsValue && fill && overwrites(*fill, sum.home))
+            sum.needsValue && fill && overwrites(*fill, sum.home) &&
+            (!scope.rowLimit() || dominators.dominates(scope.rowLimit(), fill)))
             taken.insert(sum.fill = cast<CallInst>(fill));
         if (scope.exits.size() != 1)
             return;
         const auto after = make_range(scope.exits.front()->getIterator(), scope.exits.front()->getParent()->end());
         Instruction *next = nearestAccess(after, sum.home, scope);
         CallInst *copy = next ? asBuiltinCall(next, Builtin::MatrixCopyRows) : nullptr;
-        if (copy && Copy(*copy).from == sum.home)
+        if (copy && Copy(*copy).from.isSameMemory(sum.home))
             taken.insert(sum.copyOut = copy);
 
         const auto isReplaced = [&](User *user) {
@@ -207,6 +233,7 @@ private:
 
     const DominatorTree &dominators;
     AAResults &aliases;
+    std::map<Value *, std::optional<analysis::LocalAddresses>> addresses;
     /// The products, fills and copies that belong to a scope.
     SmallPtrSet<Instruction *, 16> taken;
 };

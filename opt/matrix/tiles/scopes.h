@@ -29,6 +29,8 @@ struct Scope {
     llvm::SmallVector<Product, 1> products;
     llvm::SmallVector<KeptSum, 1> kept;
 
+    /// That of all its products.
+    llvm::Value *rowLimit() const { return products.front().rowLimit; }
     llvm::SmallVector<Patch> keptHomes() const;
     /// The first instruction that needs the configuration: the entry, or a fill before it.
     llvm::Instruction *start() const;

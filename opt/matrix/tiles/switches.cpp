@@ -69,36 +69,41 @@ void emitSwitch(IRBuilderBase &builder, Value *frame, Value *wanted) {
     });
 }
 
-/// For each place, the address of the configuration that it needs, or null for the thread's own.
-using Wanted = MapVector<Instruction *, Constant *>;
+/// A table of configurations, or null for the thread's own, and the limit of rows that chooses among them.
+using Choice = std::pair<Constant *, Value *>;
+using Wanted = MapVector<Instruction *, Choice>;
 
 Wanted collectNeeds(Function &function, ArrayRef<ConfigNeed> needs) {
     Wanted wanted;
     DenseMap<Constant *, GlobalVariable *> globals;
     for (const ConfigNeed &need : needs) {
-        Constant *bytes = ConstantDataArray::get(function.getContext(), need.config.bytes);
+        SmallVector<std::uint8_t, TileConfig::kBytes> table;
+        for (const TileConfig &config : need.configs)
+            append_range(table, config.bytes);
+        Constant *bytes = ConstantDataArray::get(function.getContext(), table);
         GlobalVariable *&global = globals[bytes];
         if (!global) {
             global = new GlobalVariable(*function.getParent(), bytes->getType(), /*isConstant=*/true,
                                         GlobalValue::PrivateLinkage, bytes, "weft.tiles.config");
             global->setAlignment(Align(TileConfig::kBytes));
         }
-        wanted[need.place] = global;
+        wanted[need.place] = {global, need.rowLimit};
     }
     for (Instruction &instruction : instructions(function))
         if (isa<ReturnInst>(instruction) || mayCallTileCode(instruction))
-            wanted[&instruction] = ConstantPointerNull::get(PointerType::getUnqual(function.getContext()));
+            wanted[&instruction] = {ConstantPointerNull::get(PointerType::getUnqual(function.getContext())), nullptr};
     return wanted;
 }
 
 Wanted hoist(const Wanted &wanted, const LoopInfo &loops) {
-    DenseMap<const Loop *, SmallPtrSet<Constant *, 2>> wantedIn;
+    DenseMap<const Loop *, SmallDenseSet<Choice, 2>> wantedIn;
     for (const auto &[place, config] : wanted)
         for (const Loop *loop = loops.getLoopFor(place->getParent()); loop; loop = loop->getParentLoop())
             wantedIn[loop].insert(config);
     Wanted hoisted;
     for (auto [place, config] : wanted) {
-        for (const Loop *loop = loops.getLoopFor(place->getParent()); loop && wantedIn[loop].size() == 1;
+        for (const Loop *loop = loops.getLoopFor(place->getParent());
+             loop && wantedIn[loop].size() == 1 && (!config.second || loop->isLoopInvariant(config.second));
              loop = loop->getParentLoop())
             place = loop->getLoopPreheader()->getTerminator();
         hoisted[place] = config;
@@ -113,8 +118,13 @@ void placeSwitches(Function &function, const LoopInfo &loops, ArrayRef<ConfigNee
     IRBuilder<> builder(&function.getEntryBlock().front());
     AllocaInst *frame = allocateBytes(builder, kFrameBytes, "tiles");
     builder.CreateStore(ConstantPointerNull::get(builder.getPtrTy()), frame);
-    for (const auto &[place, config] : wanted) {
+    for (const auto &[place, choice] : wanted) {
         builder.SetInsertPoint(place);
+        Value *config = choice.first;
+        if (Value *rowLimit = choice.second)
+            config = Rows{config, builder.getInt64(TileConfig::kBytes)}
+                         .below(builder, builder.CreateSub(rowLimit, builder.getInt64(1)))
+                         .first;
         callRoutine(builder, "weft.tiles.switch", {frame, config},
                     [](IRBuilderBase &builder, ArrayRef<Value *> parameters) {
                         emitSwitch(builder, parameters[0], parameters[1]);

@@ -7,10 +7,11 @@
 
 namespace weft::matrix {
 
-/// `config` must be loaded before `place`.
+/// A configuration that must be loaded before `place`: the only one of `configs`, or number `rowLimit` counting from 1.
 struct ConfigNeed {
     llvm::Instruction *place;
-    TileConfig config;
+    llvm::SmallVector<TileConfig, 1> configs;
+    llvm::Value *rowLimit = nullptr;
 };
 
 /// Meets `needs`, outside every loop that has only one. Calls that may use the tiles, and the caller, find the tiles as

@@ -60,7 +60,9 @@ private:
             if (node.users == 0)
                 continue;
             const Node *kernel = kernels.lookup(&node);
-            if (canBeKept(node) && (kernel ? node.isHeavyMap() && node.shape != domainOf(*kernel) : !node.isLight()))
+            if (canBeKept(node) &&
+                (kernel ? (node.isHeavyMap() || node.kind == Node::Product) && node.shape != domainOf(*kernel)
+                        : !node.isLight()))
                 keep(node);
             if (node.isRoot)
                 kernel = &node;

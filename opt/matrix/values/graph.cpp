@@ -134,7 +134,9 @@ Node *Graph::add(Node node) {
     node.position = position;
     node.isData = node.memory || any_of(node.operands, [](const Node *operand) { return operand->isData; });
     const bool isHeavy = node.isHeavyMap() || is_contained({Node::Product, Node::Reduce, Node::Transpose}, node.kind);
-    node.weight = isHeavy ? Node::kHeavy : node.kind == Node::Map && node.isData;
+    // Integers are promoted for arithmetic and narrowed again, which LLVM undoes.
+    const bool isFree = isa_and_nonnull<SExtInst, ZExtInst, TruncInst, BitCastInst>(node.value);
+    node.weight = isHeavy ? Node::kHeavy : node.kind == Node::Map && node.isData && !isFree;
     for (const Node *operand : node.operands)
         node.weight = std::min(node.weight + operand->weight, Node::kHeavy);
     return &nodes.emplace_back(std::move(node));
@@ -245,6 +247,8 @@ Node *Graph::map(Function &function, BlockShape shape, ArrayRef<Node *> argument
 }
 
 Node *Graph::copy(Node *node, BlockShape shape, unsigned group) {
+    if (node->kind == Node::Copy)
+        return node;
     return add({.kind = Node::Copy, .element = node->element, .shape = shape, .operands = {node}, .group = group});
 }
 
@@ -263,30 +267,66 @@ Node *Graph::widen(Node *node, MatrixElement element) {
     });
 }
 
-Node *Graph::product(const CallInst &mad, bool usesTiles, Node *sum, Node *left, Node *right) {
-    const MatrixShape a = matrixOf(mad, Operand::Left).shape, b = matrixOf(mad, Operand::Right).shape;
-    const BlockShape shape{a.rows, b.columns};
-    ProductKind kind = productKindOf(mad);
-    Scheme scheme = hasIntegerSums(kind) ? Scheme::choose(context.target, kind, a.rows, rangeOf(*left), rangeOf(*right))
-                                         : Scheme::choose(context.target, kind, a.rows);
-    const bool widens = scheme.method == Method::WidenedFloats ||
-                        (scheme.method == Method::WidenedBytes && a.rows >= kManyRows) ||
-                        (scheme.method == Method::BFloatDot && context.settings.reproducible);
-    if (widens && !usesTiles) {
-        kind = hasIntegerSums(kind) ? ProductKind::Int16 : ProductKind::Float;
-        scheme = Scheme::choose(context.target, kind, a.rows);
-        left = widen(left, a.element);
-        right = widen(right, b.element);
-    }
+Node *Graph::multiply(ProductKind kind, bool usesTiles, BlockShape leftShape, unsigned columns,
+                      std::array<Node *, 3> operands) {
+    auto [sum, left, right] = operands;
+    const BlockShape shape{leftShape.rows, columns};
     // Each block of rows needs the whole right operand, which is worth keeping only if there are several.
-    if (usesTiles || !right->isLight() || a.rows > 2 * scheme.chooseBlock(shape).rows)
-        right = copy(right, {b.rows, b.columns}, 8 * kGroupBytes / right->element->getScalarSizeInBits());
+    if (usesTiles || !right->isLight() ||
+        shape.rows > 2 * Scheme::choose(context.target, kind, shape.rows).chooseBlock(shape).rows)
+        right = copy(right, {leftShape.columns, columns}, 8 * kGroupBytes / right->element->getScalarSizeInBits());
     return add({.kind = Node::Product,
                 .element = sum->element,
                 .shape = shape,
-                .operands = {sum, copy(left, {a.rows, a.columns}, 1), right},
+                .operands = {sum, copy(left, leftShape, 1), right},
                 .productKind = kind,
                 .usesTiles = usesTiles});
+}
+
+/// `a * b = (a ^ 0x80) * b - 0x80 * b`, where the new left operands have the other sign. Here the first is made once
+/// for all columns and the second product once for all rows, and not for each block of registers.
+Node *Graph::multiplyFlipped(ProductKind flipped, BlockShape leftShape, unsigned columns,
+                             std::array<Node *, 3> operands) {
+    auto [sum, left, right] = operands;
+    Node *excess = scalar(Constant::getNullValue(sum->element));
+    if (const auto earlier = differences.find(sum); earlier != differences.end())
+        std::tie(sum, excess) = earlier->second;
+    left = apply(left->element, left, nullptr,
+                 [](IRBuilderBase &builder, ArrayRef<Value *> values) { return builder.CreateXor(values[0], 0x80); });
+    sum = multiply(flipped, false, leftShape, columns, {sum, left, right});
+    excess = multiply(flipped, false, {1, leftShape.columns}, columns,
+                      {excess, scalar(ConstantInt::get(left->element, 0x80)), sum->operands[2]});
+    Node *result = apply(sum->element, {sum, excess}, nullptr, [](IRBuilderBase &builder, ArrayRef<Value *> values) {
+        return builder.CreateSub(values[0], values[1]);
+    });
+    differences[result] = {sum, excess};
+    return result;
+}
+
+Node *Graph::product(const CallInst &mad, bool usesTiles, Node *sum, Node *left, Node *right) {
+    const MatrixShape a = matrixOf(mad, Operand::Left).shape, b = matrixOf(mad, Operand::Right).shape;
+    ProductKind kind = productKindOf(mad);
+    const ConstantRange anyByte = ConstantRange::getFull(8);
+    const ConstantRange rightRange = hasIntegerSums(kind) ? rangeOf(*right) : anyByte;
+    const Scheme scheme =
+        Scheme::choose(context.target, kind, a.rows, hasIntegerSums(kind) ? rangeOf(*left) : anyByte, rightRange);
+    const bool hasManyRows = a.rows >= kManyRows;
+    if (!usesTiles && hasManyRows && (scheme.hasColumnExcess() || scheme.hasRowExcess())) {
+        const ProductKind flipped = kind == ProductKind::S8S8 ? ProductKind::U8S8 : ProductKind::S8U8;
+        const Method method = Scheme::choose(context.target, flipped, a.rows, anyByte, rightRange).method;
+        if ((kind == ProductKind::S8S8 || kind == ProductKind::U8U8) &&
+            (method == Method::ByteDot || method == Method::BytePairs))
+            return multiplyFlipped(flipped, {a.rows, a.columns}, b.columns, {sum, left, right});
+    }
+    const bool widens = scheme.method == Method::WidenedFloats ||
+                        (scheme.method == Method::WidenedBytes && hasManyRows) ||
+                        (scheme.method == Method::BFloatDot && context.settings.reproducible);
+    if (widens && !usesTiles) {
+        kind = hasIntegerSums(kind) ? ProductKind::Int16 : ProductKind::Float;
+        left = widen(left, a.element);
+        right = widen(right, b.element);
+    }
+    return multiply(kind, usesTiles, {a.rows, a.columns}, b.columns, {sum, left, right});
 }
 
 Node *Graph::reduce(Node *node, BlockShape shape, bool isOfRows, MatrixReduction reduction) {

@@ -12,6 +12,14 @@
 
 namespace weft::matrix {
 
+/// The height of an array and the row at which a block starts in it, as integers of any width.
+struct RowBounds {
+    llvm::Value *height = nullptr;
+    llvm::Value *row = nullptr;
+
+    bool operator==(const RowBounds &) const = default;
+};
+
 struct Node {
     enum Kind : std::uint8_t {
         /// `value` in every element.
@@ -50,6 +58,7 @@ struct Node {
     unsigned group = 1;
     ProductKind productKind = ProductKind::Float;
     bool usesTiles = false;
+    std::optional<Operand> streamed;
     MatrixReduction reduction = MatrixReduction::Sum;
 
     /// For a `Write`: whether it is to a variable, and the nodes whose memory it may change.
@@ -66,6 +75,11 @@ struct Node {
     /// What fusion decides: a root has a kernel of its own, and is kept in memory for its users.
     bool isRoot = false;
     unsigned users = 0;
+
+    /// If only the rows inside these bounds matter, the others may be left with any contents.
+    std::optional<RowBounds> neededRows;
+    /// For a `Read` that only tiles load: its other rows need not be in memory at all.
+    bool isShort = false;
 
     /// The weight of a call, a division or a product.
     static constexpr unsigned kHeavy = 100;
@@ -113,8 +127,14 @@ private:
     Node *zeroUnless(Node *condition, Node *node);
     Node *copy(Node *node, BlockShape shape, unsigned group);
     Node *widen(Node *node, MatrixElement element);
+    /// The operands are the sum, the left and the right one.
+    Node *multiply(ProductKind kind, bool usesTiles, BlockShape leftShape, unsigned columns,
+                   std::array<Node *, 3> operands);
+    Node *multiplyFlipped(ProductKind flipped, BlockShape leftShape, unsigned columns, std::array<Node *, 3> operands);
 
     const PassContext &context;
+    /// For each result of multiplyFlipped(), its two products. A further one continues both.
+    llvm::DenseMap<const Node *, std::pair<Node *, Node *>> differences;
 };
 
 } // namespace weft::matrix

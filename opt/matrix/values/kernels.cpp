@@ -19,7 +19,8 @@ constexpr unsigned kMostStraightVectors = 8;
 /// Otherwise, the vectors of one iteration.
 constexpr unsigned kUnrolledVectors = 4;
 /// The most multiplications in one iteration of a loop over depth.
-constexpr unsigned kUnrolledProducts = 200;
+constexpr unsigned kUnrolledProducts = 48;
+constexpr unsigned kMostWordGroups = 8;
 
 /// The products that add to one sum, a block of registers at a time.
 class ProductChain {
@@ -73,30 +74,38 @@ private:
                !viewOf(*first.operands[2]) && !viewOf(*second.operands[2]);
     }
 
+    /// Sums of 16 bits are never carried round a loop, so an iteration has as many groups as they can hold.
+    unsigned unrolledGroups(unsigned groups, unsigned multiplications, unsigned products) const {
+        if (scheme.wordGroups > 1)
+            return groups <= kMostWordGroups ? groups
+                                             : std::clamp(bit_floor(scheme.wordGroups / products), 1U, kMostWordGroups);
+        if (groups * multiplications <= kUnrolledProducts)
+            return groups;
+        return 4 * multiplications <= kUnrolledProducts ? 4 : 2;
+    }
+
     void addProducts(SumBlock &sums, ArrayRef<const Node *> together, ArrayRef<Span> rows, ArrayRef<Span> columns) {
         builder.SetCurrentDebugLocation(together.front()->position);
         const View &firstLeft = *viewOf(*together.front()->operands[1]);
         const unsigned group = kGroupBytes / firstLeft.elementBytes();
         const unsigned groups = firstLeft.shape.columns / group;
         const unsigned perGroup = rows.size() * columns.size() * together.size();
-        const unsigned unrolled = groups * perGroup <= kUnrolledProducts ? groups
-                                  : scheme.wordGroups > 1
-                                      ? std::clamp<unsigned>(bit_floor(scheme.wordGroups / together.size()), 1, 8)
-                                      : 4;
+        const unsigned unrolled = unrolledGroups(groups, perGroup, together.size());
         const bool loops = groups >= 2 * unrolled;
         if (loops)
             sums.settle();
         const auto addGroups = [&](ArrayRef<Span> depths) {
             Evaluator operands(out, viewOf);
             for (const Span &depth : depths)
-                for (const Node *product : together)
-                    sums.addGroup(
-                        [&](unsigned row) {
-                            return viewOf(*product->operands[1])->address(builder, {rows[row], depth});
-                        },
-                        [&](unsigned column) {
-                            return operands.evaluate(*product->operands[2], {depth, columns[column / scheme.lanes]});
-                        });
+                sums.addGroup(
+                    together.size(),
+                    [&](unsigned product, unsigned row) {
+                        return viewOf(*together[product]->operands[1])->address(builder, {rows[row], depth});
+                    },
+                    [&](unsigned product, unsigned column) {
+                        return operands.evaluate(*together[product]->operands[2],
+                                                 {depth, columns[column / scheme.lanes]});
+                    });
             if (loops)
                 sums.settle();
         };
@@ -201,7 +210,7 @@ SmallVector<const Node *> nodesOfKernel(const Node &node, ViewFinder viewOf) {
     return nodes.takeVector();
 }
 
-void emitElements(const MatrixEmitter &out, const Node &node, const View &to, ViewFinder viewOf) {
+void emitElements(const MatrixEmitter &out, const Node &node, const View &to, Value *neededRows, ViewFinder viewOf) {
     unsigned widestBits = 8 * to.elementBytes(), highestGroup = to.group;
     bool needsGang = false, isHeavy = false;
     for (const Node *part : nodesOfKernel(node, viewOf)) {
@@ -222,21 +231,29 @@ void emitElements(const MatrixEmitter &out, const Node &node, const View &to, Vi
     const unsigned unrolledAcross = std::min(across, unrolled);
     const unsigned unrolledDown = std::max(unrolled / unrolledAcross, isHeavy ? 1 : highestGroup / height);
     forEachSpan(out.builder, to.shape.columns, width, unrolledAcross, [&](ArrayRef<Span> columns) {
-        forEachSpan(out.builder, to.shape.rows, height, unrolledDown, [&](ArrayRef<Span> rows) {
+        const auto emitRows = [&](ArrayRef<Span> rows) {
             Evaluator evaluator(out, viewOf);
             for (const Span &row : rows)
                 for (const Span &column : columns)
                     to.write(out.builder, {row, column}, evaluator.evaluate(node, {row, column}));
-        });
+        };
+        if (neededRows && highestGroup * height == 1 && down > unrolledDown)
+            forEachBlockOfRows(out.builder, to.shape.rows, unrolledDown, neededRows, emitRows);
+        else
+            forEachSpan(out.builder, to.shape.rows, height, unrolledDown, emitRows);
     });
 }
 
-void emitProducts(const MatrixEmitter &out, const Node &node, const Node &product, const View &to, ViewFinder viewOf) {
+void emitProducts(const MatrixEmitter &out, const Node &node, const Node &product, const View &to, Value *neededRows,
+                  ViewFinder viewOf) {
+    // A block that just fills the registers spills a few, which should not straddle cache lines.
+    Function &function = *out.builder.GetInsertBlock()->getParent();
+    function.addFnAttr(Attribute::getWithStackAlignment(function.getContext(), Align(out.target.vectorBits() / 8)));
     ProductChain chain(out, product, viewOf);
     const unsigned lanes = chain.scheme.lanes;
     const BlockShape block = chain.scheme.chooseBlock(product.shape);
     forEachSpan(out.builder, to.shape.columns, lanes, block.columns / lanes, [&](ArrayRef<Span> columns) {
-        forEachSpan(out.builder, to.shape.rows, 1, block.rows, [&](ArrayRef<Span> rows) {
+        forEachBlockOfRows(out.builder, to.shape.rows, block.rows, neededRows, [&](ArrayRef<Span> rows) {
             Evaluator evaluator(out, viewOf);
             chain.emitBlock(rows, columns, evaluator);
             for (const Span &row : rows)

@@ -8,11 +8,13 @@ namespace weft::matrix {
 /// The nodes that are computed along with `node`, which is the first, and then those that they read from memory.
 llvm::SmallVector<const Node *> nodesOfKernel(const Node &node, ViewFinder viewOf);
 
-/// For a kernel with no product.
-void emitElements(const MatrixEmitter &out, const Node &node, const View &to, ViewFinder viewOf);
+/// For a kernel with no product. Rows from `neededRows` on, unless that is null, may be left as they are.
+void emitElements(const MatrixEmitter &out, const Node &node, const View &to, llvm::Value *neededRows,
+                  ViewFinder viewOf);
 
 /// For a kernel that has `product`, the last of its chain, in vector registers. `to` is row-major.
-void emitProducts(const MatrixEmitter &out, const Node &node, const Node &product, const View &to, ViewFinder viewOf);
+void emitProducts(const MatrixEmitter &out, const Node &node, const Node &product, const View &to,
+                  llvm::Value *neededRows, ViewFinder viewOf);
 
 /// `to` is dense. `partial` has room for a register of each row.
 void emitReduction(const MatrixEmitter &out, const Node &reduction, const View &to, llvm::Value *partial,

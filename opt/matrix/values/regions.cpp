@@ -2,9 +2,7 @@
 
 #include "builtins/calls.h"
 
-#include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 namespace weft::matrix {
@@ -19,85 +17,13 @@ BlockShape sizeOf(const MatrixShape &shape) {
     return {shape.rows, shape.columns};
 }
 
-/// What each operation does to matrices, given that some products find their operands where those were loaded from.
-class Operations {
-public:
-    Operations(Function &function, const ProductPlan &plan, const Aliasing &aliasing) : aliasing(aliasing) {
-        for (const auto &[mad, step] : plan.immediate)
-            steps[mad] = &step;
-        for (const Batch &batch : plan.batches) {
-            for (const Step &step : batch.steps) {
-                steps[step.mad] = &step;
-                ofBatches.insert(step.mad);
-            }
-            ofBatches.insert_range(std::array{batch.fill, batch.store});
-        }
-        findLiveVariables(function);
-    }
-
-    /// The load that a product reads in place of a variable, or null.
-    CallInst *loadFor(const Instruction &operation, const MatrixAccess &access) const {
-        const Step *step = access.operand == 0 ? nullptr : steps.lookup(&operation);
-        return step ? step->sourceOf(static_cast<Operand>(access.operand / kMatrixOperands)).load : nullptr;
-    }
-
-    /// Whether an operation is lowered by other means, which need its matrices whole and in their homes.
-    bool isForeign(const Instruction &operation) const {
-        return ofBatches.contains(&operation) || builtinOf(&operation) == Builtin::MatrixGet ||
-               builtinOf(&operation) == Builtin::MatrixSet;
-    }
-
-    /// Those that an operation really touches.
-    SmallVector<MatrixAccess, 4> accessesOf(Instruction &operation) const {
-        auto accesses = aliasing.accessesOf(operation);
-        erase_if(accesses,
-                 [&](const MatrixAccess &access) { return isNoModRef(access.effect) || loadFor(operation, access); });
-        return accesses;
-    }
-
-    bool isLiveAfter(Value *variable, const Instruction &operation) const {
-        return liveAfter.at(&operation).test(indexOf(variable));
-    }
-
-private:
-    unsigned indexOf(Value *variable) const { return aliasing.variables.find(variable) - aliasing.variables.begin(); }
-
-    void findLiveVariables(Function &function) {
-        DenseMap<const BasicBlock *, BitVector> liveIn;
-        for (bool changed = true; std::exchange(changed, false);)
-            for (BasicBlock *block : post_order(&function)) {
-                BitVector live(aliasing.variables.size());
-                for (const BasicBlock *next : successors(block))
-                    live |= liveIn[next];
-                for (Instruction &instruction : reverse(*block))
-                    for (const auto [index, access] : enumerate(accessesOf(instruction))) {
-                        if (index == 0)
-                            liveAfter[&instruction] = live;
-                        if (aliasing.isVariable(access.matrix.home))
-                            live[indexOf(access.matrix.home)] = isRefSet(access.effect);
-                    }
-                changed |= std::exchange(liveIn[block], live) != live;
-            }
-    }
-
-    const Aliasing &aliasing;
-    DenseMap<const Instruction *, const Step *> steps;
-    SmallPtrSet<const Instruction *, 16> ofBatches;
-    DenseMap<const Instruction *, BitVector> liveAfter;
-};
-
 class RegionFinder {
 public:
-    RegionFinder(Function &function, const ProductPlan &plan, Aliasing &aliasing, const PassContext &context,
-                 function_ref<bool(const CallInst &)> usesTiles)
-        : function(function), aliasing(aliasing), context(context), usesTiles(usesTiles),
-          operations(function, plan, aliasing) {
+    RegionFinder(Function &function, const Operations &operations, Aliasing &aliasing, const PassContext &context,
+                 TileChooser tilesFor)
+        : function(function), operations(operations), aliasing(aliasing), context(context), tilesFor(tilesFor) {
         for (const auto &[variable, shape] : aliasing.variables)
-            extents[variable] = {1, 1};
-        for (Instruction &instruction : instructions(function))
-            if (operations.isForeign(instruction))
-                for (const MatrixAccess &access : operations.accessesOf(instruction))
-                    extents[access.matrix.home] = sizeOf(access.matrix.shape);
+            extents[variable] = operations.isPinned(variable) ? sizeOf(shape) : BlockShape{1, 1};
     }
 
     /// Variables start as single values, and grow until they can hold all that they are given.
@@ -221,8 +147,12 @@ private:
         }
         case Builtin::MatrixLoad:
             return valueLoadedBy(call);
-        case Builtin::MatrixMad:
-            return graph.product(call, usesTiles(call), operands[0], operands[1], operands[2]);
+        case Builtin::MatrixMad: {
+            const std::optional<TileUse> tiles = tilesFor(call);
+            Node *product = graph.product(call, tiles.has_value(), operands[0], operands[1], operands[2]);
+            product->streamed = tiles ? tiles->streamed : std::nullopt;
+            return product;
+        }
         case Builtin::MatrixTranspose:
             return graph.transpose(operands[0], shape);
         case Builtin::MatrixMap:
@@ -282,10 +212,10 @@ private:
     }
 
     Function &function;
+    const Operations &operations;
     Aliasing &aliasing;
     const PassContext &context;
-    function_ref<bool(const CallInst &)> usesTiles;
-    Operations operations;
+    TileChooser tilesFor;
 
     /// The rows and columns that each variable keeps.
     DenseMap<Value *, BlockShape> extents;
@@ -298,9 +228,9 @@ private:
 
 } // namespace
 
-std::vector<Region> findRegions(Function &function, const ProductPlan &plan, Aliasing &aliasing,
-                                const PassContext &context, function_ref<bool(const CallInst &)> usesTiles) {
-    return RegionFinder(function, plan, aliasing, context, usesTiles).find();
+std::vector<Region> findRegions(Function &function, const Operations &operations, Aliasing &aliasing,
+                                const PassContext &context, TileChooser tilesFor) {
+    return RegionFinder(function, operations, aliasing, context, tilesFor).find();
 }
 
 } // namespace weft::matrix

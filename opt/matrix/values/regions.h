@@ -10,7 +10,7 @@
 #pragma once
 
 #include "opt/matrix/values/graph.h"
-#include "opt/matrix/vector/plan.h"
+#include "opt/matrix/values/operations.h"
 
 namespace weft::matrix {
 
@@ -20,8 +20,14 @@ struct Region {
     llvm::SmallVector<llvm::Instruction *> operations;
 };
 
-/// Covers every operation on matrices but those of batches and those on single elements. It changes nothing.
-std::vector<Region> findRegions(llvm::Function &function, const ProductPlan &plan, Aliasing &aliasing,
-                                const PassContext &context, llvm::function_ref<bool(const llvm::CallInst &)> usesTiles);
+struct TileUse {
+    std::optional<Operand> streamed;
+};
+/// How a `matrix_mad` uses the tiles, if it does.
+using TileChooser = llvm::function_ref<std::optional<TileUse>(const llvm::CallInst &)>;
+
+/// Covers every operation on matrices but the foreign ones. It changes nothing.
+std::vector<Region> findRegions(llvm::Function &function, const Operations &operations, Aliasing &aliasing,
+                                const PassContext &context, TileChooser tilesFor);
 
 } // namespace weft::matrix

@@ -4,6 +4,7 @@
 #include "opt/matrix/memory/transfers.h"
 #include "opt/matrix/tiles/request.h"
 #include "opt/matrix/values/kernels.h"
+#include "opt/matrix/values/needed_rows.h"
 
 #include <llvm/ADT/SetVector.h>
 
@@ -75,6 +76,15 @@ private:
 
     View allocateHome(const MatrixShape &shape) { return Matrix{allocate(shape.bytes()), shape}.view(); }
 
+    Value *neededRowsOf(const Node &node) {
+        if (!node.neededRows)
+            return nullptr;
+        Value *&count = rowCounts[{node.neededRows->height, node.neededRows->row, node.shape.rows}];
+        if (!count)
+            count = emitRowCount(*node.neededRows, node.shape.rows, *builder.GetInsertBlock()->getParent());
+        return count;
+    }
+
     bool isInput(const Node &node) const { return node.kind == Node::Read || node.isRoot || places.contains(&node); }
 
     /// Puts in memory all that the kernel of `node` does not compute itself.
@@ -129,7 +139,8 @@ private:
                 lines = {copy.first, copy.stride};
             };
             const bool keepsStride = view.lines.stride == copy.stride;
-            emitIf(builder, emitIsInside(out, block), nullptr, loadEdge, lines);
+            Value *rows = read.isShort ? neededRowsOf(read) : out.number(read.shape.rows);
+            emitIf(builder, emitIsInside(out, block, rows, out.number(read.shape.columns)), nullptr, loadEdge, lines);
             view.lines = {lines[0], keepsStride ? copy.stride : lines[1]};
         }
         return {view, &read};
@@ -145,7 +156,7 @@ private:
             return;
         }
         if (placed)
-            return emitElements(out, node, to, *this);
+            return emitElements(out, node, to, neededRowsOf(node), *this);
         switch (node.kind) {
         case Node::Read:
             return emitLoad(out, to.lines.first, node.block);
@@ -164,16 +175,16 @@ private:
         const auto *product =
             find_if(nodes, [&](const Node *part) { return part->kind == Node::Product && !(*this)(*part); });
         if (product == nodes.end())
-            return emitElements(out, node, to, *this);
+            return emitElements(out, node, to, neededRowsOf(node), *this);
         const View rows = to.group == 1 ? to : allocate(to.element, to.shape, 1);
-        emitProducts(out, node, **product, rows, *this);
+        emitProducts(out, node, **product, rows, neededRowsOf(node), *this);
         if (to.group != 1)
             copy(to, rows);
     }
 
     void copy(const View &to, const View &from) {
         const Node source{.kind = Node::Read, .element = from.element, .shape = from.shape};
-        emitElements(out, source, to, [&](const Node &) { return &from; });
+        emitElements(out, source, to, nullptr, [&](const Node &) { return &from; });
     }
 
     /// The same for sums, which may be on their way to or from tiles.
@@ -197,8 +208,14 @@ private:
         if (!startsAtZero)
             computeSum(*product.operands[0], to);
         builder.SetCurrentDebugLocation(product.position);
-        requestProduct(builder, product.productKind, to, *(*this)(*product.operands[1]), *(*this)(*product.operands[2]),
-                       startsAtZero);
+        const Node &left = *product.operands[1]->operands[0];
+        requestProduct(builder, {.kind = product.productKind,
+                                 .sum = to,
+                                 .left = *(*this)(*product.operands[1]),
+                                 .right = *(*this)(*product.operands[2]),
+                                 .startsAtZero = startsAtZero,
+                                 .leftRows = left.isShort ? neededRowsOf(left) : nullptr,
+                                 .streamed = product.streamed});
     }
 
     /// Whether the node's kernel can have the block of `write` for its result.
@@ -301,6 +318,7 @@ private:
     IRBuilderBase &builder;
     const Graph &graph;
     std::map<const Node *, Place> places;
+    std::map<std::tuple<Value *, Value *, unsigned>, Value *> rowCounts;
     SmallVector<AllocaInst *> buffers;
 };
 

@@ -26,16 +26,73 @@ public:
 
     void emit() {
         const BlockShape block = scheme.chooseBlock(whole);
+        const Heights heights = heightsFor(block.rows);
+        Value *counts =
+            builder.CreateGEP(builder.getInt16Ty(), countTable(heights), out.times(arguments.usedRows, heights.size()));
         emitLoop(builder, whole.columns / block.columns, [&](Value *across) {
             Value *column = out.times(across, block.columns);
-            emitLoop(builder, whole.rows / block.rows,
-                     [&](Value *down) { emitBlock(block, out.times(down, block.rows), column); });
-            if (const unsigned rest = whole.rows % block.rows)
-                emitBlock({rest, block.columns}, out.number(whole.rows - rest), column);
+            Value *row = out.number(0);
+            const auto emitBlocks = [&](unsigned height, Value *count) {
+                emitIf(builder, builder.CreateIsNotNull(count), [&] {
+                    emitLoop(builder, count, {}, [&](Value *down) {
+                        emitBlock({height, block.columns}, builder.CreateAdd(row, out.times(down, height)), column);
+                    });
+                });
+                row = builder.CreateAdd(row, out.times(count, height));
+            };
+            for (const auto [index, height] : enumerate(heights)) {
+                Value *count = builder.CreateLoad(builder.getInt16Ty(),
+                                                  builder.CreateConstGEP1_64(builder.getInt16Ty(), counts, index));
+                emitBlocks(height, builder.CreateZExt(count, builder.getInt64Ty()));
+            }
+            // The other rows are padding, which at most needs copying.
+            Value *isDone = builder.CreateICmpEQ(arguments.result.first, arguments.initial.first);
+            if (!hasIntegerSums(kind))
+                isDone = builder.CreateAnd(isDone, emitIsFirstRowFinite(column, block.columns));
+            Value *rest = builder.CreateSub(out.number(whole.rows), row);
+            if (whole.rows > 1)
+                emitBlocks(1, builder.CreateSelect(isDone, out.number(0), rest));
         });
     }
 
 private:
+    /// The rows of each form of block that the kernel has, the greatest first. The last is 1.
+    using Heights = SmallVector<unsigned, 6>;
+
+    /// The first two divide the whole sum evenly. The powers of two are for when only its first rows are used.
+    Heights heightsFor(unsigned most) const {
+        Heights heights;
+        for (const auto [count, rows] : divideRows(whole.rows, most))
+            if (count != 0)
+                heights.push_back(rows);
+        while (heights.back() > 1)
+            heights.push_back(bit_floor(heights.back() - 1));
+        return heights;
+    }
+
+    /// For each number of used rows, how many blocks of each height cover them.
+    Value *countTable(const Heights &heights) {
+        SmallVector<std::uint16_t, 0> counts((whole.rows + 1) * heights.size());
+        for (unsigned used = 1; used <= whole.rows; ++used)
+            for (unsigned row = 0; row < used;) {
+                const unsigned even = divideRows(used - row, heights.front()).front().rows;
+                const unsigned covering = *find_if(reverse(heights), [&](unsigned height) { return height >= even; });
+                const auto *height =
+                    find_if(heights, [&](unsigned rows) { return rows <= std::min(covering, whole.rows - row); });
+                ++counts[used * heights.size() + (height - heights.begin())];
+                row += *height;
+            }
+        Constant *bytes = ConstantDataArray::get(builder.getContext(), counts);
+        return new GlobalVariable(*builder.GetInsertBlock()->getModule(), bytes->getType(), /*isConstant=*/true,
+                                  GlobalValue::PrivateLinkage, bytes, "weft.matrix.blocks");
+    }
+
+    Value *emitIsFirstRowFinite(Value *firstColumn, unsigned columns) {
+        Value *bits = builder.CreateAlignedLoad(FixedVectorType::get(builder.getInt32Ty(), columns),
+                                                addressIn(arguments.result, out.number(0), firstColumn), Align(1));
+        return builder.CreateAndReduce(isFinite(bits));
+    }
+
     Value *addressIn(Rows rows, Value *row, Value *column) {
         return rows.below(builder, row).after(builder, out.times(column, kGroupBytes)).first;
     }
@@ -107,21 +164,14 @@ private:
     /// Whether the products would add only zeros to a block. Zero times an infinity or a NaN is not zero, but any of
     /// those in the other operand has already shown in the result's first row or column.
     Value *emitIsPadding(BlockShape shape, Value *firstRow, Value *firstColumn) {
-        Value *isBelow = builder.CreateICmpUGE(firstRow, arguments.usedRows);
+        Value *isBelow = shape.rows == 1 ? builder.CreateICmpUGE(firstRow, arguments.usedRows) : builder.getFalse();
         Value *isPadding = builder.CreateOr(isBelow, builder.CreateICmpUGE(firstColumn, arguments.usedColumns));
         if (hasIntegerSums(kind))
             return isPadding;
         const auto inspect = [&] {
-            Value *zero = out.number(0);
-            Value *inFirstRow = addressIn(arguments.result, zero, firstColumn);
             const Rows inFirstColumn = arguments.result.below(builder, firstRow);
             emitIf(
-                builder, isBelow,
-                [&] {
-                    Type *type = FixedVectorType::get(builder.getInt32Ty(), shape.columns);
-                    isPadding =
-                        builder.CreateAndReduce(isFinite(builder.CreateAlignedLoad(type, inFirstRow, Align(1))));
-                },
+                builder, isBelow, [&] { isPadding = emitIsFirstRowFinite(firstColumn, shape.columns); },
                 [&] {
                     emitLoop(builder, out.number(shape.rows), isPadding, [&](Value *row) {
                         Value *address = inFirstColumn.below(builder, row).first;

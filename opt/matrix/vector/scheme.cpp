@@ -52,7 +52,7 @@ unsigned workingRegisters(const Scheme &scheme, unsigned rows, unsigned vectors)
     switch (scheme.method) {
     case Method::ByteDot:
     case Method::BFloatDot:
-        return right + 1;
+        return right + excess + 1;
     case Method::Floats:
         return right + (scheme.fuses ? 1 : 2);
     case Method::FlippedByteDot:
@@ -71,12 +71,7 @@ unsigned workingRegisters(const Scheme &scheme, unsigned rows, unsigned vectors)
 
 /// The time that a block takes for one group, in eighths of a multiplication.
 unsigned costOf(const Scheme &scheme, unsigned rows, unsigned vectors) {
-    // Two multipliers with a latency of up to six cycles need twelve independent sums. pmaddwd and pmaddubsw wait for
-    // no sum.
-    const bool waits = !is_contained({Method::WordDot, Method::BytePairs, Method::MagnitudePairs}, scheme.method);
-    if (rows == 0)
-        return 0;
-    return 8 * std::max(rows * (vectors + scheme.hasRowExcess()), waits ? 12U : 8U) + 2 * rows + 3 * vectors;
+    return 8 * std::max(rows * (vectors + scheme.hasRowExcess()), scheme.sumsInFlight()) + 2 * rows + 3 * vectors;
 }
 
 } // namespace
@@ -86,6 +81,7 @@ Scheme Scheme::choose(const Target &target, ProductKind kind, unsigned rows, con
     Scheme scheme{.kind = kind,
                   .lanes = (kind == ProductKind::Float ? target.vectorBits() : target.integerVectorBits()) / 32,
                   .registers = target.capabilities().vectorRegisters,
+                  .floatLatency = static_cast<unsigned>(target.model->floatLatency),
                   .fuses = target.capabilities().fusesFloats,
                   .convertsHalves = target.has("f16c")};
     if (kind == ProductKind::Float)
@@ -101,12 +97,26 @@ Scheme Scheme::choose(const Target &target, ProductKind kind, unsigned rows, con
     if (target.has("avx512vnni") || (target.has("avxvnni") && target.vectorBits() <= 256)) {
         scheme.method = mixedKind(left, right) ? Method::ByteDot : Method::FlippedByteDot;
         scheme.kind = mixedKind(left, right).value_or(kind);
+        // A further row of sums would be a large part of the work, so the right operand is made unsigned instead.
+        if (scheme.method == Method::FlippedByteDot && kind == ProductKind::S8S8 && rows < kFewRows) {
+            scheme.kind = ProductKind::S8U8;
+            scheme.method = Method::ByteDot;
+            scheme.rightOffset = -right.least;
+        }
     } else if (!target.has("ssse3")) {
         scheme.method = Method::WidenedBytes;
     } else if (!usePairs(scheme, left, right)) {
         scheme.method = scheme.isLeftSigned() && rows < kFewRows ? Method::MagnitudePairs : Method::WidenedBytes;
     }
     return scheme;
+}
+
+unsigned Scheme::sumsInFlight() const {
+    constexpr unsigned kMultipliers = 2;
+    // pmaddwd and pmaddubsw wait for no sum. The instructions that add up a whole group take up to six cycles.
+    if (is_contained({Method::WordDot, Method::BytePairs, Method::MagnitudePairs}, method))
+        return 8;
+    return kMultipliers * (method == Method::Floats ? floatLatency + 1 : 6);
 }
 
 std::optional<ProductKind> Scheme::widenedKind() const {
@@ -128,9 +138,9 @@ BlockShape Scheme::chooseBlock(BlockShape whole) const {
         for (unsigned rows = 1; rows <= std::min(whole.rows, kMostRows); ++rows) {
             if (rows * vectors + workingRegisters(*this, rows, vectors) > registers)
                 break;
-            const unsigned cost =
-                (whole.rows / rows * costOf(*this, rows, vectors) + costOf(*this, whole.rows % rows, vectors)) *
-                (allVectors / vectors);
+            unsigned cost = 0;
+            for (const RowBlocks &blocks : divideRows(whole.rows, rows))
+                cost += blocks.count * costOf(*this, blocks.rows, vectors) * (allVectors / vectors);
             if (cost < bestCost) {
                 bestCost = cost;
                 best = {rows, vectors * lanes};

@@ -36,10 +36,12 @@ struct Scheme {
     Method method = Method::Floats;
     /// The sums in one vector register: 4, 8 or 16.
     unsigned lanes = 4;
-    /// How many groups `BytePairs` can add up in 16 bits, and what it adds to the right operand to make that unsigned.
+    /// How many groups `BytePairs` can add up in 16 bits.
     unsigned wordGroups = 1;
+    /// What is added to the right operand to make it unsigned.
     unsigned rightOffset = 0;
     unsigned registers = 16;
+    unsigned floatLatency = 4;
     bool fuses = false;
     bool convertsHalves = false;
     /// Whether LLVM must keep additions in their order. It would move those of an unrolled loop after all the
@@ -58,11 +60,14 @@ struct Scheme {
     bool hasColumnExcess() const { return method == Method::FlippedByteDot; }
     bool hasRowExcess() const { return method == Method::MagnitudePairs || rightOffset != 0; }
 
+    /// The independent sums that keep the multipliers busy.
+    unsigned sumsInFlight() const;
+
     /// If operands are widened before they are multiplied, the kind that they become.
     std::optional<ProductKind> widenedKind() const;
 
     /// The fastest block with which to cover `whole`, whose columns are a multiple of 16. Its columns divide those of
-    /// `whole`. Its rows may not, and then the last block is a shorter one.
+    /// `whole`. Its rows are the most that divideRows() gives a block.
     BlockShape chooseBlock(BlockShape whole) const;
 };
 

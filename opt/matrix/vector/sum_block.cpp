@@ -204,39 +204,59 @@ void SumBlock::store(AtSum address) {
         }
 }
 
-void SumBlock::addGroup(AtLine leftOfRow, AtLine rightOfColumn) {
+void SumBlock::addGroup(unsigned products, AtOperand leftOfRow, AtOperand rightOfColumn) {
     Multiplier multiplier(builder, scheme);
-    SmallVector<Factor, 9> right(vectors + scheme.hasRowExcess());
-    const auto rightAt = [&](unsigned vector) -> const Factor & {
-        if (right[vector].empty())
-            right[vector] =
-                multiplier.prepareRight(vector < vectors ? rightOfColumn(vector * scheme.lanes) : multiplier.zeros());
-        return right[vector];
+    const unsigned allVectors = vectors + scheme.hasRowExcess();
+    SmallVector<Factor, 9> lefts(products * (rows + 1)), rights(products * allVectors);
+    const auto leftAt = [&](unsigned product, unsigned row) -> const Factor & {
+        Factor &left = lefts[product * (rows + 1) + row];
+        if (left.empty())
+            left =
+                row < rows ? multiplier.loadLeft(leftOfRow(product, row)) : multiplier.prepareLeft(multiplier.zeros());
+        return left;
     };
-    // A single row takes each right vector just when it needs it.
-    for (unsigned vector = 0; rows > 1 && vector < vectors; ++vector)
-        rightAt(vector);
-    for (unsigned row = 0; row < rows + scheme.hasColumnExcess(); ++row) {
-        const Factor left =
-            row < rows ? multiplier.loadLeft(leftOfRow(row)) : multiplier.prepareLeft(multiplier.zeros());
-        for (unsigned vector = 0; vector < right.size(); ++vector) {
-            const unsigned index = indexOf(row, vector);
-            if (scheme.wordGroups == 1) {
-                registers[index] = multiplier.multiplyAdd(registers[index], left, rightAt(vector));
-                continue;
-            }
-            Value *pairs = multiplier.multiplyPairs(left, rightAt(vector));
-            words[index] = unsettled == 0 ? pairs : multiplier.add(words[index], pairs);
+    const auto rightAt = [&](unsigned product, unsigned vector) -> const Factor & {
+        Factor &right = rights[product * allVectors + vector];
+        if (right.empty())
+            right = multiplier.prepareRight(vector < vectors ? rightOfColumn(product, vector * scheme.lanes)
+                                                             : multiplier.zeros());
+        return right;
+    };
+    const auto multiply = [&](unsigned product, unsigned row, unsigned vector) {
+        const unsigned index = indexOf(row, vector);
+        const Factor &left = leftAt(product, row), &right = rightAt(product, vector);
+        if (scheme.wordGroups == 1) {
+            registers[index] = multiplier.multiplyAdd(registers[index], left, right);
+            return;
         }
-    }
-    if (scheme.wordGroups > 1 && ++unsettled == scheme.wordGroups)
+        Value *pairs = multiplier.multiplyPairs(left, right);
+        words[index] = words[index] ? multiplier.add(words[index], pairs) : pairs;
+    };
+
+    if (unsettled + products > scheme.wordGroups)
         settle();
+    unsettled += products;
+    // A single row is done with each right vector at once. Otherwise those stay in registers for all the rows.
+    if (rows + scheme.hasColumnExcess() == 1) {
+        for (unsigned vector = 0; vector < allVectors; ++vector)
+            for (unsigned product = 0; product < products; ++product)
+                multiply(product, 0, vector);
+        return;
+    }
+    for (unsigned product = 0; product < products; ++product) {
+        for (unsigned vector = 0; vector < vectors; ++vector)
+            rightAt(product, vector);
+        for (unsigned row = 0; row < rows + scheme.hasColumnExcess(); ++row)
+            for (unsigned vector = 0; vector < allVectors; ++vector)
+                multiply(product, row, vector);
+    }
 }
 
 void SumBlock::settle() {
-    if (std::exchange(unsettled, 0) != 0)
-        for (auto [sum, collected] : zip(registers, words))
-            sum = Multiplier(builder, scheme).addWords(sum, collected);
+    unsettled = 0;
+    for (auto [sum, collected] : zip(registers, words))
+        if (collected)
+            sum = Multiplier(builder, scheme).addWords(sum, std::exchange(collected, nullptr));
 }
 
 void SumBlock::addGroups(Value *groups, AtLine leftOfRow, function_ref<Rows(unsigned)> rightOfColumn,
@@ -253,12 +273,12 @@ void SumBlock::addGroups(Value *groups, AtLine leftOfRow, function_ref<Rows(unsi
         if (lookAhead)
             emitPrefetch(builder, right.front().below(builder, group).after(builder, lookAhead).first,
                          Prefetch::ForReadingLater);
-        addGroup([&](unsigned row) { return builder.CreatePtrAdd(left[row], offset); },
-                 [&](unsigned column) {
-                     return builder.CreateAlignedLoad(Multiplier(builder, scheme).groupsType(),
-                                                      right[column / scheme.lanes].below(builder, group).first,
-                                                      Align(1));
-                 });
+        addGroup(
+            1, [&](unsigned, unsigned row) { return builder.CreatePtrAdd(left[row], offset); },
+            [&](unsigned, unsigned column) {
+                return builder.CreateAlignedLoad(Multiplier(builder, scheme).groupsType(),
+                                                 right[column / scheme.lanes].below(builder, group).first, Align(1));
+            });
         settle();
     });
 }

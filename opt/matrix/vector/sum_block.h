@@ -17,6 +17,7 @@ std::array<llvm::Value *, 2> widenGroups(llvm::IRBuilderBase &builder, const Sch
 class SumBlock {
 public:
     using AtSum = llvm::function_ref<llvm::Value *(unsigned row, unsigned column)>;
+    using AtOperand = llvm::function_ref<llvm::Value *(unsigned product, unsigned line)>;
     using AtLine = llvm::function_ref<llvm::Value *(unsigned)>;
 
     SumBlock(llvm::IRBuilderBase &builder, const Scheme &scheme, BlockShape shape);
@@ -27,8 +28,9 @@ public:
     void load(AtSum address);
     void store(AtSum address);
 
-    /// Adds one group of depth, given its address for each row, and its elements for each vector of columns.
-    void addGroup(AtLine leftOfRow, AtLine rightOfColumn);
+    /// Adds one group of depth of each of one or two products, given its address for each row, and its elements for
+    /// each vector of columns.
+    void addGroup(unsigned products, AtOperand leftOfRow, AtOperand rightOfColumn);
     /// Adds to the sums what has been collected in 16 bits.
     void settle();
 
@@ -50,7 +52,7 @@ private:
     unsigned vectors;
     /// With one more row or vector where the scheme has an excess.
     llvm::SmallVector<llvm::Value *, 32> registers;
-    /// For each of those, what the last `unsettled` groups have added in 16 bits.
+    /// For each of those, what the last `unsettled` groups have added in 16 bits, or null.
     llvm::SmallVector<llvm::Value *, 32> words;
     unsigned unsettled = 0;
 };

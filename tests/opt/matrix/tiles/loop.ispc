@@ -23,7 +23,8 @@
 // LOADS-NOT: tileloadd
 // LOADS: .Lfunc_end0:
 __attribute__((external_only))
-export void multiply(const uniform uint8 a[], const uniform int8 b[], uniform int c[], uniform int size) {
+export void multiply(const uniform uint8 a[], const uniform int8 b[], uniform int c[]) {
+    const uniform int size = 512;
     for (uniform int row = 0; row < size; row += 32)
         for (uniform int col = 0; col < size; col += 32) {
             matrix<int32, 32, 32, matrix_acc> sum;

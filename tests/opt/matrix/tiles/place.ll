@@ -1,7 +1,7 @@
 ; RUN: %weft-opt --target=avx512spr-x16 --passes=place-matrix-tiles %s \
 ; RUN:   | FileCheck %s --implicit-check-not='call void'
 
-declare void @__ispc_matrix_product(i32, i32, i32, i32, ptr, i64, ptr, i64, ptr, i64, i1)
+declare void @__ispc_matrix_product(i32, i32, i32, i32, ptr, i64, ptr, i64, ptr, i64, i1, i64, i1, i1)
 declare void @__ispc_matrix_copy_rows(ptr, i64, ptr, i64, i32, i32)
 declare void @foreign()
 
@@ -27,7 +27,7 @@ entry:
   call void @llvm.memset.p0.i64(ptr %c, i8 0, i64 4096, i1 false)
   br i1 %any, label %step, label %done
 step:
-  call void @__ispc_matrix_product(i32 2, i32 32, i32 32, i32 64, ptr %c, i64 128, ptr %a, i64 %stride, ptr %b, i64 128, i1 false)
+  call void @__ispc_matrix_product(i32 2, i32 32, i32 32, i32 64, ptr %c, i64 128, ptr %a, i64 %stride, ptr %b, i64 128, i1 false, i64 32, i1 false, i1 false)
   br i1 %more, label %step, label %done
 done:
   call void @__ispc_matrix_copy_rows(ptr %out, i64 %stride, ptr %c, i64 128, i32 32, i32 128)
@@ -49,7 +49,7 @@ define void @calls(ptr %a, ptr %b, ptr %c, i1 %more) {
 entry:
   br label %step
 step:
-  call void @__ispc_matrix_product(i32 4, i32 3, i32 16, i32 8, ptr %c, i64 64, ptr %a, i64 8, ptr %b, i64 64, i1 false)
+  call void @__ispc_matrix_product(i32 4, i32 3, i32 16, i32 8, ptr %c, i64 64, ptr %a, i64 8, ptr %b, i64 64, i1 false, i64 3, i1 false, i1 false)
   call void @foreign()
   br i1 %more, label %step, label %done
 done:
