@@ -122,7 +122,7 @@ struct Compilation::State {
 private:
     void readSources() {
         for (const std::string &input : invocation.inputs) {
-            const bool isStream = input == kStandardStream;
+            const bool isStream = input == kStandardStream && !invocation.filesInMemory.contains(input);
             // A volatile file is copied. One that was mapped would fault if another program shortened it.
             auto file = isStream ? llvm::MemoryBuffer::getSTDIN()
                                  : files->getBufferForFile(input, /*FileSize=*/-1, /*RequiresNullTerminator=*/true,

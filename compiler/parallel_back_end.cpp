@@ -67,19 +67,16 @@ llvm::StringMap<std::string> exposeLocals(llvm::Module &module) {
     return names;
 }
 
-/// The first part has the variables.
+/// The first part defines the variables. The others still see their values, since the back end folds constant ones.
 std::unique_ptr<llvm::Module> readPart(llvm::StringRef bitcode, const Part &part, llvm::LLVMContext &context) {
     std::unique_ptr<llvm::Module> module = llvm::cantFail(llvm::getLazyBitcodeModule({bitcode, ""}, context));
     for (auto [position, function] : llvm::enumerate(*module))
         if (!function.isDeclaration() && (position < part.begin || position >= part.end))
             function.deleteBody();
     llvm::cantFail(module->materializeAll());
-    for (llvm::GlobalVariable &variable : module->globals()) {
-        if (part.begin != 0 && variable.hasInitializer()) {
-            variable.setInitializer(nullptr);
-            variable.setLinkage(llvm::GlobalValue::ExternalLinkage);
-        }
-    }
+    for (llvm::GlobalVariable &variable : module->globals())
+        if (part.begin != 0 && variable.hasInitializer())
+            variable.setLinkage(llvm::GlobalValue::AvailableExternallyLinkage);
     return module;
 }
 

@@ -111,8 +111,10 @@ def _definition(name: str, value: object) -> str:
 
 
 def _file(source: str | os.PathLike[str], number: int) -> tuple[bytes, bytes | None]:
-    if not isinstance(source, str):
+    if isinstance(source, os.PathLike):
         return os.fsencode(source), None
+    if not isinstance(source, str):
+        raise TypeError(f"compile(): a source must be a str or a path, not {type(source).__name__}")
     if re.fullmatch(r"[^\n;{}]+\.ispc", source):
         raise ValueError(
             f"compile() takes a str as the text of a source; to read a file, pass pathlib.Path({source!r})"

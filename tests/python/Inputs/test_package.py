@@ -74,6 +74,7 @@ class Compiling(unittest.TestCase):
         self.assertRaisesRegex(weft.CompileError, "cannot read", weft.compile, Path("absent.ispc"))
         self.assertRaisesRegex(weft.CompileError, "unknown option", weft.compile, "", options=["--fast"])
         self.assertRaisesRegex(ValueError, "pathlib.Path", weft.compile, "kernel.ispc")
+        self.assertRaisesRegex(TypeError, "not bytes", weft.compile, b"int x;")
         self.assertRaisesRegex(ValueError, "null character", weft.compile, "int x;\0int y;")
         self.assertRaisesRegex(TypeError, "'options'", weft.compile, "", options="-O0")
         self.assertRaisesRegex(TypeError, "'f'", weft.compile, "", symbols={"f": print})
