@@ -17,4 +17,8 @@ endif()
 
 if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build")
+    # The package in the build folder is for the system's Python, whichever comes first on the path.
+    if(NOT SKBUILD)
+        find_program(Python_EXECUTABLE python3 HINTS /usr/bin)
+    endif()
 endif()

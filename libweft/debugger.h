@@ -1,4 +1,4 @@
-// Shows loaded code to gdb and LLDB, through gdb's JIT interface.
+// Shows loaded code to gdb, through its JIT interface.
 #pragma once
 
 #include "libweft/loader.h"

@@ -31,7 +31,7 @@ install_from_conda_forge() {
 # Builds weft. The arguments go to CMake.
 build_weft() {
     install_packages "${build_packages[@]}"
-    cmake -S . -B build -G Ninja --log-level=WARNING -DPython_EXECUTABLE=/usr/bin/python3 "$@"
+    cmake -S . -B build -G Ninja --log-level=WARNING "$@"
     cmake --build build --parallel "$(nproc)"
 }
 
