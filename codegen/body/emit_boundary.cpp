@@ -1,5 +1,6 @@
 // Both sides of the outside calling convention: calls that use it, and the wrappers that receive such calls.
 
+#include "builtins/calls.h"
 #include "codegen/body/function_emitter.h"
 
 #include <llvm/IR/IntrinsicsX86.h>
@@ -119,8 +120,10 @@ void FunctionEmitter::emitWrapper(const Function &source, bool hasMask) {
         if (source.linkage == Function::Export && !hasMask && type->kind == Type::Pointer && type->element->isSoa())
             builder.CreateAssumption(builder.CreateIsNull(pointeeOf(arguments.back(), type->element).soaLane));
     }
-    if (hasMask)
+    if (hasMask) {
         mask = fromOutside(rest, nullptr, {Passing::Mask});
+        function.addParamAttr(function.arg_size() - 1, llvm::Attribute::get(module.context, kMaskParameter));
+    }
 
     const auto call = [&] { return callBody(source, arguments, nullptr); };
     llvm::Value *value = isCalledFromC && settings.resetFtzDaz ? callWithDenormalsFlushed(call) : call();

@@ -164,8 +164,8 @@ MaskFacts KnownMasks::factsAt(Value *mask, Place place, unsigned &budget) const 
 MaskFacts KnownMasks::definitionFacts(Value *mask, Place place, unsigned &budget) const {
     const auto facts = [&](Value *operand) { return factsAt(operand, place, budget); };
     const MaskFacts unknown = MaskFacts::unknown(lanesOf(mask));
-    if (const auto *argument = dyn_cast<Argument>(mask))
-        return isExecutionMask(*argument) ? MaskFacts::someOn(lanesOf(mask)) : unknown;
+    if (const Argument *argument = parameterBehind(mask); argument && isExecutionMask(*argument))
+        return MaskFacts::someOn(lanesOf(mask));
 
     if (const Value *length = prefixLength(mask)) {
         const auto *constant = dyn_cast<ConstantInt>(length);

@@ -44,6 +44,9 @@ public:
     /// The shape of a pointer, or of an integer's sign extension. It has conditions only in `LikelyShapes`.
     LikelyShape of(llvm::Value *value) { return of(value, Reading::Signed); }
 
+    /// The shape of an integer as far as its own bits go.
+    LaneShape wrappingOf(llvm::Value *value) { return of(value, Reading::Wrapping).shape; }
+
     /// The interval of a varying symbol, at 64 bits.
     llvm::ConstantRange rangeOf(Symbol symbol);
 

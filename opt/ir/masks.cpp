@@ -35,6 +35,11 @@ bool isExecutionMask(const Argument &argument) {
     return argument.getParent()->getAttributes().hasParamAttr(argument.getArgNo(), kMaskParameter);
 }
 
+Argument *parameterBehind(Value *mask) {
+    Value *wide = nullptr;
+    return dyn_cast<Argument>(match(mask, m_SpecificICmp(ICmpInst::ICMP_SLT, m_Value(wide), m_Zero())) ? wide : mask);
+}
+
 std::optional<Blend> matchBlend(Value *value) {
     auto *user = dyn_cast<Instruction>(value);
     if (!user || !(isa<SelectInst>(user) || asBuiltinCall(user, Builtin::Blend)) ||

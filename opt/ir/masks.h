@@ -13,6 +13,9 @@ bool isMaskType(const llvm::Type *type);
 /// Whether `argument` is its function's execution mask.
 bool isExecutionMask(const llvm::Argument &argument);
 
+/// The parameter that `mask` is, or whose signs it is; otherwise null.
+llvm::Argument *parameterBehind(llvm::Value *mask);
+
 struct Blend {
     llvm::Value *mask;
     llvm::Value *on;

@@ -32,7 +32,8 @@ void Generator::addRun(Block &block, unsigned view) {
     Expr index = chance(25) ? tableIndex() : fit(load(), Type::Int32, pick({8U, 10U, 11U}));
     if (chance(25))
         index = operation(Op::Add, {cast(index, Type::Int32), parameter(kSmall)});
-    index = keep(block, cast(index, chance(85) ? Type::Int32 : Type::Int64));
+    index = keep(block, cast(index, pick({Type::Int32, Type::Int32, Type::Int32, Type::Int32, Type::UInt32,
+                                          Type::UInt32, Type::Int64})));
     const int fields =
         program.views[view].isBytes ? 1 : static_cast<int>(program.buffers[program.views[view].buffer].fields.size());
     if (const int stride = pick({1, 1, 1, 2, 3, 4}); stride != 1)

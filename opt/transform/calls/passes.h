@@ -5,7 +5,10 @@
 
 namespace weft::transform::calls {
 
-ModulePass inlineFormulas, specialiseMasks, priceBuiltins, inlineHotCalls, findLocalParameters, markNoAlias,
-    versionInPlace;
+ModulePass inlineFormulas, specialiseMasks, propagateShapes, priceBuiltins, inlineHotCalls, findLocalParameters,
+    markNoAlias, versionInPlace;
+
+/// Marks a copy of a function that is called only with every lane on.
+constexpr llvm::StringLiteral kAllOnCopy = "weft.all-on";
 
 } // namespace weft::transform::calls

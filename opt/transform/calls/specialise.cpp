@@ -40,7 +40,7 @@ Argument *calleeMask(const CallInst &call) {
     if (!callee || !callee->hasLocalLinkage() || callee->arg_empty())
         return nullptr;
     Argument *last = callee->getArg(callee->arg_size() - 1);
-    return isExecutionMask(*last) && !all_of(last->users(), onlyStores) ? last : nullptr;
+    return isExecutionMask(*last) && isMaskType(last->getType()) && !all_of(last->users(), onlyStores) ? last : nullptr;
 }
 
 Use &maskOperand(CallInst &call) {
@@ -175,6 +175,7 @@ private:
             values[&mask] = Constant::getAllOnesValue(mask.getType());
             copy = CloneFunction(mask.getParent(), values);
             copy->setName(mask.getParent()->getName() + ".all");
+            copy->addFnAttr(kAllOnCopy);
             if (masks::foldMasks(*copy, analyses, context))
                 analyses.invalidate(*copy, PreservedAnalyses::none());
         }

@@ -6,7 +6,8 @@
 namespace weft::transform::memory {
 
 FunctionPass promoteVariables, sinkAddresses, wrapOffsets, foldAccesses, planAccesses, versionLoops, splitEdges,
-    guardAccesses, guardNeighbours, guardAgreement, narrowGathers, shareIndices, splitConstantMasks, reportGathers;
+    guardAccesses, guardNeighbours, guardAgreement, guardUnsigned, narrowGathers, shareIndices, splitConstantMasks,
+    reportGathers;
 ModulePass absorbNanIndices, convertTables;
 
 } // namespace weft::transform::memory
