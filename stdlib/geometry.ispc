@@ -43,9 +43,8 @@ template <SignedNumbers T> inline T __difference_of_products(T a, T b, T c, T d)
 }
 
 template <SignedNumbers T> __attribute__((fallback)) inline T<3> cross(T<3> a, T<3> b) {
-    const T<3> result = {__difference_of_products(a.y, b.z, a.z, b.y), __difference_of_products(a.z, b.x, a.x, b.z),
-                         __difference_of_products(a.x, b.y, a.y, b.x)};
-    return result;
+    return {__difference_of_products(a.y, b.z, a.z, b.y), __difference_of_products(a.z, b.x, a.x, b.z),
+            __difference_of_products(a.x, b.y, a.y, b.x)};
 }
 
 template <Floats T, int N> __attribute__((fallback)) inline T<N> lerp(T<N> from, T<N> to, T<N> fraction) {

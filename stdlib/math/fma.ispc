@@ -29,8 +29,7 @@ template <Double T> inline T __exact_product_error(T a, T b, T product) {
 // Two parts whose sum rounds as a b + c does, if nothing overflows or underflows on the way.
 template <Double T> inline T<2> __fma_parts(T a, T b, T c) {
     const T product = a * b, sum = product + c;
-    const T<2> parts = {sum, __sum_rounded_to_odd(__sum_error(product, c, sum), __exact_product_error(a, b, product))};
-    return parts;
+    return {sum, __sum_rounded_to_odd(__sum_error(product, c, sum), __exact_product_error(a, b, product))};
 }
 
 // For any arguments, by scaling them to about 1.

@@ -48,8 +48,7 @@ template <Reals T> inline T<2> __split_normal(T x, uniform T low) {
         // Before AVX-512 there is no arithmetic shift or conversion of 64-bit lanes.
         k = __from_bits((offset >> 52) ^ intbits(0x1p52d + 2048)) - (0x1p52d + 2048);
     }
-    const T<2> parts = {__from_bits(intbits(x) - exponent), k};
-    return parts;
+    return {__from_bits(intbits(x) - exponent), k};
 }
 
 // The same for any x. Where the logarithm is infinite or NaN, k is that.

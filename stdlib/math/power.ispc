@@ -3,8 +3,7 @@
 // The sum of `sum`'s two parts and a term no greater than the first.
 template <Reals T> inline T<2> __add_exactly(T<2> sum, T term) {
     const T high = sum.x + term;
-    const T<2> result = {high, sum.y + ((sum.x - high) + term)};
-    return result;
+    return {high, sum.y + ((sum.x - high) + term)};
 }
 
 // log(x) as a sum of two parts, good to about ten more digits than the type has.
@@ -55,8 +54,7 @@ template <Reals T> inline T<3> __reduce_power(T a, T y) {
     const T exponent = y * logarithm.x;
     const T low = __product_error(y, logarithm.x, exponent) + y * logarithm.y;
     const T shifted = __shifted_doublings(exponent), n = shifted - __shifter(a);
-    const T<3> reduced = {(exponent - n * __ln2_high(a)) + (low - n * __ln2_low(a)), shifted, exponent};
-    return reduced;
+    return {(exponent - n * __ln2_high(a)) + (low - n * __ln2_low(a)), shifted, exponent};
 }
 
 // With FMA, the small parts of a float's logarithm need no exact sums.
@@ -72,8 +70,7 @@ template <Single T> inline T<3> __reduce_power_fused(T a, T y) {
     const T exponent = y * (high + cube * 0.0845);
     const T shifted = __shifted_doublings(exponent), n = shifted - __shifter(a);
     const T large = @llvm.fma(y, high, n * -__ln2_high(a)) - n * __ln2_low(a);
-    const T<3> reduced = {@llvm.fma(y, cube * __loose_log_series(z) + low, large), shifted, exponent};
-    return reduced;
+    return {@llvm.fma(y, cube * __loose_log_series(z) + low, large), shifted, exponent};
 }
 
 // If |y| is at most 3, the ordinary logarithm of m is good enough, once y k has given up its whole part.
@@ -84,14 +81,12 @@ template <Single T> inline T<3> __reduce_small_power(T a, T y) {
     const T doublings = y * (k + f * (1.449 + f * (f * 0.369 - 0.74)));
     const T shifted = doublings + __shifter(a), n = shifted - __shifter(a);
     const T r = @llvm.fma(y, __log_tail(f), @llvm.fma(y, f, @llvm.fma(y, k, -n) * 0x1.62e43p-1));
-    const T<3> reduced = {r, shifted, doublings * 0x1.62e43p-1};
-    return reduced;
+    return {r, shifted, doublings * 0x1.62e43p-1};
 }
 
 template <Reals T> inline T<3> __reduce_power_fast(T a, T y) {
     const T exponent = y * __log(a), shifted = __shifted_doublings(exponent);
-    const T<3> reduced = {exponent - (shifted - __shifter(a)) * (uniform T)0x1.62e42fefa39efp-1d, shifted, exponent};
-    return reduced;
+    return {exponent - (shifted - __shifter(a)) * (uniform T)0x1.62e42fefa39efp-1d, shifted, exponent};
 }
 
 template <Reals T> inline T __pow(T x, T y) {

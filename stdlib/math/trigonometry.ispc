@@ -23,8 +23,7 @@ inline uniform double<2> __reduce_huge_angle(uniform double x) {
     const uniform double r = (uniform int64)(__ispc_multiply_high(leading, quarterPi) >> 1) *
                              doublebits(sign << 63 | (1023 - 62 - zeros) << 52);
     // An infinite x makes r NaN.
-    const uniform double<2> reduced = {r + (x - x), (uniform int)((turns >> 62) - sign)};
-    return reduced;
+    return {r + (x - x), (uniform int)((turns >> 62) - sign)};
 }
 
 // Puts `r` and `shifted` right where `a` is beyond `limit`.
@@ -41,8 +40,7 @@ template <Reals T> noinline unmasked T<2> __reduce_beyond(T a, uniform T limit, 
         r = (T)exact.x;
         shifted = (T)exact.y + __shifter(a);
     }
-    const T<2> reduced = {r, shifted};
-    return reduced;
+    return {r, shifted};
 }
 
 // {r, n + __shifter} for an a that is not negative.
