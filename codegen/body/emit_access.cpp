@@ -71,10 +71,15 @@ llvm::Align FunctionEmitter::accessAlignment(const Address &address) {
 llvm::Value *FunctionEmitter::loadSimple(const Address &address) {
     if (address.bits)
         return loadBitField(address);
+    if (const std::optional<Address> word = laneWordOf(address))
+        return loadFromLaneWord(address, *word);
+    // As in any other varying object, the lanes that are off can be read.
+    const bool readsAll = address.inLaneCopy && !address.inLaneCopy->offset->getType()->isVectorTy();
     llvm::Type *lane = Representation::storedType(representation.laneType(address.type));
     llvm::Value *value = nullptr;
     if (address.isVarying())
-        value = callBuiltin(builder, Builtin::Gather, representation.varying(lane), {lanePointers(address), mask});
+        value = callBuiltin(builder, Builtin::Gather, representation.varying(lane),
+                            {lanePointers(address), readsAll ? representation.allOn() : mask});
     else
         value = builder.CreateAlignedLoad(address.type->isVarying() ? representation.varying(lane) : lane,
                                           address.pointer, accessAlignment(address));
@@ -84,6 +89,8 @@ llvm::Value *FunctionEmitter::loadSimple(const Address &address) {
 void FunctionEmitter::storeSimple(const Address &address, llvm::Value *value) {
     if (address.bits)
         return storeBitField(address, value);
+    if (const std::optional<Address> word = laneWordOf(address))
+        return storeToLaneWord(address, *word, value);
     if (address.isVarying() || address.type->isVarying())
         value = splat(value);
     const bool isMasked = address.type->isVarying() && keepsInactiveLanes(address);

@@ -102,9 +102,20 @@ Address FunctionEmitter::settle(Address address) {
 /// Each lane's own copy of a union that has them.
 Address FunctionEmitter::laneCopyOf(Address someUnion) {
     someUnion.type = types.withVariability(someUnion.type, Variability::Uniform);
+    if (!someUnion.isVarying())
+        someUnion.inLaneCopy = {someUnion.pointer, types.sizeOf(someUnion.type), builder.getInt64(0)};
     someUnion.pointer =
         offsetBy(someUnion.pointer, representation.laneNumbers(builder.getInt64Ty()), types.sizeOf(someUnion.type));
     return someUnion;
+}
+
+void FunctionEmitter::moveInLaneCopy(Address &address, llvm::Value *index, std::uint64_t stride) {
+    if (!address.inLaneCopy)
+        return;
+    llvm::Value *&offset = address.inLaneCopy->offset;
+    llvm::Value *bytes = builder.CreateMul(index, llvm::ConstantInt::get(index->getType(), stride));
+    const bool isVarying = offset->getType()->isVectorTy() || bytes->getType()->isVectorTy();
+    offset = isVarying ? builder.CreateAdd(splat(offset), splat(bytes)) : builder.CreateAdd(offset, bytes);
 }
 
 Address FunctionEmitter::wordsOf(const Address &someUnion) {
@@ -120,9 +131,11 @@ Address FunctionEmitter::memberOf(const Address &base, unsigned field) {
     Address member = base;
     member.type = types.fieldType(base.type, field);
     member.isPacked |= base.type->structDecl->mayMisalign(field);
-    member.bits = types.bitsOf(base.type, field);
     if (const std::uint64_t offset = types.offsetOf(base.type, field))
         member.pointer = builder.CreatePtrAdd(base.pointer, builder.getInt64(offset));
+    moveInLaneCopy(member, builder.getInt64(types.offsetOf(base.type, field)), 1);
+    if (types.bitsOf(base.type, field))
+        locateBitField(member, base.type, field);
     if (base.type->isSoa() && !member.soaLane)
         member.soaLane = builder.getInt64(0);
     return settle(member);
@@ -132,6 +145,7 @@ Address FunctionEmitter::elementOf(const Address &base, llvm::Value *index) {
     Address element = base;
     element.type = base.type->element;
     element.pointer = offsetBy(base.pointer, index, types.sizeOf(element.type));
+    moveInLaneCopy(element, index, types.sizeOf(element.type));
     if (auto *step = llvm::dyn_cast<llvm::GetElementPtrInst>(element.pointer); step && index->getType()->isVectorTy())
         step->setMetadata(kArrayLength, llvm::MDNode::get(module.context, llvm::ConstantAsMetadata::get(
                                                                               builder.getInt64(base.type->count))));

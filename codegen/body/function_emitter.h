@@ -28,8 +28,17 @@ struct Address {
     llvm::Value *declaredUnder = nullptr;
     /// The object is a packed member or part of one, so it may lie at any address.
     bool isPacked = false;
-    /// Of a uniform bit-field.
+    /// Of a uniform bit-field, and how many bytes from `pointer` on may be rewritten with it.
     std::optional<BitRange> bits;
+    unsigned bitFieldBytes = 0;
+    /// Set where the address is varying only because it is in a union with a copy for each lane.
+    struct InLaneCopy {
+        llvm::Value *start = nullptr;
+        std::uint64_t copyBytes = 0;
+        /// In bytes, as an i64 uniform or varying.
+        llvm::Value *offset = nullptr;
+    };
+    std::optional<InLaneCopy> inLaneCopy;
     /// Of a swizzle, whose `type` is that of the whole short vector.
     llvm::ArrayRef<unsigned> elements;
 
@@ -126,6 +135,7 @@ private:
     Address elementOf(const Address &base, llvm::Value *index);
     Address vectorElement(const Address &vector, unsigned index);
     Address laneCopyOf(Address someUnion);
+    void moveInLaneCopy(Address &address, llvm::Value *index, std::uint64_t stride);
     Address wordsOf(const Address &someUnion);
     Address advance(Address address, llvm::Value *index);
     Address settle(Address address);
@@ -148,11 +158,16 @@ private:
     void initialise(const Address &object, const Expr &value);
     void initialiseFromList(const Address &object, const InitList &list);
 
-    // emit_bit_field.cpp
+    // emit_bits.cpp
     struct BitFieldWord;
+    void locateBitField(Address &member, const Type *structType, unsigned index);
     llvm::SmallVector<BitFieldWord, 2> wordsOfBitField(const Address &field);
     llvm::Value *loadBitField(const Address &field);
     void storeBitField(const Address &field, llvm::Value *value);
+    /// The varying integer whose lanes are the copies of the union that `part` is in, if there is one of their size.
+    std::optional<Address> laneWordOf(const Address &part);
+    llvm::Value *loadFromLaneWord(const Address &part, const Address &word);
+    void storeToLaneWord(const Address &part, const Address &word, llvm::Value *value);
 
     // emit_expression.cpp
     void emitForEffect(const Expr &expr);

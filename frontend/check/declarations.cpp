@@ -20,6 +20,7 @@ WEFT_DIAGNOSTIC(ExternConstexpr, Error, "a 'constexpr' variable is private to it
 WEFT_DIAGNOSTIC(AutoWithoutValue, Error, "'auto' needs an initializer that has a type, as in 'auto {0} = value'",
                 StringRef);
 WEFT_DIAGNOSTIC(AutoMismatch, Error, "this declarator does not fit the initializer, which is a '{0}'", const Type *);
+WEFT_DIAGNOSTIC(UnionWithoutName, Error, "outside a struct, a union needs a name for its type or for a variable");
 WEFT_DIAGNOSTIC(TypedefWithBody, Error, "a function definition cannot be a typedef");
 
 /// An anonymous struct or enum goes by the name of the first typedef for it, in messages and in the header.
@@ -267,6 +268,9 @@ void checkPlainDeclaration(Checker &checker, const syntax::Declaration &declarat
     const Type *base = checker.specifiedType(specifiers);
     if (declaration.declarators.empty())
         checker.checkAttributes(specifiers.attributes, Declared::Type, base);
+    if (const syntax::StructSpecifier *record = specifiers.base.structSpecifier;
+        declaration.declarators.empty() && record && record->isUnion && record->name.text.empty())
+        checker.report(specifiers.base.location, UnionWithoutName);
     if (declaration.declarators.empty() && specifiers.isExport && (base->structDecl || base->enumDecl))
         checker.program->exportedTypes.push_back(checker.bindVariability(base, Variability::Uniform));
 

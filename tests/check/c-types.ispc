@@ -12,6 +12,7 @@ soa<4> Holds blocks[2]; // error: 'soa' cannot apply to 'Holds', which is or hol
 uniform Word two = {1, 2}; // error: too many values in the initializer of 'uniform Word'
 struct Clash { int a; union { int a; }; }; // error: redefinition of 'a'
 struct Ignored { struct { int a; }; }; // warning: outside a union, a struct with no name adds no members here
+union { int loose; }; // error: outside a struct, a union needs a name for its type or for a variable
 struct Method { float length(); }; // error: a member cannot be a function: there are no methods, so declare 'length' outside
 
 struct Bits {

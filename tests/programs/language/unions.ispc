@@ -5,8 +5,10 @@ union Word { float number; uint32 bits; };
 union Wide { double number; uint32 halves[2]; uint8 bytes[8]; bool flag; };
 union Triple { float<3> vector; float array[3]; struct { float x, y, z; }; };
 union Colour { uint16 all; struct { uint16 red : 5, green : 6, blue : 5; }; };
+union Twelve { int words[3]; int16 shorts[4]; };
 union Shared { uniform int whole; uniform int16 parts[2]; };
 struct Tagged { int8 kind; union { int16 small; int64 large; }; Word word; };
+union Address { Tagged *pointer; float real; bool flags[8]; };
 
 static const uniform Wide one = {1.0d};
 static const Wide perLane = {.halves = {programIndex, 7}};
@@ -46,6 +48,11 @@ export uniform int check() {
 
     Wide wide = {.number = lane};
     EXPECT(wide.halves[1] == intbits((double)lane) >> 32 && negated(wide).number == -lane);
+    // As with any varying variable, the lanes that are off can be read.
+    uint32 neighbour = 0;
+    if (!isOdd)
+        neighbour = rotate(wide.halves[1], 1);
+    EXPECT(isOdd || neighbour == intbits((double)lane + 1) >> 32);
     if (isOdd)
         wide.bytes[lane % 4] = 0xff;
     EXPECT(wide.halves[0] == (isOdd ? 0xffu << 8 * (lane % 4) : 0u));
@@ -72,6 +79,17 @@ export uniform int check() {
     Wide several[2] = {{}, perLane};
     several[lane & 1].halves[1] += 1;
     EXPECT(several[0].halves[1] == !isOdd && several[1].halves[1] == 7 + isOdd);
+
+    Twelve twelve = {{lane, 1, 2}};
+    if (isOdd)
+        twelve.shorts[lane % 4] = -1;
+    EXPECT(twelve.words[0] == (lane % 4 == 1 ? lane - 0x10000 : lane) && twelve.shorts[3] == -(lane % 4 == 3));
+    if (!isOdd)
+        neighbour = rotate(twelve.shorts[0], 1);
+    EXPECT(isOdd || neighbour == lane + 1);
+    Address address = {&tagged};
+    address.flags[7] = false;
+    EXPECT(address.pointer->kind == 2 && address.real != 0);
 
     Colour colour = {0};
     colour.green = 63;
