@@ -159,9 +159,12 @@ private:
         // The order of a batch's additions depends on the target.
         if (usesTiles(*step.mad) || (context.settings.reproducible && !hasIntegerSums(kind)))
             return false;
-        // A batch would need a copy of what is computed, and would know nothing of its range.
         const MatrixShape sum = matrixOf(*step.mad).shape;
         const BlockShape block = Scheme::choose(context.target, kind, sum.rows).chooseBlock({sum.rows, sum.columns});
+        // A sum of one block stays in registers without it.
+        if (block == BlockShape{sum.rows, sum.columns})
+            return false;
+        // A batch would need a copy of what is computed, and would know nothing of its range.
         return !(step.left.isComputed || step.right.isComputed) || (!hasIntegerSums(kind) && sum.rows > 2 * block.rows);
     }
 

@@ -252,19 +252,35 @@ Node *Graph::copy(Node *node, BlockShape shape, unsigned group) {
     return add({.kind = Node::Copy, .element = node->element, .shape = shape, .operands = {node}, .group = group});
 }
 
-Node *Graph::widen(Node *node, MatrixElement element) {
-    LLVMContext &types = node->element->getContext();
-    const bool isByte = element == MatrixElement::Int8 || element == MatrixElement::UInt8;
-    Type *wide = isByte ? Type::getInt16Ty(types) : Type::getFloatTy(types);
+Node *Graph::widenFloats(Node *node) {
+    Type *wide = Type::getFloatTy(node->element->getContext());
     return apply(wide, node, nullptr, [=](IRBuilderBase &builder, ArrayRef<Value *> values) {
-        Type *type = values[0]->getType()->getWithNewType(wide);
-        if (isByte)
-            return builder.CreateIntCast(values[0], type, element == MatrixElement::Int8);
-        if (element == MatrixElement::Float16)
-            return builder.CreateFPExt(values[0], type);
-        return builder.CreateBitCast(
-            builder.CreateShl(builder.CreateZExt(values[0], values[0]->getType()->getWithNewBitWidth(32)), 16), type);
+        Type *type = values[0]->getType();
+        if (type->isFPOrFPVectorTy())
+            return builder.CreateFPExt(values[0], type->getWithNewType(wide));
+        return builder.CreateBitCast(builder.CreateShl(builder.CreateZExt(values[0], type->getWithNewBitWidth(32)), 16),
+                                     type->getWithNewType(wide));
     });
+}
+
+/// The even and the odd bytes along the depth, as words. That takes only shifts, where their own order would take
+/// shuffles.
+std::array<Node *, 2> Graph::widenBytes(Node *node, const MatrixShape &shape) {
+    const bool isLeft = shape.role == MatrixRole::Left, isSigned = shape.element == MatrixElement::Int8;
+    Node *bytes = copy(node, {shape.rows, shape.columns}, shape.rowsPerLine());
+    Node *pairs =
+        add({.kind = Node::Copy,
+             .element = Type::getInt16Ty(node->element->getContext()),
+             .shape = isLeft ? BlockShape{shape.rows, shape.columns / 2} : BlockShape{shape.rows / 2, shape.columns},
+             .operands = {bytes},
+             .group = isLeft ? 1U : 2U});
+    const auto half = [&](unsigned shift) {
+        return apply(pairs->element, pairs, nullptr, [=](IRBuilderBase &builder, ArrayRef<Value *> values) {
+            Value *high = shift == 0 ? values[0] : builder.CreateShl(values[0], shift);
+            return isSigned ? builder.CreateAShr(high, 8) : builder.CreateLShr(high, 8);
+        });
+    };
+    return {half(8), half(0)};
 }
 
 Node *Graph::multiply(ProductKind kind, bool usesTiles, BlockShape leftShape, unsigned columns,
@@ -318,13 +334,17 @@ Node *Graph::product(const CallInst &mad, bool usesTiles, Node *sum, Node *left,
             (method == Method::ByteDot || method == Method::BytePairs))
             return multiplyFlipped(flipped, {a.rows, a.columns}, b.columns, {sum, left, right});
     }
-    const bool widens = scheme.method == Method::WidenedFloats ||
-                        (scheme.method == Method::WidenedBytes && hasManyRows) ||
-                        (scheme.method == Method::BFloatDot && context.settings.reproducible);
-    if (widens && !usesTiles) {
-        kind = hasIntegerSums(kind) ? ProductKind::Int16 : ProductKind::Float;
-        left = widen(left, a.element);
-        right = widen(right, b.element);
+    if (!usesTiles && hasManyRows && scheme.method == Method::WidenedBytes) {
+        const std::array lefts = widenBytes(left, a), rights = widenBytes(right, b);
+        for (const auto [leftHalf, rightHalf] : zip(lefts, rights))
+            sum = multiply(ProductKind::Int16, false, {a.rows, a.columns / 2}, b.columns, {sum, leftHalf, rightHalf});
+        return sum;
+    }
+    if (!usesTiles && (scheme.method == Method::WidenedFloats ||
+                       (scheme.method == Method::BFloatDot && context.settings.reproducible))) {
+        kind = ProductKind::Float;
+        left = widenFloats(left);
+        right = widenFloats(right);
     }
     return multiply(kind, usesTiles, {a.rows, a.columns}, b.columns, {sum, left, right});
 }

@@ -32,7 +32,8 @@ struct Node {
         /// Element by element: `value` is an instruction to copy or a function of the gang, or else there is a
         /// `formula`.
         Map,
-        /// Its operand in memory, at the full `shape` and in lines of `group` rows.
+        /// Its operand in memory, at the full `shape` and in lines of `group` rows. With a wider `element`, it is
+        /// another view of the memory of a `Copy`.
         Copy,
         /// `operands[0] + operands[1] * operands[2]`. The left operand is a `Copy`.
         Product,
@@ -126,7 +127,8 @@ private:
     Node *isInside(Node::Kind side, BlockShape shape, const Bounds &bounds);
     Node *zeroUnless(Node *condition, Node *node);
     Node *copy(Node *node, BlockShape shape, unsigned group);
-    Node *widen(Node *node, MatrixElement element);
+    Node *widenFloats(Node *node);
+    std::array<Node *, 2> widenBytes(Node *node, const MatrixShape &shape);
     /// The operands are the sum, the left and the right one.
     Node *multiply(ProductKind kind, bool usesTiles, BlockShape leftShape, unsigned columns,
                    std::array<Node *, 3> operands);

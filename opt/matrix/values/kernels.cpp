@@ -36,6 +36,8 @@ public:
         }
         scheme = Scheme::choose(out.target, last.productKind, last.shape.rows, left, right);
         scheme.keepsOrder = true;
+        // In unrolled code LLVM starts a product before it has added the last one, which takes one more register.
+        scheme.registers -= scheme.method == Method::WordDot || scheme.method == Method::BytePairs;
         scheme.fuses &= out.context.settings.fusedMultiplyAdd && !out.context.settings.reproducible;
     }
 
@@ -212,10 +214,11 @@ SmallVector<const Node *> nodesOfKernel(const Node &node, ViewFinder viewOf) {
 
 void emitElements(const MatrixEmitter &out, const Node &node, const View &to, Value *neededRows, ViewFinder viewOf) {
     unsigned widestBits = 8 * to.elementBytes(), highestGroup = to.group;
-    bool needsGang = false, isHeavy = false;
+    bool needsGang = false, isHeavy = false, interleaves = false;
     for (const Node *part : nodesOfKernel(node, viewOf)) {
         const View *view = viewOf(*part);
         highestGroup = std::max(highestGroup, view ? view->group : 1);
+        interleaves |= view && view->group < to.group && part->shape == to.shape;
         if (part->shape.elements() > 1)
             widestBits = std::max(widestBits, std::min(part->element->getScalarSizeInBits(), 32U));
         needsGang |= !view && (part->needsGang() || part->memory);
@@ -224,7 +227,7 @@ void emitElements(const MatrixEmitter &out, const Node &node, const View &to, Va
     const unsigned lanes = std::max(out.target.vectorBits() / widestBits, needsGang ? out.target.width : 1);
     const bool isColumn = to.shape.columns == 1 && to.isDense();
     const unsigned height = isColumn ? lanes : to.group;
-    const unsigned width = isColumn ? 1 : std::max(lanes / height, out.target.vectorBits() / 32);
+    const unsigned width = isColumn ? 1 : std::max(interleaves ? lanes : lanes / height, out.target.vectorBits() / 32);
     const unsigned down = divideCeil(to.shape.rows, height), across = divideCeil(to.shape.columns, width);
 
     const unsigned unrolled = isHeavy ? 2 : down * across <= kMostStraightVectors ? down * across : kUnrolledVectors;

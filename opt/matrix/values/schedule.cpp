@@ -112,6 +112,9 @@ private:
         Place result;
         if (node.kind == Node::Read) {
             result = placeRead(node);
+        } else if (node.kind == Node::Copy && node.element != node.operands[0]->element) {
+            result = places.at(node.operands[0]);
+            result.view = {result.view.lines, node.element, node.shape, node.group};
         } else if (const View *same = node.kind == Node::Copy ? (*this)(*node.operands[0]) : nullptr;
                    same && same->shape == node.shape && same->group == node.group) {
             result = places.at(node.operands[0]);
