@@ -2,6 +2,7 @@
 #include "frontend/check/arithmetic.h"
 #include "frontend/check/checker.h"
 #include "frontend/check/launched_body.h"
+#include "frontend/check/matrix_values.h"
 
 namespace weft::checking {
 
@@ -183,6 +184,8 @@ const Expr *Checker::checkIncrement(const syntax::Unary &written) {
         return invalid();
     if (place->type->kind == Type::Struct)
         return fail(written.location, NoStructOperator, syntax::spelling(written.op), place->type);
+    if (isMatrix(place))
+        return refuseMatrixOperator(*this, syntax::spelling(written.op), written.location);
     BinaryOp op = written.op == PreIncrement || written.op == PostIncrement ? BinaryOp::Add : BinaryOp::Subtract;
     return update(*this, op, place, one, isPostfix, written.location);
 }

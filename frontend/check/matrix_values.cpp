@@ -170,7 +170,7 @@ const Expr *applyToMatrices(Checker &checker, BinaryOp op, const Expr *left, con
                             SourceLocation location) {
     const StringRef name = syntax::spelling(static_cast<syntax::BinaryOperator>(op));
     if (isComparison(op) || op == BinaryOp::Remainder)
-        return checker.fail(location, MatrixOperator, name);
+        return refuseMatrixOperator(checker, name, location);
     const std::array operands{left, right};
     const Type *type = sharedType(checker, name, operands, location);
     if (!type)
@@ -186,6 +186,10 @@ const Expr *applyToMatrices(Checker &checker, BinaryOp op, const Expr *left, con
                                    isa<Constant>(right) ? checker.fold.convert(right, elements[1]->type) : elements[1],
                                    location);
     });
+}
+
+const Expr *refuseMatrixOperator(Checker &checker, StringRef spelling, SourceLocation location) {
+    return checker.fail(location, MatrixOperator, spelling);
 }
 
 const Expr *negateMatrix(Checker &checker, const Expr *matrix, SourceLocation location) {

@@ -29,6 +29,7 @@ const Expr *convertMatrix(Checker &checker, const Expr *matrix, const Type *to);
 /// `left op right` on values, of which at least one is a matrix.
 const Expr *applyToMatrices(Checker &checker, BinaryOp op, const Expr *left, const Expr *right,
                             SourceLocation location);
+const Expr *refuseMatrixOperator(Checker &checker, StringRef spelling, SourceLocation location);
 const Expr *negateMatrix(Checker &checker, const Expr *matrix, SourceLocation location);
 
 /// A call of a function such as `exp` on matrices, or null if this is another kind of call.

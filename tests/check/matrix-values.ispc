@@ -12,6 +12,7 @@ void misuse(matrix<float, 16, 32, matrix_acc> f, matrix<int32, 16, 32, matrix_ac
     f + out; // error: beside a matrix, '+' takes another of its type
     f < f; // error: matrices have no operator '<'; they have + - * /, and those of integers also & | ^ << >>
     n % 3; // error: matrices have no operator '%'
+    n++; // error: matrices have no operator '++'
     f & 1; // error: '&' needs integers, but this operand holds float
     n >> 0.5; // error: '>>' needs integers, but this operand holds float
     n / 0; // warning: division by zero

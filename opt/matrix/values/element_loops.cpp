@@ -8,6 +8,7 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -266,9 +267,57 @@ private:
     DenseMap<CallInst *, CallInst *> earlierSets;
 };
 
+/// Whether a block does nothing but set elements under a mask, so that it may as well run when no lane is on.
+bool onlySetsUnder(Value *mask, const BasicBlock &block) {
+    bool sets = false;
+    for (const Instruction &instruction : drop_end(block)) {
+        const bool isSet = builtinOf(&instruction) == Builtin::MatrixSet;
+        if (isSet ? instruction.getOperand(kMatrixOperands + 2) != mask
+                  : !isOnElement(instruction) && !isSafeToSpeculativelyExecute(&instruction))
+            return false;
+        sets |= isSet;
+    }
+    return sets;
+}
+
+/// Drops the tests that skip the arms of a varying `if` which only set elements. Returns whether there were any.
+bool flattenBranches(Function &function, FunctionAnalysisManager &analyses, unsigned width) {
+    auto &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
+    const auto staysInRange = [&](Instruction &instruction) {
+        if (!isOnElement(instruction))
+            return true;
+        const MatrixShape shape = matrixOf(cast<CallInst>(instruction)).shape;
+        const SCEV *index = evolution.getSCEV(instruction.getOperand(kMatrixOperands));
+        const SCEV *length = evolution.getConstant(index->getType(), shape.rows * shape.columns / width);
+        return isa<AllocaInst>(matrixOf(cast<CallInst>(instruction)).home) && evolution.isKnownNonNegative(index) &&
+               evolution.isKnownPredicateAt(CmpInst::ICMP_SLT, index, length, &instruction);
+    };
+    SmallVector<ir::AnyBranch> tests;
+    for (BasicBlock &block : function)
+        if (const std::optional<ir::AnyBranch> test = ir::matchAnyBranch(block.getTerminator());
+            test && test->ifAny->getSinglePredecessor() && test->ifAny->getSingleSuccessor() == test->ifNone &&
+            test->ifNone->phis().empty() && onlySetsUnder(test->mask, *test->ifAny) &&
+            all_of(*test->ifAny, staysInRange))
+            tests.push_back(*test);
+    for (const ir::AnyBranch &test : tests) {
+        Value *condition = test.branch->getCondition();
+        ReplaceInstWithInst(test.branch, BranchInst::Create(test.ifAny));
+        RecursivelyDeleteTriviallyDeadInstructions(condition);
+    }
+    return !tests.empty();
+}
+
+void joinBlocks(Function &function, FunctionAnalysisManager &analyses) {
+    analyses.invalidate(function, PreservedAnalyses::none());
+    for (BasicBlock &block : make_early_inc_range(function))
+        MergeBlockIntoPredecessor(&block);
+}
+
 } // namespace
 
 void raiseElementLoops(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
+    while (flattenBranches(function, analyses, context.target.width))
+        joinBlocks(function, analyses);
     const Variables variables = findVariables(function);
     Aliasing aliasing(analyses.getResult<AAManager>(function), variables);
     const LoopInfo &loops = analyses.getResult<LoopAnalysis>(function);
@@ -292,9 +341,7 @@ void raiseElementLoops(Function &function, FunctionAnalysisManager &analyses, co
         return;
     for (ElementLoop &loop : found)
         loop.raise();
-    analyses.invalidate(function, PreservedAnalyses::none());
-    for (BasicBlock &block : make_early_inc_range(function))
-        MergeBlockIntoPredecessor(&block);
+    joinBlocks(function, analyses);
 }
 
 } // namespace weft::matrix

@@ -350,6 +350,9 @@ Node *Graph::product(const CallInst &mad, bool usesTiles, Node *sum, Node *left,
 }
 
 Node *Graph::reduce(Node *node, BlockShape shape, bool isOfRows, MatrixReduction reduction) {
+    // A product would round differently from the sum that is made where the elements are not known to be equal.
+    if (context.settings.reproducible && node->shape != shape && node->element->isFloatTy())
+        node = copy(node, shape, 1);
     const BlockShape result = isOfRows ? BlockShape{node->shape.rows, 1} : BlockShape{1, node->shape.columns};
     if (result != node->shape)
         return add({.kind = Node::Reduce,

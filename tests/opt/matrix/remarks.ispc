@@ -52,9 +52,15 @@ export void multiplyArrays(const uniform uint8 x[], const uniform int8 w[], unif
         for (uniform int j = 0; j < 2; ++j) matrix_store(c[i][j], out + i * 16 * 32 + j * 16, 32);
 }
 
-export void editElements(uniform int out[]) {
+__attribute__((external_only)) export void editElements(uniform int out[]) {
     Sum c;
     matrix_load(c, out, 16);
+    // CHECK-LOOPS-NOT: not fused
+    for (uniform int i = 0; i < matrix_length(c); ++i)
+        if (matrix_col(c, i) > matrix_row(c, i))
+            matrix_set(c, i, 0);
+        else
+            matrix_set(c, i, matrix_get(c, i) + 1);
     for (uniform int i = 0; i < matrix_length(c); ++i)
         // CHECK-LOOPS: :[[@LINE+1]]:{{.*}} remark: this loop over elements is not fused with the code around it, because it does not work on each element by itself
         matrix_set(c, i, rotate(matrix_get(c, i), 1));
