@@ -50,8 +50,8 @@ LaunchedBody::LaunchedBody(Checker &checker, Foreach &loop, ArrayRef<const Type 
     launch.isTiled = loop.isTiled;
     launch.part = &part;
     for (auto [dimension, index] : llvm::zip_equal(loop.dimensions, indexTypes)) {
-        dimension.begin = passBound(checker.uniformOf(index->scalar));
-        dimension.end = passBound(checker.uniformOf(index->scalar));
+        dimension.begin = receive(checker.uniformOf(index->scalar));
+        dimension.end = receive(checker.uniformOf(index->scalar));
     }
 }
 
@@ -65,8 +65,14 @@ Variable *LaunchedBody::addParameter(StringRef name, const Type *type, SourceLoc
     return parameter;
 }
 
-const Expr *LaunchedBody::passBound(const Type *type) {
+/// The value of a new parameter with no name.
+const Expr *LaunchedBody::receive(const Type *type) {
     return checker.value(checker.variableRef(*addParameter("", type, loop.location), loop.location));
+}
+
+const Expr *LaunchedBody::pass(const Expr *value) {
+    launch.arguments.push_back(value);
+    return receive(value->type);
 }
 
 const Variable *LaunchedBody::reach(const Variable &variable, SourceLocation location) {

@@ -15,17 +15,21 @@ public:
 
     /// What stands for `variable` in the body; or null, which is reported.
     const Variable *reach(const Variable &variable, SourceLocation location);
+    /// What stands in the body for a value that is computed at the launch.
+    const Expr *pass(const Expr *value);
     /// `place`, or if that is in the copy of a variable, the same part of the variable itself.
     const Place *originalOf(const Place *place);
     /// Reports a place that the tasks share. `isBinding` says that it is bound to a reference that is not `const`.
     void checkWrite(const Place &place, bool isBinding);
+
+    const Function &launcher() const { return outer.function; }
 
     /// Call it once the loop has its body.
     const Stmt *finish();
 
 private:
     Variable *addParameter(StringRef name, const Type *type, SourceLocation location);
-    const Expr *passBound(const Type *type);
+    const Expr *receive(const Type *type);
     const Variable *capture(const Variable &variable, bool isByReference, SourceLocation location);
     const Variable *copyOf(const Variable &variable, SourceLocation location);
 

@@ -1,5 +1,6 @@
 // Names as expressions, and the messages for those that are unknown or declared twice.
 #include "frontend/check/checker.h"
+#include "frontend/check/launched_body.h"
 #include "frontend/check/spelling.h"
 #include "frontend/syntax/foreign_words.h"
 
@@ -14,6 +15,9 @@ WEFT_DIAGNOSTIC(UnknownTypeName, Error, "unknown type name '{0}'{1}", StringRef,
 WEFT_DIAGNOSTIC(Redefinition, Error, "redefinition of '{0}'", StringRef);
 WEFT_DIAGNOSTIC(EarlierDefinition, Note, "it was first declared here");
 WEFT_DIAGNOSTIC(TaskVariableOutsideTask, Error, "'{0}' exists only inside a 'task' function", StringRef);
+WEFT_DIAGNOSTIC(ThreadVariableInLaunch, Error,
+                "the body of a 'launch foreach' has no '{0}'; write a 'task' function to keep data for each thread",
+                StringRef);
 
 std::optional<GangValue::Which> taskVariable(StringRef name) {
     return llvm::StringSwitch<std::optional<GangValue::Which>>(name)
@@ -47,11 +51,14 @@ const Expr *gangValue(Checker &checker, const syntax::Name &name) {
     std::optional<GangValue::Which> which = taskVariable(name.text);
     if (!which)
         return nullptr;
-    if (!checker.body || !checker.body->function.type->isTask)
+    LaunchedBody *launched = checker.body ? checker.body->launched : nullptr;
+    if (launched && (which == GangValue::ThreadIndex || which == GangValue::ThreadCount))
+        return checker.fail(name.location, ThreadVariableInLaunch, name.text);
+    if (!checker.body || !(launched ? launched->launcher() : checker.body->function).type->isTask)
         return checker.fail(name.location, TaskVariableOutsideTask, name.text);
     auto *variable = checker.make<GangValue>(name.location, checker.uniformOf(Scalar::UInt32));
     variable->which = *which;
-    return variable;
+    return launched ? launched->pass(variable) : variable;
 }
 
 /// The library's counterpart of a function of C's, such as `min` for `fminf`; or nothing.

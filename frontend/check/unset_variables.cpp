@@ -10,13 +10,15 @@ WEFT_DIAGNOSTIC(ReadBeforeWrite, Warning, "'{0}' is read before it is given a va
 } // namespace
 
 const Place &wholeObject(const Place &place) {
-    if (const auto *member = llvm::dyn_cast<Member>(&place))
-        return wholeObject(*member->base);
-    if (const auto *element = llvm::dyn_cast<Index>(&place))
-        return wholeObject(*element->base);
-    if (const auto *elements = llvm::dyn_cast<Elements>(&place))
-        return wholeObject(*elements->base);
-    return place;
+    for (const Place *whole = &place;;)
+        if (const auto *member = llvm::dyn_cast<Member>(whole))
+            whole = member->base;
+        else if (const auto *element = llvm::dyn_cast<Index>(whole))
+            whole = element->base;
+        else if (const auto *elements = llvm::dyn_cast<Elements>(whole))
+            whole = elements->base;
+        else
+            return *whole;
 }
 
 void UnsetVariables::declare(const Variable &variable) {

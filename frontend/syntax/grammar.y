@@ -34,6 +34,9 @@ int yylex(Grammar::value_type *value, Span *span, Builder &builder);
 // After an error, goes on from the end of the construct that `skip` has found, if there is one.
 #define RESUME(skip) if (!(skip)) YYABORT; yyclearin; yyerrok
 
+// Reads `Point p{1, 2}` as `Point p = {1, 2}`. One token of lookahead cannot tell that brace from a function's.
+#define ALLOW_LIST_AFTER(declarator) if (!isFunction(*(declarator)) && b.reader.supplyEqualsBeforeList()) yyclearin
+
 using enum weft::syntax::BinaryOperator;
 using enum weft::syntax::UnaryOperator;
 }
@@ -183,9 +186,9 @@ declarators:
 
 // A name is in scope in its own initializer, so this ends before it.
 declarators_head:
-  specifiers declarator                         { $$ = b.declare(b.declaration(@$, *$1), $2); }
+  specifiers declarator                         { $$ = b.declare(b.declaration(@$, *$1), $2); ALLOW_LIST_AFTER($2); }
 | specifiers function_declarator                { $$ = b.declare(b.declaration(@$, *$1), $2); }
-| declarators ',' declarator                    { $$ = b.declare($1, $3); }
+| declarators ',' declarator                    { $$ = b.declare($1, $3); ALLOW_LIST_AFTER($3); }
 | declarators_head attributes                   { $$ = b.addAttributes($1, $2); }
 ;
 
@@ -652,7 +655,7 @@ unary:
 
 allocation:
   NEW specifiers                                { $$ = b.allocation(@$, Variability::Unbound, *$2); }
-| VARIABILITY NEW specifiers                           { $$ = b.allocation(@$, Variability($1), *$3); }
+| VARIABILITY NEW specifiers                    { $$ = b.allocation(@$, Variability($1), *$3); }
 ;
 
 launch_counts:

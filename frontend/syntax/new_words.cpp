@@ -42,7 +42,7 @@ bool TokenReader::isKeywordHere(int word) {
         return true;
     const NameKind kind = kindOf(currentToken.text);
     const bool isTag = previousToken.isOneOf({STRUCT, UNION, ENUM}) && word != ALIGNAS;
-    if (kind == NameKind::Type || kind == NameKind::TypeTemplate || isTag || previousToken.isOneOf({'.', ARROW}))
+    if (namesType(currentToken) || isTag || previousToken.isOneOf({'.', ARROW}))
         return false;
     const bool isFreeCall = kind == NameKind::Undeclared && peek().kind == '(';
     switch (word) {
@@ -63,17 +63,22 @@ bool TokenReader::isKeywordHere(int word) {
     }
     default:
         // The grammar also takes this one as the name of a function that is being declared.
-        return isFreeCall && (startsType(peek(1)) || kindOf(peek(1).text) == NameKind::Type ||
-                              kindOf(peek(1).text) == NameKind::TypeTemplate);
+        return isFreeCall && (startsType(peek(1)) || namesType(peek(1)));
     }
+}
+
+bool TokenReader::namesType(const Token &token) const {
+    return token.kind == NAME && llvm::is_contained({NameKind::Type, NameKind::TypeTemplate}, kindOf(token.text));
 }
 
 /// The token after the parenthesis that closes the next token, or the end of the input if that is far away.
 Token TokenReader::afterParentheses() {
     int open = 0;
-    for (size_t distance = 0; distance < kLongestOperand; ++distance)
-        if ((open += (peek(distance).kind == '(') - (peek(distance).kind == ')')) == 0)
+    for (size_t distance = 0; distance < kLongestOperand; ++distance) {
+        open += (peek(distance).kind == '(') - (peek(distance).kind == ')');
+        if (open == 0)
             return peek(distance + 1);
+    }
     return {};
 }
 
@@ -85,7 +90,7 @@ bool TokenReader::startsEnumBase() {
 
 /// Whether a type and a brace follow the current `uniform` or `varying`, which in a declaration they cannot.
 bool TokenReader::startsTypedList() {
-    if (peek().kind == NAME ? peek().text == "union" : peek().kind != NUMBER_TYPE)
+    if (peek().kind != NUMBER_TYPE && !namesType(peek()))
         return false;
     size_t distance = 1;
     for (int open = 0; distance < kLongestOperand && (open > 0 || (distance == 1 && peek(1).kind == '<')); ++distance) {
@@ -94,6 +99,24 @@ bool TokenReader::startsTypedList() {
         open += (peek(distance).text == "<") - (peek(distance).text == ">") - 2 * (peek(distance).text == ">>");
     }
     return peek(distance).kind == '{';
+}
+
+bool TokenReader::supplyEqualsBeforeList() {
+    if (currentToken.kind != '{')
+        return false;
+    // A body whose function lacks its parentheses has a better message as it is.
+    size_t distance = 0;
+    for (int open = 1; open != 0 && distance < kLongestOperand; ++distance) {
+        if (peek(distance).isOneOf({';', END}))
+            return false;
+        open += (peek(distance).kind == '{') - (peek(distance).kind == '}');
+    }
+    if (distance < kLongestOperand && !peek(distance).isOneOf({';', ','}))
+        return false;
+    input.dialect.useAddition(currentToken.location, "an initializer with no '='");
+    const Token equals{.kind = '=', .location = currentToken.location, .text = "="};
+    ahead.insert(ahead.begin(), {equals, std::exchange(currentToken, equals)});
+    return true;
 }
 
 } // namespace weft::syntax

@@ -35,7 +35,6 @@ WEFT_DIAGNOSTIC(NoMemberInitializers, Error,
 WEFT_DIAGNOSTIC(NoScopedEnums, Error, "this language has no scoped enums; write 'enum', and a prefix on the names");
 WEFT_DIAGNOSTIC(NoStructSpecializations, Error,
                 "a struct template cannot be specialized; choose with 'if constexpr' in the functions that use it");
-WEFT_DIAGNOSTIC(BracesWithoutEquals, Error, "an initializer in braces needs '=' before it");
 WEFT_DIAGNOSTIC(ForeignWord, Error, "'{0}' is not part of this language{1}", llvm::StringRef, llvm::StringRef);
 WEFT_DIAGNOSTIC(ForeachForm, Note, "a range is written 'foreach (i = 0 ... count)'");
 WEFT_DIAGNOSTIC(CharacterConstant, Error, "there are no character constants; write the character's code as a number");
@@ -155,10 +154,6 @@ const Diagnostic<> *foreignConstruct(const Expectation &expected, TokenReader &r
         return &NoMethods;
     if (reader.isAmongMembers() && found.isOneOf({'=', '{'}) && expected.has(';') && expected.has(','))
         return &NoMemberInitializers;
-    if (found.kind == '{' && expected.has(';') && expected.has(',') &&
-        (previous.kind == ']' ||
-         (previous.kind == NAME && reader.beforePrevious().isOneOf({NUMBER_TYPE, TYPE_NAME, '>'}))))
-        return &BracesWithoutEquals;
     return nullptr;
 }
 

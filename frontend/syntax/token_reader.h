@@ -24,9 +24,8 @@ struct Input {
     Dialect dialect;
 };
 
-/// Tells the names of types and templates from others, finds the new keywords, joins `operator` to its operator, tells
-/// a
-/// `>` or `>>` that closes angle brackets from an operator, and follows brackets, so as to skip the rest of a statement
+/// Tells the names of types and templates from others, finds the new keywords, and joins `operator` to its operator. It
+/// follows brackets, so as to tell a `>` or `>>` that closes some from an operator, and to skip the rest of a statement
 /// after an error.
 class TokenReader {
 public:
@@ -53,6 +52,9 @@ public:
     bool isInConstructorHead() const;
     /// Says that the current token opens the members of a struct.
     void expectMembers() { opensMembers = true; }
+
+    /// If the current token opens a list after a variable's declarator, has the next ones be `=` and then that token.
+    bool supplyEqualsBeforeList();
 
     /// The token after the current one, whose kind is `NAME` for any name.
     const Token &peek(size_t distance = 0);
@@ -94,6 +96,7 @@ private:
     // new_words.cpp
     int classifyNewWord();
     bool isKeywordHere(int word);
+    bool namesType(const Token &token) const;
     Token afterParentheses();
     bool startsEnumBase();
     bool startsTypedList();

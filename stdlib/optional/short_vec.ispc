@@ -8,16 +8,24 @@ template <typename T, uint N> inline uniform T<N> select(uniform bool<N> c, unif
     return c ? a : b;
 }
 
-template <typename T, uint N> inline uniform T<N> min(uniform T<N> a, uniform T<N> b) { return a < b ? a : b; }
-template <typename T, uint N> inline varying T<N> min(varying T<N> a, varying T<N> b) { return a < b ? a : b; }
+template <typename T, uint N> constexpr inline uniform T<N> min(uniform T<N> a, uniform T<N> b) {
+    return a < b ? a : b;
+}
+template <typename T, uint N> constexpr inline varying T<N> min(varying T<N> a, varying T<N> b) {
+    return a < b ? a : b;
+}
 
-template <typename T, uint N> inline uniform T<N> max(uniform T<N> a, uniform T<N> b) { return a > b ? a : b; }
-template <typename T, uint N> inline varying T<N> max(varying T<N> a, varying T<N> b) { return a > b ? a : b; }
+template <typename T, uint N> constexpr inline uniform T<N> max(uniform T<N> a, uniform T<N> b) {
+    return a > b ? a : b;
+}
+template <typename T, uint N> constexpr inline varying T<N> max(varying T<N> a, varying T<N> b) {
+    return a > b ? a : b;
+}
 
-template <typename T, uint N> inline uniform T<N> clamp(uniform T<N> a, uniform T<N> low, uniform T<N> high) {
+template <typename T, uint N> constexpr inline uniform T<N> clamp(uniform T<N> a, uniform T<N> low, uniform T<N> high) {
     return min(max(a, low), high);
 }
-template <typename T, uint N> inline varying T<N> clamp(varying T<N> a, varying T<N> low, varying T<N> high) {
+template <typename T, uint N> constexpr inline varying T<N> clamp(varying T<N> a, varying T<N> low, varying T<N> high) {
     return min(max(a, low), high);
 }
 

@@ -22,6 +22,7 @@ void loops(uniform float cells[], uniform int n, float lane, uniform Totals &tot
         changes(sum); // error: this reference, which is not 'const', could change 'sum'
         totals.cells[i] = sum + sizeof(lane);
         cells[i] = taskIndex; // error: 'taskIndex' exists only inside a 'task' function
+        cells[i] = threadIndex; // error: the body of a 'launch foreach' has no 'threadIndex'; write a 'task' function to keep data for each thread
         break; // error: 'break' cannot leave a foreach loop
         return; // error: 'return' cannot leave a foreach loop
         goto end; // error: there is no label 'end'

@@ -29,7 +29,7 @@ void statements(float values[4]) {
     auto twice = [](float x) { return 2 * x; }; // error: this language has no lambdas
     apply([&](float x) { return x + least; }); // error: this language has no lambdas
     for (auto value : values) {} // error: this language has no range-based 'for'
-    Point point{1, 2}; // error: an initializer in braces needs '=' before it
+    Point point{1, 2};
     point = least > 0 ? {1, 2} : point; // error: a list in braces needs its type here, as in 'Point{1, 2}'
 }
 

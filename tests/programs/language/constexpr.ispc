@@ -1,5 +1,6 @@
 // Functions that run at compile time and at run time, and the constants that they give.
 #include "Inputs/expect.isph"
+#include <short_vec.isph>
 
 struct Table { uint32 entries[256]; };
 struct Range { int low, high; };
@@ -115,6 +116,8 @@ static_assert(corners(Dot) == 1 && corners(Line) == 2 && corners(Square) == 4);
 static_assert(root(16) == 4 && vector.x == 4 && vector.z == 6 && power(2.0d, 10) == 1024);
 static_assert(fibonacci<40>() == 102334155 && programIndex < programCount);
 static_assert(min(3, -4) == -4 && max(1.5, 2.5) == 2.5 && abs(-7) == 7 && abs(-0.5d) == 0.5);
+constexpr uniform int<3> clamped = clamp(int<3>{-1, 5, 20}, int<3>{0, 0, 0}, int<3>{9, 9, 9});
+static_assert(clamped.x == 0 && clamped.y == 5 && clamped.z == 9);
 static_assert(clamp(9, 0, 5) == 5 && clamp(9u, 10u, 20u) == 10 && clamp(0.25, 0.0, 1.0) == 0.25);
 static_assert(popcnt(0xf0f) == 8 && count_leading_zeros(1) == 31 && count_trailing_zeros(1ull << 40) == 40);
 static_assert(count_leading_zeros((varying int64)255) == 56 && intbits(1.0) == 0x3f800000);

@@ -42,6 +42,11 @@ static uniform bool coversGrid(const uniform Grid &grid, uniform int depth) {
     return all(isRight);
 }
 
+static task void numberRow(uniform int cells[], uniform int width) {
+    launch foreach (x = 0 ... width)
+        cells[taskIndex * width + x] = same(10 * taskCount + taskIndex);
+}
+
 export uniform int check() {
     EXPECT(coversRow(0, opaque(0)) && coversRow(3, opaque(1)) && coversRow(-7, opaque(255)) && coversRow(0, opaque(257)));
     EXPECT(coversRow(-500, opaque(1001)) && coversRow(INT32_MAX - 70001, opaque(70001)) && coversRow(INT32_MIN, 33000));
@@ -78,6 +83,11 @@ export uniform int check() {
                 cells[i] = same(i) + table[0];
         }
     EXPECT(cells[89999] == 90009 && cells[301] == 311);
+
+    // Inside a task, the body has that task's numbers.
+    launch[3] numberRow(cells + 1, 1000);
+    sync;
+    EXPECT(cells[1] == 30 && cells[2000] == 31 && cells[2001] == 32 && cells[3000] == 32);
 
     launch foreach (i = 5 ... opaque(-100000), j = 0 ... 100000)
         cells[0] = -1;

@@ -27,6 +27,7 @@ template <typename T> T made(float x) { return T{x, x}; }
 
 static const uniform Box global = {.tags = {[3] = 9, [0] = 1, 2}, .high.y = 4, .high.x = 3};
 static const uniform int sparse[] = {[5] = 50, 60, [1] = 10};
+static const uniform Point corners[]{{1, 2}, {3, 4}}, origin{};
 
 export uniform int check() {
     const float lane = programIndex;
@@ -50,6 +51,13 @@ export uniform int check() {
     uniform Point points[programCount];
     points[programIndex] = {lane, -lane};
     EXPECT(points[programCount - 1].y == 1 - programCount);
+
+    // The `=` may be left out.
+    Point near{lane, 2}, far{.y = near.x};
+    varying Point *uniform chosen{&far};
+    for (uniform int i{0}; i < 2; ++i)
+        near.y += corners[i].y;
+    EXPECT(near.y == 8 && chosen->y == lane && chosen->x == 0 && origin.y == 0);
 
     int calls = 0;
     const Box box = {.low{++calls}, {7, 8}, .tags[2] = programIndex};
