@@ -6,8 +6,9 @@
 #include <matrix.isph>
 
 // Channels, of the input and of the output, are a multiple of 64.
+#define ROWS 32
 #define COLUMNS 32
-#define DEPTH 64
+#define DEPTH (3 * 64)
 // The bytes that a band aims at.
 #define BAND (192 * 1024)
 
@@ -49,16 +50,16 @@ static inline void joinLine(uniform int8 to[], const uniform int8 image[], unifo
     }
 }
 
-template <typename A, typename B, typename Sum, int Rows>
+template <typename A, typename B, typename Sum>
 static inline void multiply(const uniform A joined[], const uniform B panel[], uniform Sum out[], uniform int pixels,
                             uniform int width, uniform int inputs, uniform int outputs) {
     const uniform int length = 3 * inputs;
-    for (uniform int row = 0; row < pixels; row += Rows) {
-        matrix<Sum, Rows, COLUMNS, matrix_acc> sum;
+    for (uniform int row = 0; row < pixels; row += ROWS) {
+        matrix<Sum, ROWS, COLUMNS, matrix_acc> sum;
         matrix_fill(sum, 0);
         for (uniform int line = 0; line < 3; ++line)
             for (uniform int depth = 0; depth < length; depth += DEPTH) {
-                matrix<A, Rows, DEPTH, matrix_a> left;
+                matrix<A, ROWS, DEPTH, matrix_a> left;
                 matrix<B, DEPTH, COLUMNS, matrix_b> right;
                 matrix_load_checked(left, joined + line * width * length, length, pixels, length, row, depth);
                 matrix_load(right, panel + (line * length + depth) * COLUMNS, COLUMNS * 4 / sizeof(uniform B),
@@ -78,16 +79,9 @@ static inline void convolve(const uniform A image[], const uniform B packed[], u
         for (uniform int line = 0; line < lines + 2; ++line)
             joinLine(room + line * width * 3 * pixelBytes, (const uniform int8 *uniform)image, top + line - 1, height,
                      width, pixelBytes);
-        for (uniform int col = 0; col < outputs; col += COLUMNS) {
-            const uniform A *uniform joined = (const uniform A *uniform)room;
-            const uniform B *uniform panel = packed + col * 9 * inputs;
-            uniform Sum *uniform corner = out + top * width * outputs + col;
-            // The usual networks halve an image of 224 pixels a side down to 7, and few of those sizes suit blocks of 32.
-            if (lines * width % 49 == 0)
-                multiply<A, B, Sum, 49>(joined, panel, corner, lines * width, width, inputs, outputs);
-            else
-                multiply<A, B, Sum, 32>(joined, panel, corner, lines * width, width, inputs, outputs);
-        }
+        for (uniform int col = 0; col < outputs; col += COLUMNS)
+            multiply<A, B, Sum>((const uniform A *uniform)room, packed + col * 9 * inputs,
+                                out + top * width * outputs + col, lines * width, width, inputs, outputs);
     }
 }
 

@@ -10,7 +10,7 @@
 // The heads of queries that share each head of keys and values.
 #define GROUP 4
 // The panels of weights that one task takes.
-#define SHARE 4
+#define SHARE 8
 
 struct Block {
     // `qkv` gives a token's queries, then its keys, then its values. `gateUp` gives its gates and then what they scale.

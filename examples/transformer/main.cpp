@@ -17,6 +17,8 @@ namespace {
 /// Makes the kernels' arrays, and owns them.
 class Arrays {
 public:
+    explicit Arrays(unsigned seed) : random(seed) {}
+
     /// It starts a cache line.
     template <typename T> void zero(T *&array, long count) {
         const std::size_t bytes = (count * sizeof(T) + 63) / 64 * 64;
@@ -80,7 +82,7 @@ public:
 
 private:
     std::vector<std::unique_ptr<void, void (*)(void *)>> owned;
-    std::mt19937 random{std::mt19937::default_seed};
+    std::mt19937 random;
 };
 
 Vector rowOf(const float *array, int row, int length) {
@@ -113,7 +115,7 @@ double bestSeconds(const std::function<void()> &run) {
 
 void report(const char *what, int rows, double products, const std::function<void()> &run) {
     const double seconds = bestSeconds(run);
-    std::printf("%-44s%6d%12.1f%10.1f\n", what, rows, seconds * 1e6, 2 * products / seconds / 1e9);
+    std::printf("%-44s%6d%14.1f%10.1f\n", what, rows, seconds * 1e6, 2 * products / seconds / 1e9);
 }
 
 /// Eight bits leave an error of about 1/254 of an activation's block, and bfloat16 one of 1/512 of each value.
@@ -121,7 +123,7 @@ constexpr double kTolerance = 0.01;
 
 void tryProduct(int bits, int rows, bool isTimed) {
     constexpr int kSize = 1024;
-    Arrays arrays;
+    Arrays arrays(rows + bits);
     const ispc::Weights w = arrays.weights(kSize, kSize, bits);
     const ispc::Activations x = arrays.activations(rows, kSize);
     float *inputs = arrays.floats(rows * kSize), *out = arrays.floats(rows * kSize);
@@ -137,7 +139,7 @@ void tryProduct(int bits, int rows, bool isTimed) {
 
 void tryAttention(int rows, bool isTimed) {
     constexpr int kKeys = 1024;
-    Arrays arrays;
+    Arrays arrays(rows);
     const ispc::Cache cache = arrays.cache(kKeys);
     std::vector<Vector> keys, values;
     for (int token = 0; token < kKeys; ++token) {
@@ -158,7 +160,7 @@ void tryAttention(int rows, bool isTimed) {
 /// A prompt in two parts that end inside a block of keys, and then a few tokens one by one.
 void checkBlock() {
     constexpr int kTokens = 64;
-    Arrays arrays;
+    Arrays arrays(1);
     const ispc::Block block = arrays.block(2, 256, kTokens);
     const ispc::Workspace work = arrays.workspace(block, kTokens);
     const int width = block.qkv.inputs;
@@ -179,7 +181,7 @@ void checkBlock() {
 
 void timeBlock() {
     constexpr int kPrompt = 256;
-    Arrays arrays;
+    Arrays arrays(1);
     const ispc::Block block = arrays.block(2, 2816, kPrompt + 32);
     const ispc::Workspace work = arrays.workspace(block, kPrompt);
     double weights = 0;
@@ -202,7 +204,7 @@ int main(int argc, char **argv) {
         return 1;
     }
     if (isTimed)
-        std::printf("%-44s%6s%12s%10s\n", "", "rows", "microseconds", "Gop/s");
+        std::printf("%-44s%6s%14s%10s\n", "", "rows", "microseconds", "Gop/s");
     for (const int rows : {1, 128}) {
         tryProduct(8, rows, isTimed);
         tryProduct(4, rows, isTimed);

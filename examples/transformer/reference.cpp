@@ -3,27 +3,19 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
-#include <cstring>
 #include <numeric>
 
 namespace {
 
 constexpr int kBlock = 32;
-constexpr int kPanel = 64;
-
-/// Scales are positive and normal.
-double scaleAt(const ispc::Weights &w, long index) {
-    std::uint16_t bits = 0;
-    std::memcpy(&bits, w.scales + index, sizeof bits);
-    return std::bit_cast<float>((std::uint32_t{bits} << 13) + ((127 - 15) << 23));
-}
+constexpr int kPanel = 32;
 
 double weightAt(const ispc::Weights &w, int depth, int col) {
     const long start = static_cast<long>(col / kPanel) * kPanel * w.inputs + depth / kBlock * kBlock * kPanel;
     const auto offset = [&](int row) { return row / 4 * 4 * kPanel + col % kPanel * 4 + row % 4; };
     const int whole = w.bits == 8 ? w.values[start + offset(depth % kBlock)]
                                   : (w.values[start / 2 + offset(depth % 16)] >> (depth % kBlock / 16 * 4) & 15) - 8;
-    return whole * scaleAt(w, start / kBlock + col % kPanel);
+    return whole * double{std::bit_cast<float>(std::uint32_t{w.scales[start / kBlock + col % kPanel]} << 16)};
 }
 
 double dot(const Vector &first, const Vector &second) {

@@ -40,6 +40,7 @@ WEFT_DIAGNOSTIC(MatrixProductPlan, Remark, "this product {0}; its 'matrix_a' is 
 
 /// A tile takes as long to load as vectors take to multiply this many rows by it.
 constexpr unsigned kFewestRowsInTiles = 2;
+constexpr unsigned kDeepGroups = 128;
 
 SmallVector<CallInst *> callsTo(Function &function, std::initializer_list<Builtin> builtins) {
     SmallVector<CallInst *> calls;
@@ -161,8 +162,9 @@ private:
             return false;
         const MatrixShape sum = matrixOf(*step.mad).shape;
         const BlockShape block = Scheme::choose(context.target, kind, sum.rows).chooseBlock({sum.rows, sum.columns});
-        // A sum of one block stays in registers without it.
-        if (block == BlockShape{sum.rows, sum.columns})
+        // A sum of one block stays in registers without it, and one deep product pays for loading and storing the sum.
+        if (block == BlockShape{sum.rows, sum.columns} ||
+            matrixOf(*step.mad, Operand::Right).shape.lines() >= kDeepGroups)
             return false;
         // A batch would need a copy of what is computed, and would know nothing of its range.
         return !(step.left.isComputed || step.right.isComputed) || (!hasIntegerSums(kind) && sum.rows > 2 * block.rows);

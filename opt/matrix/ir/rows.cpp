@@ -100,8 +100,10 @@ unsigned View::elementBytes() const {
 
 Value *View::address(IRBuilderBase &builder, const Piece &piece) const {
     // The constant parts come last, so that the pieces of one iteration share the rest.
-    const bool isAligned = piece.rows.step % group == 0;
+    const bool isAligned = piece.rows.step % group == 0 && !existingRows;
     Value *row = isAligned ? piece.rows.base : piece.rows.start(builder);
+    if (existingRows)
+        row = builder.CreateBinaryIntrinsic(Intrinsic::umin, row, builder.CreateSub(existingRows, builder.getInt64(1)));
     const unsigned columnBytes = group * elementBytes();
     Rows at = lines.below(builder, group == 1 ? row : builder.CreateLShr(row, Log2_32(group)))
                   .after(builder, builder.CreateMul(piece.columns.base, builder.getInt64(columnBytes)));

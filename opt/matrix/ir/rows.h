@@ -81,6 +81,9 @@ struct View {
     llvm::Type *element = nullptr;
     BlockShape shape;
     unsigned group = 1;
+    /// Null, or an i64 of at least 1: only so many rows of a row-major matrix are there, and the last stands for the
+    /// others.
+    llvm::Value *existingRows = nullptr;
 
     /// One whose lines have no gaps between them.
     static View dense(llvm::Value *first, llvm::Type *element, BlockShape shape, unsigned group = 1);

@@ -43,7 +43,9 @@ public:
             for (const auto &group : product.groups)
                 for (const Step &step : group)
                     emitStep(builtin, step, product.startsAtZero && step[1].firstByte == 0);
-            // The next product's sum may be the same memory under another name.
+            // Another sum may be the same memory under another name.
+            if (&product != &products.back() && std::next(&product)->sum == product.sum)
+                continue;
             for (unsigned tile = 0; tile < kTileCount; ++tile)
                 if (isChanged[tile])
                     evict(tile);

@@ -11,6 +11,7 @@ using namespace llvm;
 
 /// A product of more tiles than this becomes loops over blocks of two by two.
 constexpr unsigned kMostUnrolledProducts = 64;
+constexpr unsigned kBlockTiles = 4;
 /// From this many bytes of depth on, 32 rows and 32 columns no longer fit the first-level cache together. Below it the
 /// `t1` hint would only slow the loads.
 constexpr unsigned kLongestCachedRow = 768;
@@ -24,31 +25,50 @@ void prefetchFollowing(IRBuilderBase &builder, const View &block) {
                      Prefetch::ForReadingLater);
 }
 
+/// An i1: whether an operand is loaded with the `t1` hint.
+Value *emitIsStreamed(IRBuilderBase &builder, const ProductRequest &product, Operand which) {
+    // The rows of the left operand are most likely as long as the whole depth.
+    return product.streamed == which
+               ? builder.CreateICmpSGE(product.left.lines.stride, builder.getInt64(kLongestCachedRow))
+               : builder.getFalse();
+}
+
+/// For the block of `size` at `corner` of the sum.
+void requestBlock(IRBuilderBase &builder, const View &sum, bool startsAtZero, const ProductRequest &product,
+                  const Piece &corner, BlockShape size) {
+    const auto at = [&](const View &view, const Piece &piece) {
+        return size == sum.shape ? view.lines.first : view.address(builder, piece);
+    };
+    const Span start = Span::at(builder, 0);
+    builder.SetCurrentDebugLocation(product.position);
+    callBuiltin(builder, Builtin::MatrixProduct, builder.getVoidTy(),
+                {builder.getInt32(static_cast<unsigned>(product.kind)), builder.getInt32(size.rows),
+                 builder.getInt32(size.columns), builder.getInt32(product.left.lineBytes()), at(sum, corner),
+                 sum.lines.stride, at(product.left, {corner.rows, start}), product.left.lines.stride,
+                 at(product.right, {start, corner.columns}), product.right.lines.stride, builder.getInt1(startsAtZero),
+                 product.left.existingRows ? product.left.existingRows : builder.getInt64(size.rows),
+                 emitIsStreamed(builder, product, Operand::Left), emitIsStreamed(builder, product, Operand::Right)});
+}
+
 } // namespace
 
-void requestProduct(IRBuilderBase &builder, const ProductRequest &request) {
-    const auto &[kind, sum, left, right, startsAtZero, leftRows, streamed] = request;
-    // The rows of the left operand are most likely as long as the whole depth.
-    Value *isDeep = builder.CreateICmpSGE(left.lines.stride, builder.getInt64(kLongestCachedRow));
-    const auto isStreamed = [&](Operand which) { return streamed == which ? isDeep : builder.getFalse(); };
-    if (right.isDense())
-        emitIf(builder, isStreamed(Operand::Right), [&] { prefetchFollowing(builder, right); });
-    const unsigned products = divideCeil(sum.shape.rows, kTileRows) * divideCeil(sum.lineBytes(), kTileRowBytes) *
-                              divideCeil(left.lineBytes(), kTileRowBytes);
-    const bool loops = products > kMostUnrolledProducts;
-    const Span start = Span::at(builder, 0);
-    forEachSpan(builder, sum.shape.columns, 1, loops ? 2 * kTileRows : sum.shape.columns, [&](ArrayRef<Span> columns) {
-        forEachSpan(builder, sum.shape.rows, 1, loops ? 2 * kTileRows : sum.shape.rows, [&](ArrayRef<Span> rows) {
-            const auto at = [&](const View &view, const Piece &piece) {
-                return loops ? view.address(builder, piece) : view.lines.first;
-            };
-            callBuiltin(builder, Builtin::MatrixProduct, builder.getVoidTy(),
-                        {builder.getInt32(static_cast<unsigned>(kind)), builder.getInt32(rows.size()),
-                         builder.getInt32(columns.size()), builder.getInt32(left.lineBytes()),
-                         at(sum, {rows.front(), columns.front()}), sum.lines.stride, at(left, {rows.front(), start}),
-                         left.lines.stride, at(right, {start, columns.front()}), right.lines.stride,
-                         builder.getInt1(startsAtZero), leftRows ? leftRows : builder.getInt64(rows.size()),
-                         isStreamed(Operand::Left), isStreamed(Operand::Right)});
+void requestProducts(IRBuilderBase &builder, const View &sum, bool startsAtZero, ArrayRef<ProductRequest> products) {
+    const unsigned tiles = divideCeil(sum.shape.rows, kTileRows) * divideCeil(sum.lineBytes(), kTileRowBytes);
+    unsigned steps = 0;
+    for (const ProductRequest &product : products) {
+        steps += tiles * divideCeil(product.left.lineBytes(), kTileRowBytes);
+        if (product.right.isDense())
+            emitIf(builder, emitIsStreamed(builder, product, Operand::Right),
+                   [&] { prefetchFollowing(builder, product.right); });
+    }
+    // A sum that cannot stay in tiles as a whole takes all its products a block at a time.
+    const bool loops = tiles > kBlockTiles && (steps > kMostUnrolledProducts || products.size() > 1);
+    const BlockShape block = loops ? BlockShape{2 * kTileRows, 2 * kTileRows} : sum.shape;
+    forEachSpan(builder, sum.shape.columns, 1, block.columns, [&](ArrayRef<Span> columns) {
+        forEachSpan(builder, sum.shape.rows, 1, block.rows, [&](ArrayRef<Span> rows) {
+            for (const auto [index, product] : enumerate(products))
+                requestBlock(builder, sum, startsAtZero && index == 0, product, {rows.front(), columns.front()},
+                             {static_cast<unsigned>(rows.size()), static_cast<unsigned>(columns.size())});
         });
     });
 }

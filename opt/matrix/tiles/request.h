@@ -5,18 +5,18 @@
 
 namespace weft::matrix {
 
-/// `sum += left * right`. The right operand is packed, and the sum overlaps neither.
+/// `sum += left * right`. The right operand is packed, and the sum overlaps neither. Of the sum, only the rows that
+/// exist in the left operand matter.
 struct ProductRequest {
     ProductKind kind;
-    View sum, left, right;
-    /// Whether it replaces the sum.
-    bool startsAtZero = false;
-    /// Null, or an i64 of at least 1: the rows that the left operand has, and that matter of the sum.
-    llvm::Value *leftRows = nullptr;
+    View left, right;
     std::optional<Operand> streamed;
+    llvm::DebugLoc position;
 };
 
-void requestProduct(llvm::IRBuilderBase &builder, const ProductRequest &request);
+/// With `startsAtZero` the first product replaces the sum.
+void requestProducts(llvm::IRBuilderBase &builder, const View &sum, bool startsAtZero,
+                     llvm::ArrayRef<ProductRequest> products);
 
 /// Between row-major sums, of which one may be in tiles by then.
 void requestCopy(llvm::IRBuilderBase &builder, const View &to, const View &from);

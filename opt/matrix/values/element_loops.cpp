@@ -58,6 +58,8 @@ public:
             cast<SCEVConstant>(count)->getAPInt() != size.elements() / width - (body == header))
             return "it does not go over all of them";
         for (CallInst *set : sets) {
+            if (isa<Argument>(maskOf(*set)))
+                return "this copy of its function is for calls in which some program instances may be off";
             SetVector<Value *> needed;
             if (!collect(set, needed))
                 return "it does not work on each element by itself";

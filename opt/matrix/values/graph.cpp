@@ -63,10 +63,12 @@ bool canBeTakenApart(const Function &function) {
 }
 
 ConstantRange rangeOf(const Node &node, unsigned depth) {
-    const ConstantRange any = ConstantRange::getFull(node.element->getScalarSizeInBits());
+    ConstantRange any = ConstantRange::getFull(node.element->getScalarSizeInBits());
     if (const auto *constant = dyn_cast_or_null<ConstantInt>(node.value))
         return constant->getValue();
-    if (node.kind == Node::Copy)
+    if (node.range)
+        return *node.range;
+    if (node.kind == Node::Copy && node.element == node.operands[0]->element)
         return rangeOf(*node.operands[0], depth);
     auto *pattern = node.kind == Node::Map ? dyn_cast_or_null<Instruction>(node.value) : nullptr;
     const auto isInteger = [](const Node *operand) { return operand->element->isIntegerTy(); };
@@ -309,9 +311,10 @@ Node *Graph::multiplyFlipped(ProductKind flipped, BlockShape leftShape, unsigned
         std::tie(sum, excess) = earlier->second;
     left = apply(left->element, left, nullptr,
                  [](IRBuilderBase &builder, ArrayRef<Value *> values) { return builder.CreateXor(values[0], 0x80); });
+    right = copy(right, {leftShape.columns, columns}, kGroupBytes);
     sum = multiply(flipped, false, leftShape, columns, {sum, left, right});
     excess = multiply(flipped, false, {1, leftShape.columns}, columns,
-                      {excess, scalar(ConstantInt::get(left->element, 0x80)), sum->operands[2]});
+                      {excess, scalar(ConstantInt::get(left->element, 0x80)), right});
     Node *result = apply(sum->element, {sum, excess}, nullptr, [](IRBuilderBase &builder, ArrayRef<Value *> values) {
         return builder.CreateSub(values[0], values[1]);
     });

@@ -56,6 +56,8 @@ struct Node {
     StoredBlock block;
     /// What a `Read`, a `Write` or a `Map` that gathers may touch.
     std::optional<Memory> memory;
+    /// For a `Read` of bytes, all that they may be, if that is known.
+    std::optional<llvm::ConstantRange> range;
     unsigned group = 1;
     ProductKind productKind = ProductKind::Float;
     bool usesTiles = false;
@@ -79,7 +81,7 @@ struct Node {
 
     /// If only the rows inside these bounds matter, the others may be left with any contents.
     std::optional<RowBounds> neededRows;
-    /// For a `Read` that only tiles load: its other rows need not be in memory at all.
+    /// For a `Read` that is only the left operand of products: its other rows need not be in memory at all.
     bool isShort = false;
 
     /// The weight of a call, a division or a product.

@@ -93,11 +93,15 @@ private:
         }
     }
 
-    /// One configuration has room for the tiles of two bands of rows.
     static void markShortOperands(Graph &graph) {
+        // How many of each node's users are products that can do with the needed rows of it as their left operand.
+        DenseMap<const Node *, unsigned> content;
         for (const Node &product : graph.nodes) {
-            if (!product.usesTiles || !product.neededRows || product.shape.rows > 2 * kTileRows ||
-                product.shape.columns > 4 * kTileRows)
+            // One configuration has room for the tiles of two bands of rows.
+            const bool fits =
+                !product.usesTiles || (product.shape.rows <= 2 * kTileRows && product.shape.columns <= 4 * kTileRows);
+            if (product.kind != Node::Product || !product.neededRows || !fits ||
+                ++content[product.operands[1]] != product.operands[1]->users)
                 continue;
             const Node &copy = *product.operands[1];
             Node &read = *copy.operands[0];

@@ -104,8 +104,25 @@ private:
             const Node *write = lastWriteTo(memoryOf(matrix));
             return write ? write->operands[0] : region.graph->read(blockOf(matrix), memoryOf(matrix));
         }
-        Node *assigned = values.lookup(matrix.home);
-        return assigned ? assigned : region.graph->read(blockOf(keptPartOf(matrix)), memoryOf(matrix));
+        if (Node *assigned = values.lookup(matrix.home))
+            return assigned;
+        Node *read = region.graph->read(blockOf(keptPartOf(matrix)), memoryOf(matrix));
+        if (matrix.shape.elementBytes() == 1 && !operations.isPinned(matrix.home))
+            read->range = rangeOfVariable(matrix.home);
+        return read;
+    }
+
+    /// One that is read before any region has written it may hold anything.
+    ConstantRange rangeOfVariable(Value *variable) {
+        return ranges.try_emplace(variable, ConstantRange::getFull(8)).first->second;
+    }
+
+    /// A range that would grow becomes full at once, so that the search ends soon.
+    void includeInRange(Value *variable, const ConstantRange &range) {
+        if (ConstantRange &known = ranges.try_emplace(variable, range).first->second; !known.contains(range)) {
+            known = ConstantRange::getFull(8);
+            hasGrown = true;
+        }
     }
 
     Node *valueLoadedBy(const CallInst &load) {
@@ -182,6 +199,8 @@ private:
         const BlockShape needed{std::max(extent.rows, value->shape.rows),
                                 std::max(extent.columns, value->shape.columns)};
         hasGrown |= std::exchange(extent, needed) != needed;
+        if (matrix.shape.elementBytes() == 1)
+            includeInRange(variable, rangeOf(*value));
         const StoredBlock block = blockOf(keptPartOf(matrix));
         if (value->kind != Node::Read || value->block != block) {
             region.graph->position = value->position;
@@ -219,6 +238,8 @@ private:
 
     /// The rows and columns that each variable keeps.
     DenseMap<Value *, BlockShape> extents;
+    /// The values of those that hold bytes.
+    DenseMap<Value *, ConstantRange> ranges;
     bool hasGrown = false;
     std::vector<Region> regions;
     /// The one that is being found, and the variables that it has assigned.

@@ -145,6 +145,7 @@ private:
             Value *rows = read.isShort ? neededRowsOf(read) : out.number(read.shape.rows);
             emitIf(builder, emitIsInside(out, block, rows, out.number(read.shape.columns)), nullptr, loadEdge, lines);
             view.lines = {lines[0], keepsStride ? copy.stride : lines[1]};
+            view.existingRows = read.isShort ? rows : nullptr;
         }
         return {view, &read};
     }
@@ -206,19 +207,19 @@ private:
         emitLoad(out, to.lines.first, block);
     }
 
-    void multiplyInTiles(const Node &product, const View &to) {
-        const bool startsAtZero = isZero(*product.operands[0]);
-        if (!startsAtZero)
-            computeSum(*product.operands[0], to);
-        builder.SetCurrentDebugLocation(product.position);
-        const Node &left = *product.operands[1]->operands[0];
-        requestProduct(builder, {.kind = product.productKind,
-                                 .sum = to,
-                                 .left = *(*this)(*product.operands[1]),
-                                 .right = *(*this)(*product.operands[2]),
-                                 .startsAtZero = startsAtZero,
-                                 .leftRows = left.isShort ? neededRowsOf(left) : nullptr,
-                                 .streamed = product.streamed});
+    void multiplyInTiles(const Node &last, const View &to) {
+        SmallVector<ProductRequest, 2> products;
+        const Node *sum = &last;
+        for (; sum->usesTiles && !places.contains(sum); sum = sum->operands[0]) {
+            products.insert(products.begin(), {.kind = sum->productKind,
+                                               .left = *(*this)(*sum->operands[1]),
+                                               .right = *(*this)(*sum->operands[2]),
+                                               .streamed = sum->streamed,
+                                               .position = sum->position});
+        }
+        if (!isZero(*sum))
+            computeSum(*sum, to);
+        requestProducts(builder, to, isZero(*sum), products);
     }
 
     /// Whether the node's kernel can have the block of `write` for its result.

@@ -45,3 +45,21 @@ __attribute__((external_only)) export uniform float with_elements(const uniform 
     matrix_reduce_rows(scaled, scaled, matrix_sum);
     return extract(matrix_get(scaled, 0), 0);
 }
+
+// The range of an operand is known in a later loop too.
+// CHECK-LABEL: {{^}}unpacked_once:
+// CHECK:       vpmaddubsw
+__attribute__((external_only)) export void unpacked_once(const uniform uint8 x[], const uniform Job &job,
+                                                         uniform int out[], uniform int rows) {
+    matrix<uint8, 16, 32, matrix_b> b;
+    matrix_load(b, job.w, 128, matrix_packed);
+    b >>= 4;
+    for (uniform int row = 0; row < rows; ++row) {
+        matrix<uint8, 1, 16, matrix_a> a;
+        matrix_load(a, x + 16 * row, 16);
+        Sum sum;
+        matrix_fill(sum, 0);
+        matrix_mad(sum, a, b);
+        matrix_store(sum, out + 32 * row, 32);
+    }
+}

@@ -34,7 +34,23 @@ template <int Rows> static noinline uniform int wrong(const uniform int extremes
     return 0;
 }
 
+// The operand has four bits in the first iteration only.
+static noinline uniform int growing(uniform int iterations) {
+    matrix<uint8, 1, 16, matrix_a> a;
+    matrix<uint8, 16, 16, matrix_b> b;
+    matrix<int32, 1, 16, matrix_acc> c;
+    matrix_fill(a, opaque(255));
+    matrix_fill(b, 15);
+    matrix_fill(c, 0);
+    for (uniform int i = 0; i < iterations; ++i) {
+        matrix_mad(c, a, b);
+        b *= 4;
+    }
+    return extract(matrix_get(c, 0), 0);
+}
+
 export uniform int check() {
+    if (growing(opaque(3)) != 16 * 255 * (15 + 60 + 240)) return 1;
     const uniform int extremes[] = {opaque(-128), opaque(127), opaque(-1), opaque(0)};
     return wrong<1>(extremes) + wrong<9>(extremes);
 }
