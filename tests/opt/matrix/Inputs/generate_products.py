@@ -42,9 +42,9 @@ def kernel(rng, number):
     """Returns the kernel's text, and the numbers that describe it."""
     a, b = PAIRS[number % len(PAIRS)]
     c = "int32" if BYTES[a] == 1 else "float"
-    rows = rng.choice([rng.randint(1, 64), rng.randint(1, 8), 16, 32, 64])
-    columns = rng.choice([16, 32, 48, 64])
-    depth = rng.choice([rng.randint(1, 64), rng.randint(1, 4), 16, 64]) * 4 // BYTES[a]
+    rows = rng.choice([rng.randint(1, 64), rng.randint(1, 8), 16, 32, 64, rng.randint(65, 130)])
+    columns = rng.choice([16, 32, 32, 48, 64, 16 * rng.randint(5, 9)])
+    depth = rng.choice([rng.randint(1, 64), rng.randint(1, 4), 16, 64, 64 * BYTES[a]]) * 4 // BYTES[a]
     layouts = [rng.choice(choices) for choices in ([0, 0, 1], [0, 1, 2, 2], [0, 0, 1], [0, 1], [0, 1, 2])]
     is_checked = rng.random() < 0.75
     accumulates = rng.random() < 0.5
