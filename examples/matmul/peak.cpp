@@ -22,8 +22,10 @@ constexpr double kSums = 14;
 
 AVX_LOOP(vnni512, "vpdpbusd %%zmm14, %%zmm14, %%zmm\\i")
 AVX_LOOP(vnni256, "%{vex%} vpdpbusd %%ymm14, %%ymm14, %%ymm\\i")
-AVX_LOOP(words512, "vpmaddwd %%zmm14, %%zmm14, %%zmm15\nvpaddd %%zmm15, %%zmm\\i, %%zmm\\i")
-AVX_LOOP(words256, "vpmaddwd %%ymm14, %%ymm14, %%ymm15\nvpaddd %%ymm15, %%ymm\\i, %%ymm\\i")
+AVX_LOOP(pairs512, "vpmaddubsw %%zmm14, %%zmm14, %%zmm15\nvpmaddwd %%zmm14, %%zmm15, %%zmm15\n"
+                   "vpaddd %%zmm15, %%zmm\\i, %%zmm\\i")
+AVX_LOOP(pairs256, "vpmaddubsw %%ymm14, %%ymm14, %%ymm15\nvpmaddwd %%ymm14, %%ymm15, %%ymm15\n"
+                   "vpaddd %%ymm15, %%ymm\\i, %%ymm\\i")
 SSE_LOOP(words128, "pmaddwd %%xmm14, %%xmm15\npaddd %%xmm15, %%xmm\\i")
 AVX_LOOP(bfloats512, "vdpbf16ps %%zmm14, %%zmm14, %%zmm\\i")
 AVX_LOOP(floats512, "vfmadd231ps %%zmm14, %%zmm14, %%zmm\\i")
@@ -41,11 +43,11 @@ Peak integerPeak(bool isHost) {
     if (isHost && __builtin_cpu_supports("avx512vnni"))
         return vectorPeak("AVX-512 vpdpbusd", vnni512, 64);
     if (isHost && __builtin_cpu_supports("avx512bw"))
-        return vectorPeak("AVX-512 vpmaddwd", words512, 32);
+        return vectorPeak("AVX-512 vpmaddubsw", pairs512, 64);
     if (isHost && __builtin_cpu_supports("avxvnni"))
         return vectorPeak("AVX-VNNI vpdpbusd", vnni256, 32);
     if (__builtin_cpu_supports("avx2"))
-        return vectorPeak("AVX2 vpmaddwd", words256, 16);
+        return vectorPeak("AVX2 vpmaddubsw", pairs256, 32);
     return vectorPeak("SSE2 pmaddwd", words128, 8);
 }
 

@@ -38,8 +38,9 @@ using namespace llvm;
 WEFT_DIAGNOSTIC(MatrixProductPlan, Remark, "this product {0}; its 'matrix_a' is {1}, and its 'matrix_b' is {2}",
                 StringRef, StringRef, StringRef);
 
-/// A tile takes as long to load as vectors take to multiply this many rows by it.
+/// A tile takes as long to load as vectors take to multiply one row by it.
 constexpr unsigned kFewestRowsInTiles = 2;
+/// The groups of depth beside which loading and storing a sum costs little.
 constexpr unsigned kDeepGroups = 128;
 
 SmallVector<CallInst *> callsTo(Function &function, std::initializer_list<Builtin> builtins) {

@@ -1,5 +1,5 @@
 // <matrix.isph>: the constants, whose values are those in builtins/matrix.h. The type and its functions depend on
-// shapes, so they are in frontend/check/matrix.cpp. docs/matrix.md describes them all.
+// shapes, so they are in frontend/check/matrix.cpp and matrix_values.cpp. docs/matrix.md describes them all.
 
 enum matrix_use { matrix_a, matrix_b, matrix_acc };
 

@@ -1,4 +1,4 @@
-// place-matrix-tiles. Every matrix has a home in memory, so tiles are only a cache: this pass chooses where sums stay
+// place-matrix-tiles. Every sum has a place in memory, so tiles are only a cache: this pass chooses where sums stay
 // in them, gives each tile a register, and shares out the configurations.
 //
 //     memset(c, 0)                             switch to the configuration; zero(0..3)

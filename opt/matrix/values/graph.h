@@ -129,6 +129,8 @@ private:
     Node *isInside(Node::Kind side, BlockShape shape, const Bounds &bounds);
     Node *zeroUnless(Node *condition, Node *node);
     Node *copy(Node *node, BlockShape shape, unsigned group);
+
+    // products.cpp
     Node *widenFloats(Node *node);
     std::array<Node *, 2> widenBytes(Node *node, const MatrixShape &shape);
     /// The operands are the sum, the left and the right one.

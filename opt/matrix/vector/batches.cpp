@@ -3,6 +3,7 @@
 #include "opt/matrix/ir/control_flow.h"
 #include "opt/matrix/memory/transfers.h"
 #include "opt/matrix/vector/kernel.h"
+#include "opt/matrix/vector/seven_bits.h"
 #include "opt/matrix/vector/widening.h"
 
 namespace weft::matrix {
@@ -147,15 +148,18 @@ private:
 
     void run(Rows result) {
         const BlockShape whole{sum.shape.rows, sum.shape.columns};
-        const auto call = isWorthWideningFirst(out.target, kind, whole) ? callWideningKernel : callKernel;
-        call(out, kind, whole,
-             {result,
-              {read(initialFirst), read(initialStride)},
-              records,
-              read(count),
-              read(usedRows),
-              read(usedColumns),
-              out.number(capacity * rightShape.lines())});
+        KernelCaller &call = isWorthWideningFirst(out.target, kind, whole) ? callWideningKernel : callKernel;
+        const KernelArguments arguments{result,
+                                        {read(initialFirst), read(initialStride)},
+                                        records,
+                                        read(count),
+                                        read(usedRows),
+                                        read(usedColumns),
+                                        out.number(capacity * rightShape.lines())};
+        if (isWorthTestingRanges(out.target, kind, whole))
+            callTestingKernel(out, kind, whole, arguments, call);
+        else
+            call(out, kind, whole, arguments);
     }
 
     void runAndRestart() {

@@ -20,9 +20,8 @@ Value *fieldAddress(IRBuilderBase &builder, Value *records, Value *index, unsign
 
 class Kernel {
 public:
-    Kernel(const MatrixEmitter &out, ProductKind kind, BlockShape whole, const KernelArguments &arguments)
-        : out(out), builder(out.builder), kind(kind), whole(whole), arguments(arguments),
-          scheme(Scheme::choose(out.target, kind, whole.rows)) {}
+    Kernel(const MatrixEmitter &out, const Scheme &scheme, BlockShape whole, const KernelArguments &arguments)
+        : out(out), builder(out.builder), kind(scheme.kind), whole(whole), arguments(arguments), scheme(scheme) {}
 
     void emit() {
         const BlockShape block = scheme.chooseBlock(whole);
@@ -235,9 +234,17 @@ void callAsKernel(const MatrixEmitter &caller, StringRef name, ProductKind kind,
 }
 
 void callKernel(const MatrixEmitter &caller, ProductKind kind, BlockShape whole, const KernelArguments &arguments) {
+    callAsKernel(caller, "product", kind, whole, arguments,
+                 [&](const MatrixEmitter &out, const KernelArguments &given) {
+                     Kernel(out, Scheme::choose(out.target, kind, whole.rows), whole, given).emit();
+                 });
+}
+
+void callKernelWith(const MatrixEmitter &caller, StringRef name, const Scheme &scheme, BlockShape whole,
+                    const KernelArguments &arguments) {
     callAsKernel(
-        caller, "product", kind, whole, arguments,
-        [&](const MatrixEmitter &out, const KernelArguments &given) { Kernel(out, kind, whole, given).emit(); });
+        caller, name, scheme.kind, whole, arguments,
+        [&](const MatrixEmitter &out, const KernelArguments &given) { Kernel(out, scheme, whole, given).emit(); });
 }
 
 } // namespace weft::matrix

@@ -39,7 +39,13 @@ struct KernelArguments {
     llvm::Value *batchGroups = nullptr;
 };
 
-void callKernel(const MatrixEmitter &caller, ProductKind kind, BlockShape whole, const KernelArguments &arguments);
+using KernelCaller = void(const MatrixEmitter &caller, ProductKind kind, BlockShape whole,
+                          const KernelArguments &arguments);
+KernelCaller callKernel;
+
+/// The same with another scheme than the usual one, for which `name` stands.
+void callKernelWith(const MatrixEmitter &caller, llvm::StringRef name, const Scheme &scheme, BlockShape whole,
+                    const KernelArguments &arguments);
 
 /// Calls another routine with a kernel's parameters, which `body` defines on first use.
 void callAsKernel(const MatrixEmitter &caller, llvm::StringRef name, ProductKind kind, BlockShape whole,

@@ -7,7 +7,7 @@
 // CHECK-LABEL: {{^}}linear
 // CHECK-NOT:     weft.matrix.load
 // VNNI:          call{{.*}}weft.matrix.product.u8s8.32x32
-// AVX2:          call{{.*}}weft.matrix.widen.u8s8.32x32
+// AVX2:          call{{.*}}weft.matrix.test.u8s8.32x32
 // CHECK-NOT:     weft.matrix.load
 // CHECK:         vpmaxsd
 export void linear(const uniform uint8 x[], const uniform int8 w[], const uniform int bias[], uniform int out[],
