@@ -214,12 +214,12 @@ private:
             return TileUse{planned == plan.immediate.end() ? std::nullopt
                                                            : findStreamedOperand(planned->second, loops)};
         };
-        const Operations operations(function, plan, aliasing);
+        const Operations operations(function, plan, aliasing, context.target);
         const std::vector<Region> regions = findRegions(function, operations, aliasing, context, tilesFor);
         for (const Region &region : regions)
             fuse(*region.graph, context.target);
         findNeededRows(regions, operations, dominators);
-        emit(plan, regions);
+        emit(plan, operations, regions);
     }
 
     void remarkOn(const ProductPlan &plan) {
@@ -234,10 +234,12 @@ private:
                    usesTiles(*mad) ? "runs in tiles" : "runs on its own, fused with the element-wise work on its sum");
     }
 
-    void emit(const ProductPlan &plan, const std::vector<Region> &regions) {
+    void emit(const ProductPlan &plan, const Operations &operations, const std::vector<Region> &regions) {
         SmallVector<Instruction *> replaced;
+        LastRuns lastRuns;
         for (const Batch &batch : plan.batches) {
-            emitBatch(out, batch);
+            lastRuns[&batch] =
+                emitBatch(out, batch, batch.reader && is_contained(operations.batchesEndedBy(*batch.reader), &batch));
             for (const Step &step : batch.steps)
                 replaced.push_back(step.mad);
             for (CallInst *end : {batch.fill, batch.store})
@@ -246,7 +248,7 @@ private:
         }
         for (const Region &region : regions) {
             builder.SetInsertPoint(region.operations.back());
-            emitGraph(out, *region.graph);
+            emitGraph(out, *region.graph, lastRuns);
             append_range(replaced, region.operations);
         }
         for (Instruction *operation : replaced)

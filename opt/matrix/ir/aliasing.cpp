@@ -2,6 +2,7 @@
 
 #include "builtins/calls.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -64,7 +65,17 @@ bool Aliasing::mayOverlap(const Memory &first, const Memory &second) {
     // Matrices of different types never share memory.
     if (first.shape && second.shape && *first.shape != *second.shape)
         return false;
-    return results.alias(first.location, second.location) != AliasResult::NoAlias;
+    if (results.isNoAlias(first.location, second.location))
+        return false;
+    // Alias analysis gives up on a pointer that advances through nested loops, though it stays in one array.
+    SmallVector<const Value *, 4> firstObjects, secondObjects;
+    getUnderlyingObjects(first.location.Ptr, firstObjects, /*LI=*/nullptr, /*MaxLookup=*/0);
+    getUnderlyingObjects(second.location.Ptr, secondObjects, /*LI=*/nullptr, /*MaxLookup=*/0);
+    return any_of(firstObjects, [&](const Value *one) {
+        return any_of(secondObjects, [&](const Value *other) {
+            return !results.isNoAlias(memoryAround(one).location, memoryAround(other).location);
+        });
+    });
 }
 
 SmallVector<MatrixAccess, 4> Aliasing::accessesOf(Instruction &instruction) const {

@@ -44,7 +44,7 @@ private:
     void keep(Node &node) { changed |= !std::exchange(node.isRoot, true); }
 
     static void markFixedRoots(Node &node) {
-        node.isRoot = node.kind > Node::Map && (node.kind != Node::Product || node.usesTiles);
+        node.isRoot = node.kind > Node::Map && !node.isInRegisterBlocks();
         // Products in tiles that continue one another's sum do so in one place.
         if (Node *sum = isTileProduct(node) ? node.operands[0] : nullptr; sum && isTileProduct(*sum) && sum->users == 1)
             sum->isRoot = false;
@@ -61,7 +61,7 @@ private:
                 continue;
             const Node *kernel = kernels.lookup(&node);
             if (canBeKept(node) &&
-                (kernel ? (node.isHeavyMap() || node.kind == Node::Product) && node.shape != domainOf(*kernel)
+                (kernel ? (node.isHeavyMap() || node.isInRegisterBlocks()) && node.shape != domainOf(*kernel)
                         : !node.isLight()))
                 keep(node);
             if (node.isRoot)
@@ -79,14 +79,14 @@ private:
         for (Node &node : graph.nodes) {
             if (node.users == 0 || isTileProduct(node))
                 continue;
-            Node *own = node.kind == Node::Product ? &node : nullptr;
+            Node *own = node.isInRegisterBlocks() ? &node : nullptr;
             for (const Node *operand : node.operands)
                 if (Node *product = productIn(operand); product && (!own || own->number < product->number))
                     own = product;
             for (Node *operand : node.operands) {
                 Node *product = productIn(operand);
                 const bool isChain = own == &node && product == operand && product->users == 1 &&
-                                     product->productKind == node.productKind;
+                                     product->kind == Node::Product && product->productKind == node.productKind;
                 if (product && product != own && !isChain)
                     keep(canBeKept(*operand) ? *operand : *product);
             }

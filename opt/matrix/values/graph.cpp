@@ -61,6 +61,12 @@ bool canBeTakenApart(const Function &function) {
 
 } // namespace
 
+SmallVector<Memory, 2> Node::touched() const {
+    if (batch)
+        return batch->operandMemory();
+    return memory ? SmallVector<Memory, 2>{*memory} : SmallVector<Memory, 2>();
+}
+
 bool Node::needsGang() const {
     if (kind != Map || !value)
         return false;
@@ -92,7 +98,8 @@ Node *Graph::add(Node node) {
     node.number = nodes.size();
     node.position = position;
     node.isData = node.memory || any_of(node.operands, [](const Node *operand) { return operand->isData; });
-    const bool isHeavy = node.isHeavyMap() || is_contained({Node::Product, Node::Reduce, Node::Transpose}, node.kind);
+    const bool isHeavy =
+        node.isHeavyMap() || is_contained({Node::Product, Node::BatchEnd, Node::Reduce, Node::Transpose}, node.kind);
     // Integers are promoted for arithmetic and narrowed again, which LLVM undoes.
     const bool isFree = isa_and_nonnull<SExtInst, ZExtInst, TruncInst, BitCastInst>(node.value);
     node.weight = isHeavy ? Node::kHeavy : node.kind == Node::Map && node.isData && !isFree;

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "opt/context.h"
-#include "opt/matrix/ir/aliasing.h"
+#include "opt/matrix/vector/plan.h"
 
 #include <llvm/IR/ConstantRange.h>
 
@@ -37,6 +37,8 @@ struct Node {
         Copy,
         /// `operands[0] + operands[1] * operands[2]`. The left operand is a `Copy`.
         Product,
+        /// Its operand, the home of a sum, plus the products that `batch` has yet to run.
+        BatchEnd,
         /// Over the side that is 1 in `shape` and not in the operand's.
         Reduce,
         /// Of a `Copy`, to the layout of `block.shape`.
@@ -60,6 +62,7 @@ struct Node {
     std::optional<llvm::ConstantRange> range;
     unsigned group = 1;
     ProductKind productKind = ProductKind::Float;
+    const Batch *batch = nullptr;
     bool usesTiles = false;
     std::optional<Operand> streamed;
     MatrixReduction reduction = MatrixReduction::Sum;
@@ -86,6 +89,10 @@ struct Node {
 
     /// The weight of a call, a division or a product.
     static constexpr unsigned kHeavy = 100;
+    /// Whether its sums are added up in blocks of vector registers.
+    bool isInRegisterBlocks() const { return kind == BatchEnd || (kind == Product && !usesTiles); }
+    /// All that it reads or writes by itself.
+    llvm::SmallVector<Memory, 2> touched() const;
     /// Whether this is a `Map` that works only on vectors of the gang's width.
     bool needsGang() const;
     /// Whether this is a `Map` that takes many instructions.
@@ -112,6 +119,7 @@ public:
     /// Each of `arguments` stands for a parameter of `function`.
     Node *map(llvm::Function &function, BlockShape shape, llvm::ArrayRef<Node *> arguments);
     Node *product(const llvm::CallInst &mad, bool usesTiles, Node *sum, Node *left, Node *right);
+    Node *endBatch(const Batch &batch, Node *sum);
     Node *reduce(Node *node, BlockShape shape, bool isOfRows, MatrixReduction reduction);
     Node *transpose(Node *node, const MatrixShape &result);
     Node *write(Node *node, const StoredBlock &block, const Memory &memory);

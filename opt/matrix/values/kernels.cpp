@@ -266,6 +266,33 @@ void emitProducts(const MatrixEmitter &out, const Node &node, const Node &produc
     });
 }
 
+void emitBatchEnd(const MatrixEmitter &out, const Node &node, const Node &end, KernelArguments arguments,
+                  const View &to, Value *neededRows, ViewFinder viewOf) {
+    IRBuilderBase &builder = out.builder;
+    builder.SetCurrentDebugLocation(end.position);
+    // The sum's home may have been copied, to make way for another value.
+    Value *isAtHome = builder.CreateICmpEQ(arguments.initial.first, end.operands[0]->block.base);
+    arguments.initial.first =
+        builder.CreateSelect(isAtHome, viewOf(*end.operands[0])->lines.first, arguments.initial.first);
+    arguments.result = to.lines;
+    if (&node == &end)
+        return callKernel(out, end.productKind, end.shape, arguments);
+
+    const Scheme scheme = Scheme::choose(out.target, end.productKind, end.shape.rows);
+    const auto epilogue = [&](SumBlock &sums, BlockShape shape, Value *firstRow, Value *firstColumn) {
+        Evaluator evaluator(out, viewOf);
+        for (unsigned row = 0; row < shape.rows; ++row)
+            for (unsigned column = 0; column < shape.columns; column += scheme.lanes) {
+                // A node of one row is known by row 0.
+                const Piece piece{end.shape.rows == 1 ? Span::at(builder, 0) : Span{firstRow, 1, row},
+                                  {firstColumn, scheme.lanes, column, scheme.lanes}};
+                evaluator.provide(end, piece, sums.get(row, column));
+                to.write(builder, piece, evaluator.evaluate(node, piece));
+            }
+    };
+    emitKernel(out, scheme, end.shape, arguments, neededRows ? neededRows : out.number(end.shape.rows), epilogue);
+}
+
 void emitReduction(const MatrixEmitter &out, const Node &reduction, const View &to, Value *partial, ViewFinder viewOf) {
     if (reduction.shape.columns != reduction.operands[0]->shape.columns)
         reduceRows(out, reduction, to, partial, viewOf);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "opt/matrix/values/evaluator.h"
+#include "opt/matrix/vector/kernel.h"
 
 namespace weft::matrix {
 
@@ -15,6 +16,10 @@ void emitElements(const MatrixEmitter &out, const Node &node, const View &to, ll
 /// For a kernel that has `product`, the last of its chain, in vector registers. `to` is row-major.
 void emitProducts(const MatrixEmitter &out, const Node &node, const Node &product, const View &to,
                   llvm::Value *neededRows, ViewFinder viewOf);
+
+/// For a kernel that has `end`, the last run of a batch with these arguments. `to` is row-major.
+void emitBatchEnd(const MatrixEmitter &out, const Node &node, const Node &end, KernelArguments arguments,
+                  const View &to, llvm::Value *neededRows, ViewFinder viewOf);
 
 /// `to` is dense. `partial` has room for a register of each row.
 void emitReduction(const MatrixEmitter &out, const Node &reduction, const View &to, llvm::Value *partial,

@@ -1,6 +1,7 @@
 #include "opt/matrix/values/operations.h"
 
 #include "builtins/calls.h"
+#include "opt/matrix/vector/batches.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/InstIterator.h>
@@ -9,7 +10,8 @@ namespace weft::matrix {
 
 using namespace llvm;
 
-Operations::Operations(Function &function, const ProductPlan &plan, const Aliasing &aliasing) : aliasing(aliasing) {
+Operations::Operations(Function &function, const ProductPlan &plan, const Aliasing &aliasing, const Target &target)
+    : aliasing(aliasing) {
     for (const auto &[mad, step] : plan.immediate)
         steps[mad] = &step;
     for (const Batch &batch : plan.batches) {
@@ -23,7 +25,16 @@ Operations::Operations(Function &function, const ProductPlan &plan, const Aliasi
         if (isForeign(instruction))
             for (const MatrixAccess &access : accessesOf(instruction))
                 pinned.insert(access.matrix.home);
+    for (const Batch &batch : plan.batches)
+        if (batch.reader && aliasing.isVariable(matrixOf(batch.firstMad()).home) && !isForeign(*batch.reader) &&
+            !accessesOf(*batch.reader).empty() && canEndInKernel(target, batch))
+            ended[batch.reader].push_back(&batch);
     findLiveVariables(function);
+}
+
+ArrayRef<const Batch *> Operations::batchesEndedBy(const Instruction &operation) const {
+    const auto found = ended.find(&operation);
+    return found == ended.end() ? ArrayRef<const Batch *>() : found->second;
 }
 
 CallInst *Operations::loadFor(const Instruction &operation, const MatrixAccess &access) const {

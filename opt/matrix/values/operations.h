@@ -2,6 +2,7 @@
 #pragma once
 
 #include "opt/matrix/vector/plan.h"
+#include "target/target.h"
 
 #include <llvm/ADT/BitVector.h>
 
@@ -9,7 +10,7 @@ namespace weft::matrix {
 
 class Operations {
 public:
-    Operations(llvm::Function &function, const ProductPlan &plan, const Aliasing &aliasing);
+    Operations(llvm::Function &function, const ProductPlan &plan, const Aliasing &aliasing, const Target &target);
 
     /// The load whose block a product reads in place of one of its matrices, or null.
     llvm::CallInst *loadFor(const llvm::Instruction &operation, const MatrixAccess &access) const;
@@ -20,6 +21,9 @@ public:
     /// homes.
     bool isForeign(const llvm::Instruction &operation) const;
     bool isPinned(const llvm::Value *home) const { return pinned.contains(home); }
+
+    /// The batches that leave their last run to the region of this operation, their reader.
+    llvm::ArrayRef<const Batch *> batchesEndedBy(const llvm::Instruction &operation) const;
 
     bool isLiveAfter(llvm::Value *variable, const llvm::Instruction &operation) const;
     bool isLiveInto(llvm::Value *variable, const llvm::BasicBlock &block) const;
@@ -32,6 +36,7 @@ private:
     llvm::DenseMap<const llvm::Instruction *, const Step *> steps;
     llvm::SmallPtrSet<const llvm::Instruction *, 16> ofBatches;
     llvm::SmallPtrSet<const llvm::Value *, 16> pinned;
+    llvm::DenseMap<const llvm::Instruction *, llvm::SmallVector<const Batch *, 1>> ended;
     llvm::DenseMap<const llvm::Instruction *, llvm::BitVector> liveAfter;
     llvm::DenseMap<const llvm::BasicBlock *, llvm::BitVector> liveIn;
 };

@@ -81,6 +81,15 @@ Node *Graph::multiplyFlipped(ProductKind flipped, BlockShape leftShape, unsigned
     return result;
 }
 
+Node *Graph::endBatch(const Batch &batch, Node *sum) {
+    return add({.kind = Node::BatchEnd,
+                .element = sum->element,
+                .shape = sum->shape,
+                .operands = {sum},
+                .productKind = productKindOf(batch.firstMad()),
+                .batch = &batch});
+}
+
 Node *Graph::product(const CallInst &mad, bool usesTiles, Node *sum, Node *left, Node *right) {
     const MatrixShape a = matrixOf(mad, Operand::Left).shape, b = matrixOf(mad, Operand::Right).shape;
     ProductKind kind = productKindOf(mad);

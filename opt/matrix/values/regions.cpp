@@ -51,6 +51,11 @@ private:
             close();
         if (!region.graph)
             region.graph = std::make_unique<Graph>(context);
+        for (const Batch *batch : operations.batchesEndedBy(instruction)) {
+            const Matrix sum = matrixOf(batch->firstMad());
+            region.graph->position = batch->firstMad().getDebugLoc();
+            assign(sum, region.graph->endBatch(*batch, valueOf(sum)));
+        }
         region.graph->position = instruction.getDebugLoc();
         region.operations.push_back(&instruction);
         add(instruction);
@@ -61,9 +66,10 @@ private:
     /// Whether the region cannot wait until after another instruction.
     bool isInTheWay(Instruction &instruction) {
         return region.graph && instruction.mayReadOrWriteMemory() && any_of(region.graph->nodes, [&](const Node &node) {
-                   const ModRefInfo effect =
-                       node.memory ? aliasing.effectOn(instruction, *node.memory) : ModRefInfo::NoModRef;
-                   return node.kind == Node::Write ? isModOrRefSet(effect) : isModSet(effect);
+                   return any_of(node.touched(), [&](const Memory &memory) {
+                       const ModRefInfo effect = aliasing.effectOn(instruction, memory);
+                       return node.kind == Node::Write ? isModOrRefSet(effect) : isModSet(effect);
+                   });
                });
     }
 
@@ -225,7 +231,9 @@ private:
         });
         for (Node *write : graph.writes)
             for (Node &node : graph.nodes)
-                if (node.kind != Node::Write && node.memory && aliasing.mayOverlap(*node.memory, *write->memory))
+                if (node.kind != Node::Write && any_of(node.touched(), [&](const Memory &memory) {
+                        return aliasing.mayOverlap(memory, *write->memory);
+                    }))
                     write->overwritten.push_back(&node);
         regions.push_back(std::exchange(region, {}));
     }

@@ -41,7 +41,8 @@ bool isZero(const Node &node) {
 
 class Scheduler {
 public:
-    Scheduler(const MatrixEmitter &out, const Graph &graph) : out(out), builder(out.builder), graph(graph) {}
+    Scheduler(const MatrixEmitter &out, const Graph &graph, const LastRuns &lastRuns)
+        : out(out), builder(out.builder), graph(graph), lastRuns(lastRuns) {}
 
     void emit() {
         for (const auto [index, write] : enumerate(graph.writes))
@@ -177,11 +178,14 @@ private:
             return multiplyInTiles(node, to);
         const auto nodes = nodesOfKernel(node, *this);
         const auto *product =
-            find_if(nodes, [&](const Node *part) { return part->kind == Node::Product && !(*this)(*part); });
+            find_if(nodes, [&](const Node *part) { return part->isInRegisterBlocks() && !(*this)(*part); });
         if (product == nodes.end())
             return emitElements(out, node, to, neededRowsOf(node), *this);
         const View rows = to.group == 1 ? to : allocate(to.element, to.shape, 1);
-        emitProducts(out, node, **product, rows, neededRowsOf(node), *this);
+        if (const Batch *batch = (*product)->batch)
+            emitBatchEnd(out, node, **product, lastRuns.at(batch)(), rows, neededRowsOf(node), *this);
+        else
+            emitProducts(out, node, **product, rows, neededRowsOf(node), *this);
         if (to.group != 1)
             copy(to, rows);
     }
@@ -250,7 +254,7 @@ private:
                 return true;
             if (placed == places.end())
                 for (const auto [index, operand] : enumerate(part->operands))
-                    parts.insert({operand, isInStep && (part->kind == Node::Map ||
+                    parts.insert({operand, isInStep && (part->kind == Node::Map || part->kind == Node::BatchEnd ||
                                                         (part->kind == Node::Product && index == 0))});
         }
         return false;
@@ -321,6 +325,7 @@ private:
     const MatrixEmitter &out;
     IRBuilderBase &builder;
     const Graph &graph;
+    const LastRuns &lastRuns;
     std::map<const Node *, Place> places;
     std::map<std::tuple<Value *, Value *, unsigned>, Value *> rowCounts;
     SmallVector<AllocaInst *> buffers;
@@ -328,8 +333,8 @@ private:
 
 } // namespace
 
-void emitGraph(const MatrixEmitter &out, const Graph &graph) {
-    Scheduler(out, graph).emit();
+void emitGraph(const MatrixEmitter &out, const Graph &graph, const LastRuns &lastRuns) {
+    Scheduler(out, graph, lastRuns).emit();
 }
 
 } // namespace weft::matrix

@@ -4,11 +4,13 @@
 // layout that vectors cannot follow, or if it is still needed after a write that may change it.
 #pragma once
 
-#include "opt/matrix/ir/emitter.h"
 #include "opt/matrix/values/graph.h"
+#include "opt/matrix/vector/batches.h"
 
 namespace weft::matrix {
 
-void emitGraph(const MatrixEmitter &out, const Graph &graph);
+using LastRuns = llvm::DenseMap<const Batch *, LastRun>;
+
+void emitGraph(const MatrixEmitter &out, const Graph &graph, const LastRuns &lastRuns);
 
 } // namespace weft::matrix

@@ -69,12 +69,12 @@ Extent spanOf(IRBuilderBase &builder, Rows rows, Value *count, Value *bytes) {
 class BatchEmitter {
 public:
     BatchEmitter(const MatrixEmitter &out, const Batch &batch)
-        : out(out), builder(out.builder), batch(batch), sum(matrixOf(*batch.steps.front().mad)),
-          kind(productKindOf(*batch.steps.front().mad)), leftShape(operandOf(batch.steps.front(), Operand::Left).shape),
+        : out(out), builder(out.builder), batch(batch), sum(matrixOf(batch.firstMad())),
+          kind(productKindOf(batch.firstMad())), leftShape(operandOf(batch.steps.front(), Operand::Left).shape),
           rightShape(operandOf(batch.steps.front(), Operand::Right).shape), capacity(stepsThatFit(kBatchBytes)),
           slots(stepsThatFit(kCopyBytes)) {}
 
-    void emit() {
+    void emit(bool leavesLastRun) {
         CallInst *first = batch.steps.front().mad;
         moveTo(batch.start, first);
         start();
@@ -82,6 +82,8 @@ public:
             moveTo(step.mad, step.mad);
             record(step);
         }
+        if (leavesLastRun)
+            return;
         if (batch.store) {
             moveTo(batch.store, first);
             return finishInto(blockOf(*batch.store));
@@ -90,6 +92,16 @@ public:
             moveTo(&*end->getFirstInsertionPt(), first);
             finish(sum.lines(builder));
         }
+    }
+
+    KernelArguments argumentsFor(Rows result) {
+        return {result,
+                {read(initialFirst), read(initialStride)},
+                records,
+                read(count),
+                read(usedRows),
+                read(usedColumns),
+                out.number(capacity * rightShape.lines())};
     }
 
 private:
@@ -149,13 +161,7 @@ private:
     void run(Rows result) {
         const BlockShape whole{sum.shape.rows, sum.shape.columns};
         KernelCaller &call = isWorthWideningFirst(out.target, kind, whole) ? callWideningKernel : callKernel;
-        const KernelArguments arguments{result,
-                                        {read(initialFirst), read(initialStride)},
-                                        records,
-                                        read(count),
-                                        read(usedRows),
-                                        read(usedColumns),
-                                        out.number(capacity * rightShape.lines())};
+        const KernelArguments arguments = argumentsFor(result);
         if (isWorthTestingRanges(out.target, kind, whole))
             callTestingKernel(out, kind, whole, arguments, call);
         else
@@ -320,8 +326,15 @@ private:
 
 } // namespace
 
-void emitBatch(const MatrixEmitter &out, const Batch &batch) {
-    BatchEmitter(out, batch).emit();
+bool canEndInKernel(const Target &target, const Batch &batch) {
+    const ProductKind kind = productKindOf(batch.firstMad());
+    return hasIntegerSums(kind) && !Scheme::choose(target, kind, matrixOf(batch.firstMad()).shape.rows).widenedKind();
+}
+
+LastRun emitBatch(const MatrixEmitter &out, const Batch &batch, bool leavesLastRun) {
+    BatchEmitter emitter(out, batch);
+    emitter.emit(leavesLastRun);
+    return [emitter]() mutable { return emitter.argumentsFor({}); };
 }
 
 } // namespace weft::matrix

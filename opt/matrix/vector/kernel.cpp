@@ -23,7 +23,8 @@ public:
     Kernel(const MatrixEmitter &out, const Scheme &scheme, BlockShape whole, const KernelArguments &arguments)
         : out(out), builder(out.builder), kind(scheme.kind), whole(whole), arguments(arguments), scheme(scheme) {}
 
-    void emit() {
+    void emit(Value *neededRows = nullptr, Epilogue finish = nullptr) {
+        epilogue = finish;
         const BlockShape block = scheme.chooseBlock(whole);
         const Heights heights = heightsFor(block.rows);
         Value *counts =
@@ -49,7 +50,9 @@ public:
             if (!hasIntegerSums(kind))
                 isDone = builder.CreateAnd(isDone, emitIsFirstRowFinite(column, block.columns));
             Value *rest = builder.CreateSub(out.number(whole.rows), row);
-            if (whole.rows > 1)
+            if (epilogue)
+                emitBlocks(1, builder.CreateBinaryIntrinsic(Intrinsic::usub_sat, neededRows, row));
+            else if (whole.rows > 1)
                 emitBlocks(1, builder.CreateSelect(isDone, out.number(0), rest));
         });
     }
@@ -131,7 +134,10 @@ private:
             });
         };
         emitIf(builder, isIdle, nullptr, addProducts, sums.values());
-        sums.store(inResult);
+        if (epilogue)
+            epilogue(sums, shape, firstRow, firstColumn);
+        else
+            sums.store(inResult);
     }
 
     void addProduct(SumBlock &sums, BlockShape shape, const StepRecord &step, Value *firstRow, Value *firstColumn) {
@@ -195,6 +201,7 @@ private:
     BlockShape whole;
     KernelArguments arguments;
     Scheme scheme;
+    Epilogue epilogue;
 };
 
 } // namespace
@@ -238,6 +245,11 @@ void callKernel(const MatrixEmitter &caller, ProductKind kind, BlockShape whole,
                  [&](const MatrixEmitter &out, const KernelArguments &given) {
                      Kernel(out, Scheme::choose(out.target, kind, whole.rows), whole, given).emit();
                  });
+}
+
+void emitKernel(const MatrixEmitter &out, const Scheme &scheme, BlockShape whole, const KernelArguments &arguments,
+                Value *neededRows, Epilogue epilogue) {
+    Kernel(out, scheme, whole, arguments).emit(neededRows, epilogue);
 }
 
 void callKernelWith(const MatrixEmitter &caller, StringRef name, const Scheme &scheme, BlockShape whole,

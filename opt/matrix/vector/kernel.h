@@ -43,7 +43,16 @@ using KernelCaller = void(const MatrixEmitter &caller, ProductKind kind, BlockSh
                           const KernelArguments &arguments);
 KernelCaller callKernel;
 
-/// The same with another scheme than the usual one, for which `name` stands.
+/// Receives each block of sums in place of a store, with its corner.
+using Epilogue =
+    llvm::function_ref<void(SumBlock &sums, BlockShape shape, llvm::Value *firstRow, llvm::Value *firstColumn)>;
+
+/// A kernel for integer sums, where the builder is. `epilogue` gets at least the first `neededRows` rows, and writes to
+/// the result.
+void emitKernel(const MatrixEmitter &out, const Scheme &scheme, BlockShape whole, const KernelArguments &arguments,
+                llvm::Value *neededRows, Epilogue epilogue);
+
+/// callKernel() with another scheme than the usual one, for which `name` stands.
 void callKernelWith(const MatrixEmitter &caller, llvm::StringRef name, const Scheme &scheme, BlockShape whole,
                     const KernelArguments &arguments);
 

@@ -60,7 +60,7 @@ public:
 
     /// Lets the batch last for its loop, and for the loops around that as far as no more operands must be copied.
     void spanLoops(Batch &batch) {
-        const Matrix sum = matrixOf(*batch.steps.front().mad);
+        const Matrix sum = matrixOf(batch.firstMad());
         Loop *loop = loops.getLoopFor(batch.steps.front().mad->getParent());
         for (Step &step : batch.steps) {
             step.left.isLasting = lastsThrough(*loop, memoryOf(step, Operand::Left));
@@ -83,16 +83,17 @@ public:
 
     /// Lets the batch do the work of the fill before it and of the store after it.
     void takeOverEnds(Batch &batch) {
-        const Matrix sum = matrixOf(*batch.steps.front().mad);
+        const Matrix sum = matrixOf(batch.firstMad());
         CallInst *setter = findSetter(*batch.start, sum);
-        if (!setter)
-            return;
-        if (builtinOf(setter) == Builtin::MatrixFill && !boundsOf(*setter, kMatrixOperands + 1))
+        if (setter && builtinOf(setter) == Builtin::MatrixFill && !boundsOf(*setter, kMatrixOperands + 1))
             batch.fill = setter;
-        // The sum is set anew before each batch, so what one batch leaves in it only matters to other readers.
-        CallInst *store = findStore(batch, sum);
-        if (!store || !isOnlyReader(*store, batch, sum))
+        // If the sum is set anew before each batch, what one batch leaves in it only matters to other readers.
+        Instruction *reader = findReader(batch, sum);
+        CallInst *store = reader && setter ? asBuiltinCall(reader, Builtin::MatrixStore) : nullptr;
+        if (!store || matrixOf(*store) != sum || !blockOf(*store).isLikeHome() || !isOnlyReader(*store, batch, sum)) {
+            batch.reader = reader;
             return;
+        }
         batch.store = store;
         batch.storeMayOverlap = writesOperands(*store, batch);
     }
@@ -111,16 +112,14 @@ private:
         return nullptr;
     }
 
-    /// A row-major store of `sum` that is sure to follow the batch, and until which its operands last.
-    CallInst *findStore(const Batch &batch, const Matrix &sum) {
+    /// The next access to `sum`, if it is sure to follow the batch and the operands last until then.
+    Instruction *findReader(const Batch &batch, const Matrix &sum) {
         if (batch.ends.size() > 1)
             return nullptr;
         Instruction *at = &batch.ends.front()->front();
         for (unsigned passed = 0; at && passed < kSearchLimit; at = at->getNextNode(), ++passed) {
-            if (isModOrRefSet(effectOn(*at, memoryOf(sum)))) {
-                CallInst *store = asBuiltinCall(at, Builtin::MatrixStore);
-                return store && matrixOf(*store) == sum && blockOf(*store).isLikeHome() ? store : nullptr;
-            }
+            if (isModOrRefSet(effectOn(*at, memoryOf(sum))))
+                return at;
             if (writesOperands(*at, batch))
                 return nullptr;
         }
@@ -128,11 +127,7 @@ private:
     }
 
     bool writesOperands(Instruction &instruction, const Batch &batch) {
-        for (const Step &step : batch.steps)
-            for (const Operand which : {Operand::Left, Operand::Right})
-                if (step.sourceOf(which).isLasting && writes(instruction, memoryOf(step, which)))
-                    return true;
-        return false;
+        return any_of(batch.operandMemory(), [&](const Memory &memory) { return writes(instruction, memory); });
     }
 
     static bool isSetter(const Value &value) {
@@ -227,6 +222,15 @@ private:
 };
 
 } // namespace
+
+SmallVector<Memory, 2> Batch::operandMemory() const {
+    SmallVector<Memory, 2> memory;
+    for (const Step &step : steps)
+        for (const Operand which : {Operand::Left, Operand::Right})
+            if (step.sourceOf(which).isLasting)
+                memory.push_back(memoryOf(step, which));
+    return memory;
+}
 
 void prepareLoops(ArrayRef<CallInst *> mads, DominatorTree &dominators, LoopInfo &loops) {
     SmallPtrSet<Loop *, 8> seen;

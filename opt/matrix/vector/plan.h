@@ -9,7 +9,8 @@
 //
 // A product may wait until its loop ends if nothing else in the loop touches the sum. An operand may be read where its
 // load found it if nothing writes there from the load to the product. If the rest of the loop may write there, the
-// batch takes a copy. The loop itself is not copied or reshaped, so it may hold any control flow.
+// batch takes a copy. The last run may be left to the kernel that uses the sum. The loop itself is not copied or
+// reshaped, so it may hold any control flow.
 #pragma once
 
 #include "opt/matrix/ir/aliasing.h"
@@ -49,6 +50,12 @@ struct Batch {
     llvm::CallInst *store = nullptr;
     /// Whether it must first find out, at run time, that the block is apart from its operands.
     bool storeMayOverlap = false;
+    /// Otherwise, the first instruction to touch the sum after the batch, if the operands are sure to last until then.
+    llvm::Instruction *reader = nullptr;
+
+    llvm::CallInst &firstMad() const { return *steps.front().mad; }
+    /// Where its operands are read in place.
+    llvm::SmallVector<Memory, 2> operandMemory() const;
 };
 
 struct ProductPlan {

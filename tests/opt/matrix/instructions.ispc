@@ -9,6 +9,8 @@
 // VNNI:          call{{.*}}weft.matrix.product.u8s8.32x32
 // AVX2:          call{{.*}}weft.matrix.test.u8s8.32x32
 // CHECK-NOT:     weft.matrix.load
+// With VNNI the last products and the epilogue are in the function itself.
+// VNNI:          vpdpbusd
 // CHECK:         vpmaxsd
 export void linear(const uniform uint8 x[], const uniform int8 w[], const uniform int bias[], uniform int out[],
                    uniform int n, uniform int k, uniform int col) {

@@ -215,8 +215,8 @@ class Function:
 
         return text, load if action == "load" else store
 
-    def assign(self):
-        name = self.any_variable()
+    def assign(self, name=None):
+        name = name or self.any_variable()
         kind = self.kind(name)
         text, value = self.expression(kind)
         if self.rng.random() < 0.7:
@@ -229,17 +229,17 @@ class Function:
 
         return f"{name} {symbol}= {text};", run
 
-    def product(self):
+    def product(self, total=None, name=None, is_plain=False):
         rng = self.rng
-        total = self.any_type(use="acc")
+        total = total or self.any_type(use="acc")
         pair = [rng.choice(["int8", "uint8"]) if total.element == "int32" else self.floats for _ in range(2)]
         a = self.any_type(use="a", rows=total.rows, element=pair[0])
         b = Type(pair[1], a.cols, total.cols, "b")
-        name = self.variable(total)
-        parts = [self.fill(name)] if rng.random() < 0.4 else []
+        name = name or self.variable(total)
+        parts = [self.fill(name)] if rng.random() < 0.4 and not is_plain else []
         for _ in range(rng.choice([1, 1, 2])):
             parts += [self.transfer("load", self.variable(kind)) for kind in (a, b) if rng.random() < 0.7]
-            (left_text, left), (right_text, right) = self.expression(a, 1), self.expression(b, 1)
+            (left_text, left), (right_text, right) = (self.expression(kind, 3 if is_plain else 1) for kind in (a, b))
 
             def run(state, left=left, right=right):
                 old, rows, cols = state[name], left(state), list(zip(*right(state), strict=True))
@@ -320,11 +320,12 @@ class Function:
         rng, parts = self.rng, []
         for _ in range(rng.randint(2, 6 - 2 * level)):
             if level < 2 and rng.random() < 0.25:
-                parts.append(self.loop(level))
+                parts.append(self.loop(self.product() if rng.random() < 0.3 else self.block(level + 1)))
                 continue
             makers = {
                 self.assign: 4,
                 self.product: 4,
+                self.layer: 2,
                 self.reshape: 4,
                 self.element_loop: 2,
                 self.poke: 1,
@@ -334,9 +335,9 @@ class Function:
             parts.append(rng.choices(list(makers), list(makers.values()))[0]())
         return sequence(parts)
 
-    def loop(self, level):
+    def loop(self, statement):
         count = self.rng.choice([0, 1, 2, 3])
-        text, body = self.product() if self.rng.random() < 0.3 else self.block(level + 1)
+        text, body = statement
 
         def run(state):
             outer = state["turn"]
@@ -345,6 +346,16 @@ class Function:
             state["turn"] = outer
 
         return f"for (uniform int turn = 0; turn < {count} + zero; ++turn) {{\n{text}\n}}", run
+
+    def layer(self):
+        """A loop that only adds products of what it loads, and then some work on their sum."""
+        rng = self.rng
+        total = self.any_type(use="acc", rows=max(self.sides), element=rng.choice(["int32", "int32", "float"]))
+        name = self.variable(total)
+        parts = [self.loop(self.product(total, name, is_plain=True))]
+        for _ in range(rng.randint(1, 3)):
+            parts.append(self.assign(name) if rng.random() < 0.5 else self.transfer("store", name))
+        return sequence(parts)
 
     def generate(self, number):
         """Returns the function's text, and the digest of memory after it."""
