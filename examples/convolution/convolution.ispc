@@ -1,8 +1,8 @@
 // A 3 x 3 convolution that keeps the size of its image, for float and for bytes. Images have their channels innermost.
 //
-// It is one matrix product, with a row for each pixel. If each pixel is first joined with its left and right neighbours,
-// the three taps of a line of the filter are consecutive, and the lines above and below are a constant distance away.
-// That copy is made for a band of lines at a time, so that it stays in the cache.
+// It is one matrix product, with a row for each pixel. If each pixel is first joined with its left and right
+// neighbours, the three taps of a line of the filter are consecutive, and the lines above and below are a constant
+// distance away. That copy is made for a band of lines at a time, so that it stays in the cache.
 #include <matrix.isph>
 
 // Channels, of the input and of the output, are a multiple of 64.

@@ -30,7 +30,8 @@ struct Workspace {
 
 static task void multiplyPanels(const uniform Activations x, const uniform Weights w, uniform float out[],
                                 uniform int count, uniform bool adds) {
-    for (uniform int col = taskIndex * SHARE * PANEL; col < min((taskIndex + 1) * SHARE * PANEL, w.outputs); col += PANEL)
+    const uniform int first = taskIndex * SHARE * PANEL;
+    for (uniform int col = first; col < min(first + SHARE * PANEL, w.outputs); col += PANEL)
         multiplyPanel(x, w, out, count, col, adds);
 }
 
