@@ -233,7 +233,13 @@ bool TimeModel::hasSomethingToHide() const {
 
 double TimeModel::cyclesPerCopy(unsigned copies) const {
     const double carried = measureRecurrence([&](const Instruction *step) { return plan.serial.contains(step); });
-    return std::max(Core(*this, copies).run(whole, kLongLoop), carried * (plan.reductions.empty() ? copies : 1)) /
+    // A choice that takes NaNs tests each pair of terms for one, and marks the total.
+    const auto takesNans = [](const Reduction &reduction) {
+        return !reduction.operation && CmpInst::isUnordered(reduction.predicate);
+    };
+    const double nanTests = copies == 1 ? 0 : count_if(plan.reductions, takesNans) * copies / costs.model.slotsPerCycle;
+    return std::max(Core(*this, copies).run(whole, kLongLoop) + nanTests,
+                    carried * (plan.reductions.empty() ? copies : 1)) /
            copies;
 }
 

@@ -56,12 +56,15 @@ bool repeats(const LaneShape &shape, unsigned lanes, unsigned allLanes) {
 }
 
 /// Whether the vectors in memory hold a power of two of interleaved fields, each as long as a vector. Rounds of
-/// shuffles that all the fields share then sort them out.
+/// shuffles that all the fields share then sort them out. A load's last vector starts early if the last fields are
+/// unused.
 bool isSquare(const Layout &layout) {
     const int fields = layout.vectorStarts.size();
     const int lanes = layout.segmentLanes;
     return fields >= 4 && has_single_bit<unsigned>(fields) && layout.vectorElements == layout.segmentLanes &&
-           all_of(seq(fields), [&](int vector) { return layout.vectorStarts[vector] == vector * lanes; }) &&
+           all_of(seq(fields - 1), [&](int vector) { return layout.vectorStarts[vector] == vector * lanes; }) &&
+           layout.vectorStarts.back() <= (fields - 1) * lanes &&
+           (!layout.isMasked || layout.vectorStarts.back() == (fields - 1) * lanes) &&
            all_of(layout.elements, [&](ArrayRef<int> elements) {
                return elements[0] < fields &&
                       all_of(seq(lanes), [&](int lane) { return elements[lane] == elements[0] + lane * fields; });
@@ -271,6 +274,9 @@ private:
 
     SmallVector<Value *> unzipMembers(SmallVector<Value *> vectors) {
         const unsigned fields = vectors.size();
+        if (const unsigned early = (fields - 1) * layout.segmentLanes - layout.vectorStarts.back())
+            vectors.back() = shuffleSegments(vectors.back(), vectors.back(),
+                                             [&](unsigned lane) { return (lane + early) % layout.segmentLanes; });
         for (unsigned round = 1; round < fields; round *= 2) {
             SmallVector<Value *> next;
             for (const unsigned odd : {0, 1})

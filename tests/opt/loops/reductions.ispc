@@ -35,3 +35,18 @@ export uniform float sum(const uniform float x[], uniform int count) {
         sum += x[i];
     return reduce_add(sum);
 }
+
+// Six chains keep the units busy, and regrouping them would add tests for NaNs.
+export void bounds(uniform float out[], const uniform float x[], const uniform float y[], const uniform float z[],
+                   uniform int count) {
+    float left = 0, right = 0, low = 0, high = 0, near = 0, far = 0;
+    for (uniform int i = 0; i < count; i += programCount) {
+        left = min(left, x[i + programIndex]);
+        right = max(right, x[i + programIndex]);
+        low = min(low, y[i + programIndex]);
+        high = max(high, y[i + programIndex]);
+        near = min(near, z[i + programIndex]);
+        far = max(far, z[i + programIndex]);
+    }
+    out[programIndex] = (right - left) * (high - low) * (far - near);
+}

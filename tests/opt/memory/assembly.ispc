@@ -30,6 +30,16 @@ export void fields(uniform float out[], const uniform Colour colours[], uniform 
         out[i] = (colours[i].r + colours[i].g + colours[i].b) * colours[i].a;
 }
 
+// The load stops short of the last field, and is still a transposition.
+// CHECK-LABEL: {{^}}threeFields:
+// CHECK-NOT: vpermps
+// CHECK: vshufps
+// CHECK-NOT: vpermps
+// CHECK: ret
+export void threeFields(uniform float out[], const uniform Colour colours[]) {
+    out[programIndex] = colours[programIndex].r * colours[programIndex].g + colours[programIndex].b;
+}
+
 // CHECK-LABEL: {{^}}edges:
 // CHECK: vpermd
 export void edges(uniform int out[], const uniform int from[], uniform int n) {
