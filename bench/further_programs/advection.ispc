@@ -28,7 +28,8 @@ static inline float mix(float a, float b, float t) { return a + (b - a) * t; }
 static float sample(const uniform Field &f, Vec3 p) {
     int x = (int)floor(p.x), y = (int)floor(p.y), z = (int)floor(p.z);
     float u = p.x - x, v = p.y - y, w = p.z - z;
-    float near = mix(mix(cell(f, x, y, z), cell(f, x + 1, y, z), u), mix(cell(f, x, y + 1, z), cell(f, x + 1, y + 1, z), u), v);
+    float near =
+        mix(mix(cell(f, x, y, z), cell(f, x + 1, y, z), u), mix(cell(f, x, y + 1, z), cell(f, x + 1, y + 1, z), u), v);
     float far = mix(mix(cell(f, x, y, z + 1), cell(f, x + 1, y, z + 1), u),
                     mix(cell(f, x, y + 1, z + 1), cell(f, x + 1, y + 1, z + 1), u), v);
     return mix(near, far, w);

@@ -8,8 +8,8 @@ struct Scoring {
     int open, extend;
 };
 
-static int align(const uniform uint8 query[], uniform int query_length, const uniform uint8 text[], int start, int length,
-                 const uniform Scoring &scoring) {
+static int align(const uniform uint8 query[], uniform int query_length, const uniform uint8 text[], int start,
+                 int length, const uniform Scoring &scoring) {
     int row[LONGEST], gaps[LONGEST];
     for (uniform int j = 0; j < query_length; ++j)
         row[j] = gaps[j] = 0;

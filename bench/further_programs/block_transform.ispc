@@ -1,4 +1,4 @@
-// Passes over a local block: an integer 8x8 cosine transform, quantisation and a count of the bits, one block for each lane.
+// Passes over a local block: an integer 8x8 cosine transform, quantisation and a count of bits, a block for each lane.
 // tolerance: 0
 
 static const uniform uint8 ZIGZAG[64] = {0,  1,  8,  16, 9,  2,  3,  10, 17, 24, 32, 25, 18, 11, 4,  5,
@@ -77,4 +77,6 @@ export void setup() {
 
 export void run() { encode(levels, bits, image, opaque(WIDTH), opaque(HEIGHT), steps); }
 
-export uniform double digest() { return fingerprint(levels, 2 * WIDTH * HEIGHT) + fingerprint(bits, WIDTH * HEIGHT / 16); }
+export uniform double digest() {
+    return fingerprint(levels, 2 * WIDTH * HEIGHT) + fingerprint(bits, WIDTH * HEIGHT / 16);
+}

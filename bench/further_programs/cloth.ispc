@@ -27,7 +27,8 @@ struct Cloth {
     uniform int particles, batches, batch_size;
 };
 
-static noinline unmasked void relax(const uniform Cloth *uniform cloth, const uniform Vec3 balls[], uniform int ball_count) {
+static noinline unmasked void relax(const uniform Cloth *uniform cloth, const uniform Vec3 balls[],
+                                    uniform int ball_count) {
     foreach (i = 0 ... cloth->particles)
         cloth->positions[i] = cloth->start[i];
     for (uniform int batch = 0; batch < cloth->batches; ++batch) {

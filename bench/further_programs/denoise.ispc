@@ -34,7 +34,8 @@ static float bilateral(const uniform Image &image, int x, int y, uniform int rad
         for (int dx = -radius; dx <= radius; ++dx) {
             float value = at(image, x + dx, y + dy);
             float difference = value - centre;
-            float weight = exp(-(dx * dx + dy * dy) / (2.0f * radius * radius) - difference * difference / (2 * sigma * sigma));
+            float weight =
+                exp(-(dx * dx + dy * dy) / (2.0f * radius * radius) - difference * difference / (2 * sigma * sigma));
             sum += weight * value;
             total += weight;
         }
@@ -42,8 +43,8 @@ static float bilateral(const uniform Image &image, int x, int y, uniform int rad
     return sum / total;
 }
 
-static noinline unmasked void denoise(const uniform Image &out, const uniform Image &scratch, const uniform Image &input,
-                                      uniform int radius) {
+static noinline unmasked void denoise(const uniform Image &out, const uniform Image &scratch,
+                                      const uniform Image &input, uniform int radius) {
     foreach (y = 0 ... input.height, x = 0 ... input.width)
         scratch.pixels[y * input.width + x] = median(input, x, y);
     foreach (y = 0 ... input.height, x = 0 ... input.width)

@@ -15,8 +15,8 @@ static void solve(float values[], const float weights[], uniform int n) {
         values[i] -= upper[i] * values[i + 1];
 }
 
-static noinline unmasked void diffuse(uniform float out[], const uniform float heat[], const uniform float conductance[],
-                                      uniform int width, uniform int height) {
+static noinline unmasked void diffuse(uniform float out[], const uniform float heat[],
+                                      const uniform float conductance[], uniform int width, uniform int height) {
     foreach (x = 0 ... width) {
         float values[128], weights[128];
         for (uniform int y = 0; y < height; ++y) {

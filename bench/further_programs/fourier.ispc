@@ -17,8 +17,8 @@ static uint32 reverse_bits(uint32 x, uniform int bits) {
     return result;
 }
 
-static noinline unmasked void transform(uniform Complex out[], const uniform Complex input[], const uniform Complex turns[],
-                                        uniform int bits) {
+static noinline unmasked void transform(uniform Complex out[], const uniform Complex input[],
+                                        const uniform Complex turns[], uniform int bits) {
     uniform int n = 1 << bits;
     foreach (i = 0 ... n)
         out[i] = input[reverse_bits(i, bits)];

@@ -7,7 +7,8 @@ struct Contract {
 
 static float normal_share(float x) {
     float k = 1 / (1 + 0.2316419f * abs(x));
-    float tail = 0.39894228f * exp(-0.5f * x * x) * k * (0.3193815f + k * (-0.3565638f + k * (1.781478f + k * (-1.821256f + k * 1.330274f))));
+    float tail = 0.39894228f * exp(-0.5f * x * x) * k *
+                 (0.3193815f + k * (-0.3565638f + k * (1.781478f + k * (-1.821256f + k * 1.330274f))));
     return x > 0 ? 1 - tail : tail;
 }
 
@@ -19,7 +20,8 @@ static bool solve(const Contract &c, float &volatility) {
         float error = c.spot * normal_share(d) - c.strike * normal_share(d - spread) - c.price;
         if (abs(error) < 1e-4f)
             return true;
-        volatility = clamp(volatility - error / (c.spot * sqrt(c.years) * 0.39894228f * exp(-0.5f * d * d) + 1e-3f), 0.05f, 3.0f);
+        volatility = clamp(volatility - error / (c.spot * sqrt(c.years) * 0.39894228f * exp(-0.5f * d * d) + 1e-3f),
+                           0.05f, 3.0f);
     }
     return false;
 }

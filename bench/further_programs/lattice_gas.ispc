@@ -3,7 +3,8 @@
 
 static const uniform int DX[9] = {0, 1, 0, -1, 0, 1, -1, -1, 1}, DY[9] = {0, 0, 1, 0, -1, 1, 1, -1, -1};
 static const uniform int OPPOSITE[9] = {0, 3, 4, 1, 2, 7, 8, 5, 6};
-static const uniform float WEIGHTS[9] = {4 / 9.f, 1 / 9.f, 1 / 9.f, 1 / 9.f, 1 / 9.f, 1 / 36.f, 1 / 36.f, 1 / 36.f, 1 / 36.f};
+static const uniform float WEIGHTS[9] = {4 / 9.f,  1 / 9.f,  1 / 9.f,  1 / 9.f, 1 / 9.f,
+                                         1 / 36.f, 1 / 36.f, 1 / 36.f, 1 / 36.f};
 
 static noinline unmasked void step(uniform float next[], const uniform float now[], const uniform uint8 walls[],
                                    uniform int width, uniform int height, uniform float rate) {

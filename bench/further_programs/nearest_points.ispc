@@ -30,7 +30,8 @@ static void offer(float distances[], int numbers[], float distance, uniform int 
 }
 
 static noinline unmasked void interpolate(uniform float out[], const uniform Vec3 queries[], uniform int count,
-                                          const uniform Vec3 points[], const uniform float values[], uniform int known) {
+                                          const uniform Vec3 points[], const uniform float values[],
+                                          uniform int known) {
     foreach (q = 0 ... count) {
         Vec3 query = queries[q];
         float distances[KEPT];

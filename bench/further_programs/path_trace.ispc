@@ -110,7 +110,12 @@ export void setup() {
     image = random_floats(64 * 32, 0, 1);
     uniform float *uniform n = random_floats(34, 0, 1);
     for (uniform int i = 0; i < 16; ++i) {
-        uniform Sphere sphere = {{2 * (i % 4) - 3.5f + n[i], 0, 2 * (i / 4) - 2 + n[i + 17]}, 0.6f, 0.5f + 0.4f * n[i], i % 7 == 0 ? LAMP : i % 3 == 0 ? MIRROR : DIFFUSE};
+        uniform Sphere sphere = {{2 * (i % 4) - 3.5f + n[i], 0, 2 * (i / 4) - 2 + n[i + 17]},
+                                 0.6f,
+                                 0.5f + 0.4f * n[i],
+                                 i % 7 == 0   ? LAMP
+                                 : i % 3 == 0 ? MIRROR
+                                              : DIFFUSE};
         spheres[i] = sphere;
     }
     uniform Sphere ground = {{0, -100.6f, 0}, 100, 0.7f, DIFFUSE};

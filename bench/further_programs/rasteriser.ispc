@@ -16,11 +16,13 @@ static inline int edge(const uniform Corner &a, const uniform Corner &b, int x, 
     return (b.x - a.x) * (y - a.y) - (b.y - a.y) * (x - a.x);
 }
 
-static void fill(const uniform Target &target, const uniform Corner &a, const uniform Corner &b, const uniform Corner &c) {
+static void fill(const uniform Target &target, const uniform Corner &a, const uniform Corner &b,
+                 const uniform Corner &c) {
     uniform int area = (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
     if (area <= 0)
         return;
-    foreach_tiled (y = min(a.y, min(b.y, c.y)) ... max(a.y, max(b.y, c.y)), x = min(a.x, min(b.x, c.x)) ... max(a.x, max(b.x, c.x))) {
+    foreach_tiled (y = min(a.y, min(b.y, c.y)) ... max(a.y, max(b.y, c.y)),
+                   x = min(a.x, min(b.x, c.x)) ... max(a.x, max(b.x, c.x))) {
         int u = edge(b, c, x, y), v = edge(c, a, x, y), w = edge(a, b, x, y);
         if ((u | v | w) < 0)
             continue;

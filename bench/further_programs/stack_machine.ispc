@@ -9,7 +9,8 @@ struct Instruction {
     float value;
 };
 
-static float evaluate(const uniform Instruction program[], uniform int length, const uniform float table[], uniform int rows, int row) {
+static float evaluate(const uniform Instruction program[], uniform int length, const uniform float table[],
+                      uniform int rows, int row) {
     float stack[16];
     uniform int top = -1;
     for (uniform int at = 0; at < length; ++at) {
@@ -48,7 +49,8 @@ static uniform Instruction program[49];
 export void setup() {
     out = random_floats(8003, 0, 1);
     table = random_floats(4 * 8003, 0, 1);
-    uniform Code codes[16] = {INPUT, CONSTANT, MULTIPLY, ADD, INPUT, INPUT, LEAST, SINE, CONSTANT, CHOOSE, INPUT, ROOT, CONSTANT, SUBTRACT, INPUT, CHOOSE};
+    uniform Code codes[16] = {INPUT,    CONSTANT, MULTIPLY, ADD,  INPUT,    INPUT,    LEAST, SINE,
+                              CONSTANT, CHOOSE,   INPUT,    ROOT, CONSTANT, SUBTRACT, INPUT, CHOOSE};
     for (uniform int i = 0; i < 49; ++i) {
         uniform Instruction instruction = {i == 0 ? INPUT : codes[(i - 1) % 16], opaque(i % 4), 0.01f * i};
         program[i] = instruction;

@@ -8,7 +8,9 @@ struct Frame {
 
 static const uniform uint8 DITHER[4][4] = {{0, 4, 1, 5}, {6, 2, 7, 3}, {1, 5, 0, 4}, {7, 3, 6, 2}};
 
-static inline int narrow(int value, int noise, uniform int bits) { return clamp((value >> 8) + noise, 0, 255) >> (8 - bits); }
+static inline int narrow(int value, int noise, uniform int bits) {
+    return clamp((value >> 8) + noise, 0, 255) >> (8 - bits);
+}
 
 static noinline unmasked void convert(uniform uint16 out[], const uniform Frame &frame, const uniform uint8 overlay[],
                                       uniform int width, uniform int height) {
@@ -19,8 +21,8 @@ static noinline unmasked void convert(uniform uint16 out[], const uniform Frame 
         int u = frame.planes[1][y / 2 * frame.strides[1] + x / 2] - 128;
         int v = frame.planes[2][y / 2 * frame.strides[2] + x / 2] - 128;
         int base = 298 * (luma - 16) + 128, noise = DITHER[y & 3][x & 3];
-        out[y * width + x] = narrow(base + 409 * v, noise, 5) << 11 | narrow(base - 100 * u - 208 * v, noise / 2, 6) << 5 |
-                             narrow(base + 516 * u, noise, 5);
+        out[y * width + x] = narrow(base + 409 * v, noise, 5) << 11 |
+                             narrow(base - 100 * u - 208 * v, noise / 2, 6) << 5 | narrow(base + 516 * u, noise, 5);
     }
 }
 

@@ -53,7 +53,8 @@ static float envelope(Voice &voice) {
     return voice.level;
 }
 
-static noinline unmasked void play(uniform float mix[], uniform int frames, const uniform Voice voices[], uniform int count) {
+static noinline unmasked void play(uniform float mix[], uniform int frames, const uniform Voice voices[],
+                                   uniform int count) {
     foreach (f = 0 ... frames)
         mix[f] = 1;
     foreach (v = 0 ... count) {

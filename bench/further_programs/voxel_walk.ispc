@@ -32,7 +32,8 @@ static float walk(const uniform World &world, const float origin[3], const float
     }
 }
 
-static noinline unmasked void look(uniform float depths[], uniform int width, uniform int height, const uniform World &world) {
+static noinline unmasked void look(uniform float depths[], uniform int width, uniform int height,
+                                   const uniform World &world) {
     foreach_tiled (y = 0 ... height, x = 0 ... width) {
         float origin[3] = {31.3f, 32.6f, 0.4f};
         float direction[3] = {(x + 0.37f) / width - 0.5f, (y + 0.41f) / height - 0.5f, 0.8f};
