@@ -3,6 +3,8 @@
 
 #include "diagnostics/diagnostics.h"
 
+#include <algorithm>
+
 namespace weft::checking {
 
 class Spelling {
@@ -14,6 +16,9 @@ public:
         if (name == written || (name.starts_with("__") && !written.starts_with("_")))
             return;
         unsigned distance = written.edit_distance_insensitive(name, true, reach() + 1);
+        // Two letters that have changed places are one slip.
+        if (distance == 2 && std::ranges::is_permutation(written, name))
+            distance = 1;
         if (distance < bestDistance || (distance == bestDistance && !best.empty() && name < best)) {
             best = name;
             bestDistance = distance;

@@ -3,7 +3,8 @@
 
 struct Particle { float mass; };
 
-int misspelt(int length, Particle p) {
+int misspelt(int length, Particle p, float gain) {
+    gian += 1;        // error: 'gian' is not declared; did you mean 'gain'?
     int a = lenght;   // error: 'lenght' is not declared; did you mean 'length'?
     int b = reduce_ad(a); // error: 'reduce_ad' is not declared; did you mean 'reduce_add'?
     int c = nothing_like_it * 2 + a; // error: 'nothing_like_it' is not declared
