@@ -10,7 +10,8 @@ Stmt Generator::recurrence(const std::vector<unsigned> &carried) {
     const Expr place = read(pick(carried));
     const Type type = place.type;
     const auto set = [](const Expr &to, const Expr &from) { return Stmt{.kind = Stmt::Assign, .exprs = {to, from}}; };
-    const Expr input = fit(chance(isFloating(type) ? 40 : 70) ? load() : value(type, isFloating(type) ? 3 : 1), type, place.bits);
+    const Expr input =
+        fit(chance(isFloating(type) ? 40 : 70) ? load() : value(type, isFloating(type) ? 3 : 1), type, place.bits);
     switch (between(0, 6)) {
     case 0:
     case 1: {
