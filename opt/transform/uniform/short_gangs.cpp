@@ -27,7 +27,11 @@ bool hasOnlyShortGangs(BasicBlock &block, const Costs &costs) {
     Value *mask = nullptr;
     double cost = 0;
     unsigned narrowest = 8;
+    // LLVM's `isUsedOutsideOfBlock` does not count a phi of the next block.
+    const auto isElsewhere = [&](const User *user) { return cast<Instruction>(user)->getParent() != &block; };
     for (Instruction &instruction : block) {
+        if (instruction.getType()->isVectorTy() && any_of(instruction.users(), isElsewhere))
+            return false;
         if (const std::optional<Access> access = Access::of(&instruction)) {
             if (access->isIndexed() || !isa<Constant>(access->mask()) || (mask && mask != access->mask()))
                 return false;
@@ -36,8 +40,7 @@ bool hasOnlyShortGangs(BasicBlock &block, const Costs &costs) {
         } else if (instruction.getType()->isVectorTy()) {
             const bool isSplat = getSplatValue(&instruction) ||
                                  (isa<InsertElementInst>(instruction) && all_of(instruction.users(), getSplatValue));
-            if ((!isSplat && !hasScalarForm(instruction)) || isa<PHINode>(instruction) ||
-                instruction.isUsedOutsideOfBlock(&block))
+            if ((!isSplat && !hasScalarForm(instruction)) || isa<PHINode>(instruction))
                 return false;
             cost += costs.of(instruction).cost;
         } else if (any_of(instruction.operand_values(),

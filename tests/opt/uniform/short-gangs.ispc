@@ -16,7 +16,24 @@ export void firstTwo(uniform float out[], const uniform float pixels[], uniform 
             out[2 * i + c] = pixels[4 * i + c] + 0.5f;
 }
 
+// The tail has one lane, and what its inner loop loads is read after that loop.
+noinline unmasked void addLast(uniform float values[], uniform int rows, uniform int turns) {
+    for (uniform int row = 0; row < rows; ++row)
+        foreach (i = 0 ... programCount + 1) {
+            float last = 1;
+            for (uniform int turn = 0; turn < turns; ++turn)
+                last = values[i];
+            values[i] += (uint)(int)last >> 1;
+        }
+}
+
 export uniform int check() {
+    uniform float values[programCount + 1];
+    foreach (i = 0 ... programCount + 1)
+        values[i] = 8;
+    addLast(values, opaque(2), opaque(3));
+    if (values[0] != 18 || values[programCount] != 18)
+        return -1;
     for (uniform int count = opaque(1); count < 70; ++count) {
         uniform float *uniform pixels = (uniform float *uniform)guarded_end(4 * (4 * count - 2));
         uniform float *uniform out = (uniform float *uniform)guarded_end(4 * 2 * count);
