@@ -121,6 +121,7 @@ constexpr NamedPass kPasses[] = {
     {"thread-branches", uniform::threadBranches},
     {"unswitch-uniform-loops", uniform::unswitchUniformLoops},
     {"vectorise-loops", uniform::vectoriseLoops},
+    {"vectorise-straight-code", transform::uniform::vectoriseStraightCode},
 };
 
 } // namespace

@@ -152,7 +152,7 @@ constexpr PassRow kLoops[] = {
     {"outline-rare-blocks", ForSpeed},
     {"uniform(correlated-propagation,combine,simplifycfg,loop(loop-rotate),loop-simplify)", ForSpeed},
     {"vectorise-loops", ForSpeed},
-    {"uniform(combine,simplifycfg,slp-vectorizer,combine,loop-mssa(licm))", ForSpeed},
+    {"uniform(combine,simplifycfg,vectorise-straight-code,combine,loop-mssa(licm))", ForSpeed},
     {"carry-stores", ForSpeed},
     {"guard-agreement", ForSpeed},
     {"interleave-loops", Unrolling},

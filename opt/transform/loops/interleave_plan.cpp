@@ -283,8 +283,9 @@ const SCEV *strideOfExpression(const SCEV *expression, const Interleaving &plan,
     if (isShared(expression))
         return evolution.getZero(evolution.getEffectiveSCEVType(expression->getType()));
     if (const auto *recurrence = dyn_cast<SCEVAddRecExpr>(expression); recurrence && recurrence->isAffine()) {
+        // It may start in a private array, which is at another place for each copy.
         if (recurrence->getLoop() == plan.loop)
-            return recurrence->getOperand(1);
+            return isShared(recurrence->getStart()) ? recurrence->getOperand(1) : nullptr;
         const bool isInStep =
             isShared(recurrence->getOperand(1)) && !plan.inRegion.contains(recurrence->getLoop()->getHeader());
         return isInStep ? strideOfExpression(recurrence->getStart(), plan, evolution) : nullptr;

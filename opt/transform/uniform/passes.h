@@ -5,7 +5,8 @@
 
 namespace weft::transform::uniform {
 
-FunctionPass scalariseShortGangs, threadBranches, recogniseIdioms, markShortLoops, unswitchUniformLoops, vectoriseLoops;
+FunctionPass vectoriseStraightCode, scalariseShortGangs, threadBranches, recogniseIdioms, markShortLoops,
+    unswitchUniformLoops, vectoriseLoops;
 ModulePass outlineRareBlocks;
 
 /// Marks the declaration of a masked vector variant of a function. Its value is the name of the scalar function.
