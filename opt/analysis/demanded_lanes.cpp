@@ -125,7 +125,7 @@ bool DemandedLanes::storeIsReadOnlyIn(StoreInst &store, Lanes lanes) {
     SmallVector<const Instruction *, 2> otherStarts;
     for (User *user : array->users()) {
         auto *marker = cast<Instruction>(user);
-        if (!match(marker, m_Intrinsic<Intrinsic::lifetime_start>()))
+        if (!isLifetimeStart(marker))
             continue;
         if (!dominators.dominates(marker, &store))
             otherStarts.push_back(marker);

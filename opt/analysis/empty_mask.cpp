@@ -6,6 +6,7 @@
 #include "opt/analysis/empty_mask.h"
 
 #include "builtins/calls.h"
+#include "opt/analysis/locals.h"
 #include "opt/analysis/registry.h"
 #include "opt/analysis/truth_tables.h"
 #include "opt/ir/control_flow.h"
@@ -252,7 +253,7 @@ private:
     /// Whether `write` goes to a local whose lifetime has started on the way, or puts back what was there.
     bool changesNothingKept(Path &path, Instruction &write) {
         Value *address = write.getOperand(isa<StoreInst>(write) ? 1 : 0);
-        if (match(&write, m_Intrinsic<Intrinsic::lifetime_start>()))
+        if (isLifetimeStart(&write))
             path.values[address] = address;
         if (path.values.lookup(getUnderlyingObject(address)))
             return true;

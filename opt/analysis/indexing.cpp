@@ -139,15 +139,14 @@ Indexing emitIndexing(IRBuilderBase &builder, Value *addresses, Ranges &ranges, 
         ranges.of(parts.varying[0].index).sextOrTrunc(64).getActiveBits() <= 32) {
         constexpr std::int64_t kMiddle = std::int64_t{1} << 31;
         Value *index = builder.CreateXor(emitSum(builder, parts.varying, scale, narrow), kMiddle);
-        return {builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), scale), base, builder.getInt64(kMiddle)), index,
-                scale, isAbsolute};
+        return {stepBy(builder, scale, base, builder.getInt64(kMiddle)), index, scale, isAbsolute};
     }
     return {base, emitSum(builder, parts.varying, scale, narrow->getWithNewBitWidth(64)), scale, isAbsolute};
 }
 
 Value *emitLaneAddress(IRBuilderBase &builder, const Indexing &indexing, Value *index) {
     if (!indexing.isAbsolute)
-        return builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), indexing.scale), indexing.base, index);
+        return stepBy(builder, indexing.scale, indexing.base, index);
     // To LLVM an offset from null points at nothing, and aliases nothing.
     Type *number = builder.getInt64Ty();
     Value *offset = builder.CreateMul(builder.CreateSExt(index, number), builder.getInt64(indexing.scale));

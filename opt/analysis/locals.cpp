@@ -12,6 +12,11 @@ namespace weft::analysis {
 
 using namespace llvm;
 
+bool isLifetimeStart(const Value *value) {
+    const auto *marker = dyn_cast<IntrinsicInst>(value);
+    return marker && marker->getIntrinsicID() == Intrinsic::lifetime_start;
+}
+
 Value *localBehind(Value *address) {
     // LLVM does not follow a vector of addresses.
     while (address->getType()->isVectorTy() && isa<GEPOperator>(address))

@@ -16,6 +16,9 @@ constexpr llvm::StringLiteral kLocalParameter = "weft.local";
 /// The variable, or marked parameter, that `address` is inside; otherwise null.
 llvm::Value *localBehind(llvm::Value *address);
 
+/// Whether `value` is the marker at which the lifetime of a variable starts.
+bool isLifetimeStart(const llvm::Value *value);
+
 using LocalAddresses = llvm::SmallSetVector<llvm::Value *, 16>;
 
 /// The addresses that are made from `local`, unless another thread may get one. LLVM's own capture tracking gives up at

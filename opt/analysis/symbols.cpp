@@ -1,6 +1,7 @@
 #include "opt/analysis/symbols.h"
 
 #include "opt/analysis/registry.h"
+#include "opt/ir/vectors.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -189,7 +190,7 @@ Value *Symbols::emit(IRBuilderBase &builder, const LaneShape &shape) {
     Value *sum = pointer ? emit(builder, *pointer) : nullptr;
     const auto add = [&](Value *value, std::int64_t scale) {
         if (pointer && scale > 0 && isInt<32>(scale)) {
-            sum = builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), scale), sum, value);
+            sum = stepBy(builder, scale, sum, value);
             return;
         }
         if (scale != 1)

@@ -40,6 +40,10 @@ Value *offsetBy(IRBuilderBase &builder, Value *pointer, std::int64_t bytes) {
     return bytes == 0 ? pointer : builder.CreatePtrAdd(pointer, builder.getInt64(bytes));
 }
 
+Value *stepBy(IRBuilderBase &builder, std::uint64_t stepBytes, Value *pointer, Value *index) {
+    return builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), stepBytes), pointer, index);
+}
+
 Value *stripWholeSteps(Value *address, std::int64_t bytes, const DataLayout &layout) {
     SmallMapVector<Value *, APInt, 4> indices;
     APInt offset(64, 0);

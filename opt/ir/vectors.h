@@ -20,6 +20,8 @@ llvm::Value *mapRegisters(llvm::IRBuilderBase &builder, llvm::ArrayRef<llvm::Val
                           llvm::function_ref<llvm::Value *(llvm::ArrayRef<llvm::Value *>)> apply);
 
 llvm::Value *offsetBy(llvm::IRBuilderBase &builder, llvm::Value *pointer, std::int64_t bytes);
+/// `pointer` plus `index` steps of `stepBytes`. Either may be a vector.
+llvm::Value *stepBy(llvm::IRBuilderBase &builder, std::uint64_t stepBytes, llvm::Value *pointer, llvm::Value *index);
 
 /// The pointer from which a chain of `getelementptr`s leads to `address`, if it moves by a multiple of `bytes` whatever
 /// its indices. Otherwise null.

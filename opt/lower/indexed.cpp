@@ -251,8 +251,8 @@ private:
             const unsigned stride = alignTo(start + bytes, indexing.scale);
             Value *copies = scratch.slot(builder, form.lanes * stride);
             loopOverLanes([&](Value *lane, Value *address) {
-                builder.CreateMemCpyInline(builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), stride), copies, lane),
-                                           {}, address, {}, builder.getInt32(form.spanBytes()));
+                builder.CreateMemCpyInline(stepBy(builder, stride, copies, lane), {}, address, {},
+                                           builder.getInt32(form.spanBytes()));
             });
             Type *indexType = indexing.index->getType();
             return SmallVector<Value *, 2>{copies,
@@ -286,8 +286,7 @@ private:
         Type *element = moved->getElementType();
         Value *zeros = Constant::getNullValue(moved);
         if (method.byInstruction) {
-            Value *pointers = builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), indexing.scale),
-                                                offsetBy(builder, indexing.base, offset), indexing.index);
+            Value *pointers = stepBy(builder, indexing.scale, offsetBy(builder, indexing.base, offset), indexing.index);
             const Align alignment(form.elementBytes);
             return stored ? builder.CreateMaskedScatter(stored, pointers, alignment, access.mask())
                           : builder.CreateMaskedGather(moved, pointers, alignment, access.mask(), zeros);

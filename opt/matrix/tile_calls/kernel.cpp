@@ -2,6 +2,7 @@
 // once. Kernels depend only on the kind and the size of the sums, so a module seldom has more than two.
 #include "opt/matrix/tile_calls/kernel.h"
 
+#include "opt/ir/vectors.h"
 #include "opt/matrix/ir/control_flow.h"
 #include "opt/matrix/ir/routines.h"
 #include "opt/matrix/tiles/helpers.h"
@@ -22,8 +23,8 @@ void emitBlock(IRBuilderBase &builder, const Target &target, const ProductSteps 
     const auto byteOf = [&](unsigned column) { return (firstColumn + column) % kTileColumns * 4; };
     Value *sumOffset = builder.CreateMul(firstRow, builder.getInt64(kTileRowBytes));
     const auto sumAt = [&](unsigned row, unsigned column) {
-        return byteOffset(builder, builder.CreatePtrAdd(steps.sums[tileOf(column)], sumOffset),
-                          row * kTileRowBytes + byteOf(column));
+        return ir::offsetBy(builder, builder.CreatePtrAdd(steps.sums[tileOf(column)], sumOffset),
+                            row * kTileRowBytes + byteOf(column));
     };
 
     SumBlock block(builder, Scheme::choose(target, steps.kind, steps.rows), shape);
@@ -72,12 +73,12 @@ void callKernel(IRBuilderBase &builder, const Target &target, const ProductSteps
 
 void TileSource::store(IRBuilderBase &builder, Value *source, const Rows &rows) {
     builder.CreateStore(rows.first, source);
-    builder.CreateStore(rows.stride, byteOffset(builder, source, kBytes / 2));
+    builder.CreateStore(rows.stride, ir::offsetBy(builder, source, kBytes / 2));
 }
 
 Rows TileSource::load(IRBuilderBase &builder, Value *source) {
     return {builder.CreateLoad(builder.getPtrTy(), source),
-            builder.CreateLoad(builder.getInt64Ty(), byteOffset(builder, source, kBytes / 2))};
+            builder.CreateLoad(builder.getInt64Ty(), ir::offsetBy(builder, source, kBytes / 2))};
 }
 
 void emitProductSteps(IRBuilderBase &builder, const Target &target, const ProductSteps &steps) {
@@ -90,7 +91,7 @@ void emitProductSteps(IRBuilderBase &builder, const Target &target, const Produc
     // As the tiles do: round to nearest, flush denormals in and out, trap on nothing and leave no flag behind.
     constexpr unsigned kTileMxcsr = 0x9fc0;
     Value *saved = allocateBytes(builder, 8, "mxcsr");
-    Value *wanted = byteOffset(builder, saved, 4);
+    Value *wanted = ir::offsetBy(builder, saved, 4);
     builder.CreateIntrinsic(Intrinsic::x86_sse_stmxcsr, {saved});
     builder.CreateStore(builder.getInt32(kTileMxcsr), wanted);
     builder.CreateIntrinsic(Intrinsic::x86_sse_ldmxcsr, {wanted});

@@ -1,6 +1,7 @@
 // Each instruction is a call to a routine that takes the state, tile numbers as i64, and the text that names the call.
 #include "opt/matrix/tile_calls/software_tiles.h"
 
+#include "opt/ir/vectors.h"
 #include "opt/matrix/ir/control_flow.h"
 #include "opt/matrix/ir/routines.h"
 #include "opt/matrix/tile_calls/kernel.h"
@@ -30,7 +31,7 @@ Value *dataOf(IRBuilderBase &builder, Value *state, Value *tile) {
 }
 
 void resetStartRow(IRBuilderBase &builder, Value *state) {
-    builder.CreateStore(builder.getInt8(0), byteOffset(builder, state, TileConfig::kStartRowAt));
+    builder.CreateStore(builder.getInt8(0), ir::offsetBy(builder, state, TileConfig::kStartRowAt));
 }
 
 void checkConfig(IRBuilderBase &builder, Value *config, Value *where) {
@@ -69,7 +70,7 @@ void loadConfig(IRBuilderBase &builder, Value *state, Value *config, Value *wher
         [&] {
             checkConfig(builder, config, where);
             builder.CreateMemCpy(state, kStateAlignment, config, Align(1), TileConfig::kBytes);
-            builder.CreateMemSet(byteOffset(builder, state, TileConfig::kBytes), builder.getInt8(0),
+            builder.CreateMemSet(ir::offsetBy(builder, state, TileConfig::kBytes), builder.getInt8(0),
                                  kTileCount * kTileBytes, kStateAlignment);
         });
 }
@@ -146,7 +147,7 @@ void multiplyTiles(IRBuilderBase &builder, const Target &target, ProductKind kin
     Value *stride = builder.getInt64(kTileRowBytes);
     const auto rowsOf = [&](Value *tile) { return Rows{dataOf(builder, state, tile), stride}; };
     Value *left = allocateBytes(builder, 2 * TileSource::kBytes, "sources");
-    Value *right = byteOffset(builder, left, TileSource::kBytes);
+    Value *right = ir::offsetBy(builder, left, TileSource::kBytes);
     TileSource::store(builder, right, rowsOf(tiles[2]));
     Value *halves = builder.CreateUDiv(
         builder.CreateAdd(loadRows(builder, state, tiles[0]), builder.getInt64(kHalf - 1)), builder.getInt64(kHalf));

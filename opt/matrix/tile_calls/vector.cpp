@@ -10,6 +10,7 @@
 // for full tiles and otherwise replays the calls one by one.
 #include "opt/matrix/tile_calls/vector.h"
 
+#include "opt/ir/vectors.h"
 #include "opt/matrix/ir/control_flow.h"
 #include "opt/matrix/ir/routines.h"
 #include "opt/matrix/tile_calls/batches.h"
@@ -72,11 +73,11 @@ private:
 };
 
 Value *recordAt(IRBuilderBase &builder, Value *queue, const Record &record, Value *index) {
-    return Rows{byteOffset(builder, queue, kRecordsAt), builder.getInt64(record.bytes())}.below(builder, index).first;
+    return Rows{ir::offsetBy(builder, queue, kRecordsAt), builder.getInt64(record.bytes())}.below(builder, index).first;
 }
 
 Value *sourceAt(IRBuilderBase &builder, Value *record, unsigned source) {
-    return byteOffset(builder, record, source * TileSource::kBytes);
+    return ir::offsetBy(builder, record, source * TileSource::kBytes);
 }
 
 /// Emits the body of the function that empties a batch's queue.
@@ -133,7 +134,7 @@ private:
 
     void multiplyStrip(ArrayRef<Record::Product> products) {
         const Record::Product &first = products.front();
-        Value *sources = byteOffset(builder, queue, kRecordsAt);
+        Value *sources = ir::offsetBy(builder, queue, kRecordsAt);
         ProductSteps steps = {.kind = first.kind,
                               .rows = rowsOf(first.sum),
                               .groups = builder.getInt64(rowsOf(record.sources[first.right].tile)),

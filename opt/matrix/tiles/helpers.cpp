@@ -1,6 +1,7 @@
 // Small pieces of IR that the lowerings of tile code share.
 #include "opt/matrix/tiles/helpers.h"
 
+#include "opt/ir/vectors.h"
 #include "opt/matrix/ir/control_flow.h"
 #include "opt/matrix/tiles/config.h"
 #include "target/libc_calls.h"
@@ -13,7 +14,7 @@ namespace {
 using namespace llvm;
 
 Value *loadField(IRBuilderBase &builder, Value *config, unsigned offset, Type *type, Value *index) {
-    Value *address = builder.CreateGEP(type, byteOffset(builder, config, offset), index);
+    Value *address = builder.CreateGEP(type, ir::offsetBy(builder, config, offset), index);
     return builder.CreateZExt(builder.CreateAlignedLoad(type, address, Align(1)), builder.getInt64Ty());
 }
 
@@ -30,10 +31,6 @@ GlobalVariable *sharedVariable(Module &module, StringRef name, Type *type) {
 
 void stopIf(IRBuilderBase &builder, Value *condition, const Twine &format, ArrayRef<Value *> arguments) {
     emitIf(builder, condition, [&] { emitAbort(builder, format, arguments); });
-}
-
-Value *byteOffset(IRBuilderBase &builder, Value *address, std::uint64_t bytes) {
-    return bytes == 0 ? address : builder.CreatePtrAdd(address, builder.getInt64(bytes));
 }
 
 Value *loadPalette(IRBuilderBase &builder, Value *config) {

@@ -12,8 +12,6 @@ llvm::GlobalVariable *sharedVariable(llvm::Module &module, llvm::StringRef name,
 void stopIf(llvm::IRBuilderBase &builder, llvm::Value *condition, const llvm::Twine &format,
             llvm::ArrayRef<llvm::Value *> arguments);
 
-llvm::Value *byteOffset(llvm::IRBuilderBase &builder, llvm::Value *address, std::uint64_t bytes);
-
 /// Fields of the tile configuration at `config`, as i64. `tile` is an i64 too.
 llvm::Value *loadPalette(llvm::IRBuilderBase &builder, llvm::Value *config);
 llvm::Value *loadStartRow(llvm::IRBuilderBase &builder, llvm::Value *config);

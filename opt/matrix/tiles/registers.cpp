@@ -2,6 +2,7 @@
 // is needed last.
 #include "opt/matrix/tiles/registers.h"
 
+#include "opt/ir/vectors.h"
 #include "opt/matrix/ir/control_flow.h"
 #include "opt/matrix/tiles/helpers.h"
 
@@ -19,7 +20,7 @@ void moveTile(IRBuilderBase &builder, Builtin builtin, unsigned tile, const Patc
                                                  builder.CreateSub(patch.existingRows, builder.getInt64(1)));
     const Rows rows = patch.firstRow == 0 ? memory : memory.below(builder, firstRow);
     callBuiltin(builder, builtin, builder.getVoidTy(),
-                {builder.getInt8(tile), byteOffset(builder, rows.first, patch.firstByte), rows.stride});
+                {builder.getInt8(tile), ir::offsetBy(builder, rows.first, patch.firstByte), rows.stride});
 }
 
 /// Emits products between which nothing else writes memory.

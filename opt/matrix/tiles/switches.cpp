@@ -2,6 +2,7 @@
 // thread's own configuration and tiles. A switch to what is already loaded costs one comparison.
 #include "opt/matrix/tiles/switches.h"
 
+#include "opt/ir/vectors.h"
 #include "opt/matrix/ir/control_flow.h"
 #include "opt/matrix/ir/routines.h"
 #include "opt/matrix/tile_calls/native.h"
@@ -26,7 +27,7 @@ void call(IRBuilderBase &builder, Builtin builtin, ArrayRef<Value *> arguments) 
 
 /// Loads or stores the thread's own tiles. Those that would fault cannot hold anything but zeros.
 void moveSavedTiles(IRBuilderBase &builder, Builtin builtin, Value *frame) {
-    Value *config = byteOffset(builder, frame, kSavedConfigAt);
+    Value *config = ir::offsetBy(builder, frame, kSavedConfigAt);
     emitIf(builder, builder.CreateIsNull(loadStartRow(builder, config)), [&] {
         for (unsigned tile = 0; tile < kTileCount; ++tile) {
             Value *bytes = loadRowBytes(builder, config, builder.getInt64(tile));
@@ -34,7 +35,7 @@ void moveSavedTiles(IRBuilderBase &builder, Builtin builtin, Value *frame) {
                    builder.CreateAnd(builder.CreateIsNotNull(bytes), builder.CreateIsNull(builder.CreateAnd(bytes, 3))),
                    [&] {
                        call(builder, builtin,
-                            {builder.getInt8(tile), byteOffset(builder, frame, kSavedTilesAt + tile * kTileBytes),
+                            {builder.getInt8(tile), ir::offsetBy(builder, frame, kSavedTilesAt + tile * kTileBytes),
                              builder.getInt64(kTileRowBytes)});
                    });
         }
@@ -42,7 +43,7 @@ void moveSavedTiles(IRBuilderBase &builder, Builtin builtin, Value *frame) {
 }
 
 void emitSwitch(IRBuilderBase &builder, Value *frame, Value *wanted) {
-    Value *saved = byteOffset(builder, frame, kSavedConfigAt);
+    Value *saved = ir::offsetBy(builder, frame, kSavedConfigAt);
     const auto wasConfigured = [&] { return builder.CreateIsNotNull(loadPalette(builder, saved)); };
     const auto save = [&] {
         call(builder, Builtin::AmxStoreConfig, {saved});

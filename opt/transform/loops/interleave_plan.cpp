@@ -58,8 +58,7 @@ public:
         }
         for (BasicBlock *block : plan.blocks) {
             for (Instruction &instruction : *block) {
-                if (match(&instruction, m_Intrinsic<Intrinsic::lifetime_start>()) &&
-                    !makePrivate(cast<Instruction>(*instruction.getOperand(0))))
+                if (isLifetimeStart(&instruction) && !makePrivate(cast<Instruction>(*instruction.getOperand(0))))
                     return std::nullopt;
                 if (!canBeInterleaved(instruction) && !fillsPrivate(instruction))
                     return std::nullopt;
@@ -106,8 +105,7 @@ private:
         const auto isStarted = [&](User *user) {
             auto *use = cast<Instruction>(user);
             return !loop.contains(use) || addresses->contains(use) || any_of(array.users(), [&](User *marker) {
-                return match(marker, m_Intrinsic<Intrinsic::lifetime_start>()) &&
-                       loop.contains(cast<Instruction>(marker)) &&
+                return isLifetimeStart(marker) && loop.contains(cast<Instruction>(marker)) &&
                        (marker == use || analyses.dominators.dominates(marker, use));
             });
         };

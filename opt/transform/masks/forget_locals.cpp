@@ -5,12 +5,12 @@
 //
 // SROA ignores the marker. It would carry the old value round the loop, which costs a register and a blend, and makes
 // each iteration depend on the one before.
+#include "opt/analysis/locals.h"
 #include "opt/ir/vectors.h"
 #include "opt/transform/masks/passes.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/IR/PatternMatch.h>
 
 namespace weft::transform::masks {
 
@@ -45,8 +45,7 @@ bool forgetLocals(Function &function, FunctionAnalysisManager &, const PassConte
         if (!isa<AllocaInst>(instruction))
             continue;
         const auto starts = filter_to_vector(to_vector(instruction.users()), [&](User *user) {
-            return PatternMatch::match(user, PatternMatch::m_Intrinsic<Intrinsic::lifetime_start>()) &&
-                   !cast<Instruction>(user)->getParent()->isEntryBlock();
+            return isLifetimeStart(user) && !cast<Instruction>(user)->getParent()->isEntryBlock();
         });
         Fields fields;
         if (starts.empty() || !findFields(instruction, 0, fields))

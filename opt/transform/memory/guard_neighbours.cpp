@@ -140,8 +140,7 @@ void moveBesideFirst(const Pair &pair) {
     Type *wide = pair.firstIndex->getType()->getWithNewBitWidth(64);
     Value *steps =
         builder.CreateSub(builder.CreateSExt(pair.secondIndex, wide), builder.CreateSExt(pair.firstIndex, wide));
-    pair.second.call->setArgOperand(
-        0, builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), pair.step), pair.first.address(), steps));
+    pair.second.call->setArgOperand(0, stepBy(builder, pair.step, pair.first.address(), steps));
 }
 
 bool sharesTest(const Pair &earlier, const Pair &later) {

@@ -5,6 +5,7 @@
 #include "opt/analysis/indexing.h"
 #include "opt/analysis/registry.h"
 #include "opt/analysis/repeated_lanes.h"
+#include "opt/ir/vectors.h"
 #include "opt/transform/memory/passes.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -31,8 +32,8 @@ Value *emitNarrow(const Access &access, ArrayRef<int> distinct, const Repeats &r
     IRBuilder<> builder(access.call);
     const Indexing indexing = emitIndexing(builder, access.address(), ranges, /*machineScale=*/false);
     SmallVector<Value *> arguments(access.call->args());
-    arguments[0] = builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), indexing.scale), indexing.base,
-                                     builder.CreateShuffleVector(indexing.index, distinct));
+    arguments[0] =
+        stepBy(builder, indexing.scale, indexing.base, builder.CreateShuffleVector(indexing.index, distinct));
     arguments[1] = builder.CreateShuffleVector(access.mask(), distinct);
     const auto spread =
         map_to_vector(repeats, [&](int first) -> int { return find(distinct, first) - distinct.begin(); });

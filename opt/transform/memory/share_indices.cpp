@@ -7,6 +7,7 @@
 #include "opt/analysis/registry.h"
 #include "opt/analysis/shape_analysis.h"
 #include "opt/ir/access.h"
+#include "opt/ir/vectors.h"
 #include "opt/transform/memory/passes.h"
 
 #include <llvm/Transforms/Utils/Local.h>
@@ -34,8 +35,7 @@ Value *splitOffUniform(IRBuilderBase &builder, const LaneShape &shape, Symbols &
         return nullptr;
     index = builder.CreateIntCast(index, index->getType()->getWithNewBitWidth(64),
                                   symbols.readingOf(term.product[0]) != Reading::Unsigned);
-    return builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), term.coefficient[0]),
-                             symbols.emit(builder, shape.lane(0)), index);
+    return stepBy(builder, term.coefficient[0], symbols.emit(builder, shape.lane(0)), index);
 }
 
 } // namespace
