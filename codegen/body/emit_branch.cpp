@@ -24,7 +24,8 @@ void flatten(const Stmt &stmt, std::vector<const Stmt *> &statements) {
 
 } // namespace
 
-/// Runs `body` under `lanes`. If none is on and `needsTest`, it is skipped and its value is zero.
+/// Runs `body` under `lanes`. If none is on and `needsTest`, it is skipped. Its value is then poison, as that of a lane
+/// that is off may be, so that nothing remains of the test if the body turns out to be cheap.
 llvm::Value *FunctionEmitter::emitUnder(llvm::Value *lanes, bool needsTest, llvm::function_ref<llvm::Value *()> body) {
     llvm::Value *outer = mask;
     const auto run = [&] {
@@ -36,7 +37,7 @@ llvm::Value *FunctionEmitter::emitUnder(llvm::Value *lanes, bool needsTest, llvm
         value = emitEither(anyOn(lanes), [&](bool isAnyOn) -> llvm::Value * {
             if (isAnyOn)
                 return value = run();
-            return value ? llvm::Constant::getNullValue(value->getType()) : nullptr;
+            return value ? llvm::PoisonValue::get(value->getType()) : nullptr;
         });
     else
         value = run();
