@@ -1,4 +1,4 @@
-// Puts the parts of a header together. header_types.cpp makes them.
+// Puts the parts of a header together. describer.h makes them.
 #include "codegen/header.h"
 
 #include <llvm/ADT/StringMap.h>
