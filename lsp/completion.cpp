@@ -1,6 +1,7 @@
 // The names that may stand at the cursor. The statement there seldom parses, so its tokens say what is being completed,
 // and the declarations around it say what the names mean.
 #include "frontend/check/type_traits.h"
+#include "frontend/syntax/keywords.h"
 #include "lsp/declarations.h"
 #include "lsp/features.h"
 #include "lsp/library.h"
@@ -10,18 +11,13 @@ namespace {
 
 using Kind = protocol::CompletionItemKind;
 
-constexpr StringRef kKeywords =
-    "NULL __attribute__ alignas alignof auto bool break case cbreak ccontinue cdo cfor cif const constexpr continue "
-    "creturn "
-    "cwhile default delete do double else enum export extern false float float16 for foreach foreach_active "
-    "foreach_tiled foreach_unique goto if in inline int int16 int32 int64 int8 intptr_t launch new noinline print "
-    "ptrdiff_t return signed size_t sizeof soa static static_assert struct switch sync task template true typedef "
-    "typename uint uint16 uint32 uint64 uint8 uintptr_t uniform union unmasked unsigned varying void while";
-constexpr StringRef kGangValues = "programIndex programCount threadIndex threadCount taskIndex taskCount taskIndex0 "
-                                  "taskIndex1 taskIndex2 taskCount0 taskCount1 taskCount2";
-
 /// The longest chain of members and indices that is followed.
 constexpr unsigned kMostSteps = 64;
+
+/// Leaves out the library's own keywords and second spellings, and the one that is there only to be refused.
+bool isOffered(StringRef keyword) {
+    return keyword == "__attribute__" || (!keyword.starts_with("_") && keyword != "invoke_sycl");
+}
 
 Kind kindOf(const Occurrence &occurrence) {
     switch (occurrence.kind) {
@@ -105,9 +101,14 @@ private:
                                      : '1',
                     [&] { return describe(snapshot, declared); });
         }
-        for (const StringRef name : llvm::split(kKeywords, ' '))
+        for (const syntax::Keyword &keyword : syntax::keywords())
+            if (isOffered(keyword.text))
+                add(keyword.text, Kind::Keyword, '2');
+        for (const StringRef name : syntax::kPredefinedTypes)
             add(name, Kind::Keyword, '2');
-        for (const StringRef name : llvm::split(kGangValues, ' '))
+        for (const StringRef name : {"programIndex", "programCount"})
+            add(name, Kind::Constant, '2');
+        for (const StringRef name : GangValue::kTaskNames)
             add(name, Kind::Constant, '2');
         for (const LibraryName &name : libraryNames(snapshot))
             add(name.text, name.kind, '2');

@@ -4,8 +4,6 @@
 #include "frontend/check/spelling.h"
 #include "frontend/syntax/foreign_words.h"
 
-#include <llvm/ADT/StringSwitch.h>
-
 namespace weft::checking {
 
 namespace {
@@ -20,18 +18,10 @@ WEFT_DIAGNOSTIC(ThreadVariableInLaunch, Error,
                 StringRef);
 
 std::optional<GangValue::Which> taskVariable(StringRef name) {
-    return llvm::StringSwitch<std::optional<GangValue::Which>>(name)
-        .Case("threadIndex", GangValue::ThreadIndex)
-        .Case("threadCount", GangValue::ThreadCount)
-        .Case("taskIndex", GangValue::TaskIndex)
-        .Case("taskCount", GangValue::TaskCount)
-        .Case("taskIndex0", GangValue::TaskIndex0)
-        .Case("taskIndex1", GangValue::TaskIndex1)
-        .Case("taskIndex2", GangValue::TaskIndex2)
-        .Case("taskCount0", GangValue::TaskCount0)
-        .Case("taskCount1", GangValue::TaskCount1)
-        .Case("taskCount2", GangValue::TaskCount2)
-        .Default(std::nullopt);
+    for (const auto [which, known] : llvm::enumerate(GangValue::kTaskNames))
+        if (name == known)
+            return static_cast<GangValue::Which>(which);
+    return std::nullopt;
 }
 
 /// `__mask` has the form in which the target passes masks: bools, or integers with all bits set.

@@ -1,5 +1,6 @@
 // Makes the nodes of expressions and statements.
 #include "frontend/syntax/builder.h"
+#include "frontend/syntax/keywords.h"
 #include "frontend/syntax/limits.h"
 #include "frontend/syntax/literals.h"
 
@@ -19,7 +20,7 @@ WEFT_DIAGNOSTIC(UnrollIgnored, Warning,
 
 Builder::Builder(const Input &input)
     : reader(input, names), diagnostics(input.diagnostics), dialect(input.dialect), arena(input.arena) {
-    for (const char *name : {"size_t", "ptrdiff_t", "intptr_t", "uintptr_t"})
+    for (const llvm::StringRef name : kPredefinedTypes)
         names.declare(name, NameKind::Type);
     fileScope = names.open();
 }

@@ -1,9 +1,8 @@
 // The tokens that weft's additions need. Programs may have the new words as names, so each is a keyword only where a
 // name could not stand.
 #include "frontend/syntax/grammar.h"
+#include "frontend/syntax/keywords.h"
 #include "frontend/syntax/token_reader.h"
-
-#include <llvm/ADT/StringSwitch.h>
 
 namespace weft::syntax {
 namespace {
@@ -26,15 +25,8 @@ bool continuesSpecifiers(const Token &token) {
 
 /// The kind of the current token if it is one of the words and a keyword here, and otherwise `NAME`.
 int TokenReader::classifyNewWord() {
-    const int word = llvm::StringSwitch<int>(currentToken.text)
-                         .Case("auto", AUTO)
-                         .Case("constexpr", CONSTEXPR)
-                         .Case("union", UNION)
-                         .Cases({"static_assert", "_Static_assert"}, STATIC_ASSERT)
-                         .Cases({"alignas", "_Alignas"}, ALIGNAS)
-                         .Cases({"alignof", "_Alignof"}, ALIGNOF)
-                         .Default(NAME);
-    return word != NAME && isKeywordHere(word) ? word : NAME;
+    const Keyword *keyword = findKeyword(currentToken.text);
+    return keyword && isKeywordHere(keyword->kind) ? keyword->kind : NAME;
 }
 
 bool TokenReader::isKeywordHere(int word) {

@@ -136,6 +136,10 @@ struct GangValue : NodeOfKind<Expr, ExprKind::GangValue> {
         TaskCount2,
         Mask,
     };
+    /// Of those before `Mask`.
+    static constexpr llvm::StringLiteral kTaskNames[] = {"threadIndex", "threadCount", "taskIndex",  "taskCount",
+                                                         "taskIndex0",  "taskIndex1",  "taskIndex2", "taskCount0",
+                                                         "taskCount1",  "taskCount2"};
     Which which = Mask;
 };
 

@@ -249,7 +249,7 @@ class Completion(Session):
             self.assertEqual(self.offered(text), {}, text)
 
     def test_every_keyword_is_offered_and_coloured(self):
-        keywords = set(re.findall(r'"([a-zA-Z]\w*)" .*return token', (ROOT / "frontend/syntax/lexer.re").read_text()))
+        keywords = set(re.findall(r'\{"([a-zA-Z]\w*)", ', (ROOT / "frontend/syntax/keywords.cpp").read_text()))
         keywords.remove("invoke_sycl")
         self.assertGreater(len(keywords), 50)
         self.assertEqual(keywords - self.offered("$").keys(), set())
