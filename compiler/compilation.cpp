@@ -323,10 +323,12 @@ private:
     void emitObject(Variant &variant, llvm::Module &module, llvm::TargetMachine &machine,
                     llvm::raw_pwrite_stream &out) const {
         // Several targets keep the cores busy by themselves.
-        if (variants.size() > 1 || variant.settings.debugInfo || !suitsParallelBackEnd(module))
+        const std::vector<ModulePart> parts =
+            variants.size() > 1 || variant.settings.debugInfo ? std::vector<ModulePart>() : partition(module);
+        if (parts.size() <= 1)
             return emitMachineCode(module, machine, llvm::CodeGenFileType::ObjectFile, out);
         if (std::optional<Message> failure =
-                emitObjectInParallel(module, [&] { return machineFor(variant.target, variant.settings); }, out))
+                emitObjectInParallel(module, parts, [&] { return machineFor(variant.target, variant.settings); }, out))
             variant.laterMessages.push_back(std::move(*failure));
     }
 

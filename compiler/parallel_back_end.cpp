@@ -24,30 +24,7 @@ constexpr size_t kMostParts = 16;
 /// With a section for each function and one for its relocations, more would need ELF's extended section numbers.
 constexpr size_t kMostFunctions = 10000;
 
-struct Part {
-    /// The positions of its functions in the module.
-    size_t begin = 0;
-    size_t end = 0;
-    size_t instructions = 0;
-    std::vector<std::string> errors;
-};
-
-std::vector<Part> partition(const llvm::Module &module) {
-    size_t total = 0;
-    for (const llvm::Function &function : module)
-        total += function.getInstructionCount();
-    const size_t least = std::max(kLeastInstructions, total / kMostParts);
-    std::vector<Part> parts(1);
-    for (const llvm::Function &function : module) {
-        if (parts.back().instructions >= least && total >= least / 2)
-            parts.push_back({parts.back().end, parts.back().end});
-        const size_t size = function.getInstructionCount();
-        ++parts.back().end;
-        parts.back().instructions += size;
-        total -= size;
-    }
-    return parts;
-}
+using Errors = std::vector<std::string>;
 
 /// Lets every part refer to the module's local symbols, and returns the names that they would have had in the object.
 llvm::StringMap<std::string> exposeLocals(llvm::Module &module) {
@@ -68,7 +45,7 @@ llvm::StringMap<std::string> exposeLocals(llvm::Module &module) {
 }
 
 /// The first part defines the variables. The others still see their values, since the back end folds constant ones.
-std::unique_ptr<llvm::Module> readPart(llvm::StringRef bitcode, const Part &part, llvm::LLVMContext &context) {
+std::unique_ptr<llvm::Module> readPart(llvm::StringRef bitcode, const ModulePart &part, llvm::LLVMContext &context) {
     std::unique_ptr<llvm::Module> module = llvm::cantFail(llvm::getLazyBitcodeModule({bitcode, ""}, context));
     for (auto [position, function] : llvm::enumerate(*module))
         if (!function.isDeclaration() && (position < part.begin || position >= part.end))
@@ -80,29 +57,42 @@ std::unique_ptr<llvm::Module> readPart(llvm::StringRef bitcode, const Part &part
     return module;
 }
 
-void keepError(const llvm::DiagnosticInfo *info, void *part) {
+void keepError(const llvm::DiagnosticInfo *info, void *errors) {
     if (info->getSeverity() != llvm::DS_Error)
         return;
-    llvm::raw_string_ostream out(static_cast<Part *>(part)->errors.emplace_back());
+    llvm::raw_string_ostream out(static_cast<Errors *>(errors)->emplace_back());
     llvm::DiagnosticPrinterRawOStream printer(out);
     info->print(printer);
 }
 
 } // namespace
 
-bool suitsParallelBackEnd(const llvm::Module &module) {
+std::vector<ModulePart> partition(const llvm::Module &module) {
     const auto staysWhole = [](const llvm::GlobalValue &global) {
         return !llvm::isa<llvm::GlobalObject>(global) || global.hasComdat() || global.hasAppendingLinkage();
     };
-    return module.size() <= kMostFunctions && llvm::none_of(module.global_values(), staysWhole) &&
-           partition(module).size() > 1;
+    if (module.size() > kMostFunctions || llvm::any_of(module.global_values(), staysWhole))
+        return {};
+    size_t total = 0;
+    for (const llvm::Function &function : module)
+        total += function.getInstructionCount();
+    const size_t least = std::max(kLeastInstructions, total / kMostParts);
+    std::vector<ModulePart> parts(1);
+    for (const llvm::Function &function : module) {
+        if (parts.back().instructions >= least && total >= least / 2)
+            parts.push_back({parts.back().end, parts.back().end});
+        const size_t size = function.getInstructionCount();
+        ++parts.back().end;
+        parts.back().instructions += size;
+        total -= size;
+    }
+    return parts;
 }
 
-std::optional<Message> emitObjectInParallel(llvm::Module &module,
+std::optional<Message> emitObjectInParallel(llvm::Module &module, llvm::ArrayRef<ModulePart> parts,
                                             llvm::function_ref<std::unique_ptr<llvm::TargetMachine>()> makeMachine,
                                             llvm::raw_ostream &out) {
     const llvm::TimeTraceScope scope("Back end in parts");
-    std::vector<Part> parts = partition(module);
     const llvm::StringMap<std::string> locals = exposeLocals(module);
     llvm::SmallString<0> bitcode;
     llvm::raw_svector_ostream bitcodeStream(bitcode);
@@ -112,6 +102,7 @@ std::optional<Message> emitObjectInParallel(llvm::Module &module,
     auto largestFirst = llvm::to_vector(llvm::seq(parts.size()));
     llvm::sort(largestFirst, [&](size_t a, size_t b) { return parts[a].instructions > parts[b].instructions; });
     std::vector<llvm::SmallString<0>> objects(parts.size());
+    std::vector<Errors> errors(parts.size());
     std::atomic<size_t> next = 0;
     const auto work = [&] {
         const std::unique_ptr<llvm::TargetMachine> machine = makeMachine();
@@ -119,7 +110,7 @@ std::optional<Message> emitObjectInParallel(llvm::Module &module,
             const size_t index = largestFirst[taken];
             llvm::LLVMContext context;
             context.setDiscardValueNames(true);
-            context.setDiagnosticHandlerCallBack(keepError, &parts[index]);
+            context.setDiagnosticHandlerCallBack(keepError, &errors[index]);
             llvm::raw_svector_ostream object(objects[index]);
             emitMachineCode(*readPart(bitcode, parts[index], context), *machine, llvm::CodeGenFileType::ObjectFile,
                             object);
@@ -128,10 +119,10 @@ std::optional<Message> emitObjectInParallel(llvm::Module &module,
     if (std::optional<Message> failure = runOnThreads(threadsFor(parts.size()), work))
         return failure;
 
-    for (const Part &part : parts)
-        for (const std::string &error : part.errors)
+    for (const Errors &ofPart : errors)
+        for (const std::string &error : ofPart)
             module.getContext().emitError(error);
-    if (llvm::all_of(parts, [](const Part &part) { return part.errors.empty(); }))
+    if (llvm::all_of(errors, [](const Errors &ofPart) { return ofPart.empty(); }))
         joinObjects(objects, locals, out);
     return std::nullopt;
 }
