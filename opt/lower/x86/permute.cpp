@@ -3,6 +3,7 @@
 // An instruction picks from a table of a fixed size. A longer source is cut into such tables, each is permuted, and the
 // upper bits of the index select among the results. An instruction for narrower lanes serves too, on spread indices.
 #include "opt/analysis/registry.h"
+#include "opt/ir/access.h"
 #include "opt/ir/vectors.h"
 #include "opt/lower/x86/encodings.h"
 #include "target/x86/permutations.h"
@@ -75,11 +76,16 @@ Value *permuteByConstant(IRBuilderBase &builder, Value *source, const Constant &
     return builder.CreateShuffleVector(source, picks);
 }
 
-Value *permuteLaneByLane(IRBuilderBase &builder, Value *source, Value *indices, Type *resultType) {
-    indices = builder.CreateAnd(indices, lanesOf(source) - 1);
+/// For each `extractelement` at an unknown index, the back end would store the whole source again.
+Value *permuteThroughMemory(IRBuilderBase &builder, Value *source, Value *indices, Type *resultType) {
+    Type *element = resultType->getScalarType();
+    Value *table = ir::ScratchMemory().spill(builder, source);
+    // The lanes that are off may hold poison, which must not become an address.
+    indices = builder.CreateAnd(builder.CreateFreeze(indices), lanesOf(source) - 1);
     Value *result = PoisonValue::get(resultType);
     for (unsigned lane = 0; lane < lanesOf(indices); ++lane) {
-        Value *picked = builder.CreateExtractElement(source, builder.CreateExtractElement(indices, lane));
+        Value *index = builder.CreateZExt(builder.CreateExtractElement(indices, lane), builder.getInt64Ty());
+        Value *picked = builder.CreateLoad(element, builder.CreateInBoundsGEP(element, table, index));
         result = builder.CreateInsertElement(result, picked, lane);
     }
     return result;
@@ -94,7 +100,7 @@ Value *createPermute(IRBuilderBase &builder, const Target &target, Value *source
     const Permuter *permuter =
         weft::x86::choosePermuter(target, source->getType()->getScalarSizeInBits(), lanesOf(source), lanesOf(indices));
     return permuter ? permuteWith(builder, *permuter, source, indices, resultType)
-                    : permuteLaneByLane(builder, source, indices, resultType);
+                    : permuteThroughMemory(builder, source, indices, resultType);
 }
 
 } // namespace weft::lower::x86

@@ -23,7 +23,8 @@ define double @rsqrt(double %x) {
 declare double @__ispc_rsqrt_estimate(double)
 
 ; CHECK-LABEL: @permute(
-; SSE2-COUNT-16: insertelement
+; SSE2: store <16 x i32> %x
+; SSE2-COUNT-16: load i32
 ; AVX2-COUNT-4: @llvm.x86.avx2.permd
 ; AVX2: select
 ; ICL: @llvm.x86.avx512.permvar.si.512(<16 x i32> %x, <16 x i32> %index)
