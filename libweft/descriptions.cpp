@@ -2,6 +2,7 @@
 
 #include "codegen/header.h"
 #include "codegen/module/symbols.h"
+#include "libweft/defaults.h"
 #include "libweft/exports.h"
 
 #include <llvm/ADT/StringSet.h>
@@ -26,17 +27,20 @@ class Describer {
 public:
     Describer(const Target &target, Arena &arena) : target(target), arena(arena) {}
 
-    weft_function describe(const Function &source, TypeTable &types) {
+    weft_function describe(const Function &source, TypeTable &types, const Symbols &symbols) {
         weft_function function{.name = arena.keep(cSymbol(source)), .result = describe(source.type->element, types)};
         std::vector<weft_parameter> parameters;
         std::vector<std::string> declarations;
         for (auto [variable, type] : llvm::zip_equal(source.parameters, source.type->parameters)) {
-            parameters.push_back({arena.keep(variable->name), describe(type, types)});
+            parameters.push_back({arena.keep(variable->name), describe(type, types),
+                                  symbols.lookup(defaultSymbol(function.name, parameters.size()))});
             declarations.push_back(llvm::StringRef(type->str() + " " + variable->name).rtrim().str());
         }
         function.parameters = arena.keep(parameters, function.parameter_count);
         function.signature = arena.keep(
             llvm::formatv("{0} {1}({2})", source.type->element, function.name, llvm::join(declarations, ", ")).str());
+        function.address = symbols.lookup(function.name);
+        function.call = reinterpret_cast<decltype(function.call)>(symbols.lookup(stubSymbol(function.name)));
         return function;
     }
 
@@ -167,11 +171,8 @@ void describeInterface(const Variant &variant, const Symbols &symbols, weft_prog
 
     Describer describer(variant.target, arena);
     std::vector<weft_function> functions;
-    for (const Export &exported : exportsOf(variant)) {
-        weft_function &function = functions.emplace_back(describer.describe(*exported.function, *exported.types));
-        function.address = symbols.lookup(function.name);
-        function.call = reinterpret_cast<decltype(function.call)>(symbols.lookup(stubSymbol(function.name)));
-    }
+    for (const Export &exported : exportsOf(variant))
+        functions.push_back(describer.describe(*exported.function, *exported.types, symbols));
     program.functions = arena.keep(functions, program.function_count);
     for (const TranslationUnit &unit : variant.units)
         for (const Type *type : unit.program->exportedTypes)

@@ -2,6 +2,7 @@
 #include "libweft/program.h"
 
 #include "driver/invocation.h"
+#include "libweft/defaults.h"
 #include "libweft/descriptions.h"
 #include "libweft/exports.h"
 #include "libweft/imports.h"
@@ -103,6 +104,8 @@ std::unique_ptr<OwnedProgram> build(const weft_input &input, Goal goal) {
 
     static const auto machines = std::make_shared<MachineCache>();
     Compilation compilation(*invocation, machines);
+    if (goal == Goal::Load && compilation.runThrough(Stage::Check))
+        addDefaultArguments(*compilation.variant());
     // After the optimiser, which would copy each function into its stub.
     if (goal == Goal::Load && compilation.runThrough(Stage::Optimise))
         addCallStubs(*compilation.variant());

@@ -8,6 +8,7 @@
 #include <pybind11/pybind11.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <forward_list>
 #include <memory_resource>
@@ -52,7 +53,7 @@ public:
             const weft_type &element =
                 innermost(isPointer(*parameter.type) ? *parameter.type->element : *parameter.type);
             dtypes.push_back(hasMembers(element) ? this->conversions.dtypeOf(&element) : py::object());
-            documentation += ", " + nameOf(parameter);
+            documentation += ", " + nameOf(parameter) + spellDefault(parameter);
         }
         documentation += std::string(")\n--\n\n") + function.signature;
         definition = {function.name, reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(enter)),
@@ -93,7 +94,8 @@ private:
         return conversions.wrapResult.is_none() ? value : conversions.wrapResult(value);
     }
 
-    /// Gives `values` one for each parameter. `named` are those of the tuple of `keywords`.
+    /// Gives `values` one for each parameter, which is null for a default. `named` are those of the tuple of
+    /// `keywords`.
     void placeByName(std::pmr::vector<py::handle> &values, py::handle keywords, PyObject *const *named) const {
         const std::string prefix = function.name + std::string("() ");
         if (values.size() > parameters.size())
@@ -109,7 +111,7 @@ private:
                 throw py::type_error(describe(*found) + " was given twice");
         }
         for (size_t index = 0; index < parameters.size(); ++index)
-            if (!values[index])
+            if (!values[index] && !parameters[index].default_argument)
                 throw py::type_error(describe(parameters[index]) + " is missing");
     }
 
@@ -117,6 +119,8 @@ private:
     void *convert(py::handle value, size_t index, Frame &frame) const {
         const weft_parameter &parameter = parameters[index];
         std::byte *argument = frame.allocate(*parameter.type);
+        if (!value)
+            return std::memcpy(argument, parameter.default_argument, parameter.type->size);
         try {
             if (isPointer(*parameter.type))
                 new (argument) void *(toPointer(value, *parameter.type, dtypes[index], frame));
@@ -149,6 +153,18 @@ private:
             return copy;
         }
         return frame.arrays.emplace_front().borrow(value, type, dtype);
+    }
+
+    /// What follows the parameter's name in the signature. Python takes only literals there, and only for the last
+    /// ones.
+    std::string spellDefault(const weft_parameter &parameter) const {
+        if (!std::ranges::all_of(parameters.subspan(&parameter - parameters.data()), &weft_parameter::default_argument))
+            return "";
+        const py::object value = load(*parameter.type, static_cast<const std::byte *>(parameter.default_argument));
+        if (isPointer(*parameter.type))
+            return py::bool_(value) ? "=..." : "=None";
+        const bool isLiteral = PyNumber_Check(value.ptr()) && std::isfinite(static_cast<double>(py::float_(value)));
+        return isLiteral ? "=" + std::string(py::repr(value)) : "=...";
     }
 
     std::string nameOf(const weft_parameter &parameter) const {

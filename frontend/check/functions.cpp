@@ -84,6 +84,14 @@ void declareParameters(Checker &checker, const Callee &callee) {
     }
 }
 
+const Expr *valueIfConstant(Checker &checker, const Expr *value) {
+    if (!value || isError(value))
+        return nullptr;
+    EvaluationFailure ignored;
+    const Expr *folded = checker.fold.staticValue(value);
+    return folded ? folded : checker.evaluator.evaluate(value, ignored);
+}
+
 void checkDefaults(Checker &checker, Callee &callee) {
     OtherScope outside(checker, callee.scope);
     llvm::SaveAndRestore<const Callee *> user(checker.user, &callee);
@@ -93,6 +101,11 @@ void checkDefaults(Checker &checker, Callee &callee) {
         const Type *type = callee.type->parameters[index];
         callee.checkedDefaults[index] = checker.checkInitializer(*written, type);
     }
+    if (callee.function->linkage != Function::Export)
+        return;
+    callee.function->constantDefaults.clear();
+    for (const Expr *value : callee.checkedDefaults)
+        callee.function->constantDefaults.push_back(valueIfConstant(checker, value));
 }
 
 void createFunction(Checker &checker, Callee &callee) {

@@ -44,6 +44,9 @@ struct Function : Node {
     std::string templateArguments;
     const Type *type = nullptr;
     std::vector<const Variable *> parameters;
+    /// Of an `export` function, for each parameter: its default argument in the form of a global's initializer, or null
+    /// if it has none that is known before the program runs.
+    std::vector<const Expr *> constantDefaults;
     /// Null if the function is only declared.
     const Block *body = nullptr;
     Linkage linkage = Public;

@@ -120,6 +120,8 @@ typedef struct weft_type {
 typedef struct weft_parameter {
     const char *name;
     const weft_type *type;
+    /* In a loaded program, the default argument if it is a constant, in the form that `call` takes. Otherwise NULL. */
+    const void *default_argument;
 } weft_parameter;
 
 /* An `export` function. */

@@ -172,6 +172,30 @@ class Numbers(unittest.TestCase):
         kernel = weft.compile(f"export uniform double f({parameters}) {{ return {terms}; }}").f
         self.assertEqual(kernel(*range(0, -40, -1)), -sum(i * i for i in range(40)))
 
+    def test_default_arguments(self):
+        kernels = weft.compile("""
+            struct Range { float low, high; };
+            enum Mode { Add, Subtract };
+            constexpr uniform int twice(uniform int x) { return 2 * x; }
+            uniform int table[2] = {100, 200};
+            export uniform double mix(uniform int a, uniform int b = -3, uniform double c = 0.5d, uniform bool d = true,
+                                      uniform Mode mode = Subtract, uniform int *uniform extra = NULL) {
+                return c + a + (mode == Add ? b : -b) + (d ? 10 : 0) + (extra ? *extra : 0);
+            }
+            export uniform float span(uniform Range range = {1, 4}, const uniform int *uniform p = &table[1],
+                                      uniform int n = twice(4), uniform float limit = floatbits(0x7f800000)) {
+                return min(range.high - range.low + *p + n, limit);
+            }
+            export uniform int late(uniform int a = 1, uniform int b = table[0]) { return a + b; }""")
+        self.assertEqual(kernels.mix(1), 14.5)
+        self.assertEqual(kernels.mix(1, 2, d=False, extra=np.array([20], np.int32)), 19.5)
+        self.assertEqual((kernels.span(), kernels.span(n=0), kernels.late(b=5)), (211, 203, 6))
+        self.assertRaisesRegex(TypeError, "'a' is missing", kernels.mix)
+        self.assertRaisesRegex(TypeError, "'b' is missing", kernels.late)
+        self.assertEqual(str(inspect.signature(kernels.mix)), "(a, b=-3, c=0.5, d=True, mode=1, extra=None)")
+        self.assertEqual(str(inspect.signature(kernels.span)), "(range=Ellipsis, p=Ellipsis, n=8, limit=Ellipsis)")
+        self.assertEqual(str(inspect.signature(kernels.late)), "(a, b)")
+
     def test_keywords(self):
         scale, values = weft.compile(SCALE).scale, np.ones(2, np.float32)
         self.assertEqual(scale(values, factor=3, count=2), 6)
