@@ -116,6 +116,8 @@ const Type *sharedType(Checker &checker, StringRef name, ArrayRef<const Expr *> 
 
 /// The type to compute in. With `wraps`, the low bits of the result depend on no higher bits of the operands.
 Scalar workingScalar(const Type *matrix, ArrayRef<const Expr *> operands, bool wraps) {
+    if (llvm::any_of(operands, [](const Expr *operand) { return operand->type->scalar == Scalar::Double; }))
+        return Scalar::Double;
     if (llvm::any_of(operands, [](const Expr *operand) { return isFloating(operand->type->scalar); }))
         return Scalar::Float;
     Scalar working = matrix->scalar;
