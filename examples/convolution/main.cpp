@@ -51,7 +51,7 @@ double scalarSum(const A *image, const B *filter, Layer layer, int y, int x, int
 }
 
 template <typename A, typename B, typename Sum>
-bool run(const char *type, Layer layer, bool isTimed, void (*pack)(const B *, B *, int, int),
+bool run(const char *type, Layer layer, bool isJoined, bool isTimed, void (*pack)(const B *, B *, int, int),
          void (*convolve)(const A *, const B *, Sum *, std::int8_t *, int, int, int, int)) {
     const int pixels = layer.height * layer.width, weights = 9 * layer.inputs * layer.outputs;
     Array<A> image(pixels * layer.inputs, 0, 255);
@@ -60,8 +60,8 @@ bool run(const char *type, Layer layer, bool isTimed, void (*pack)(const B *, B 
     Array<std::int8_t> room(ispc::room_bytes(layer.height, layer.width, layer.inputs * sizeof(A)));
     pack(filter.data(), packed.data(), layer.inputs, layer.outputs);
     const auto once = [&] {
-        convolve(image.data(), packed.data(), out.data(), room.data(), layer.height, layer.width, layer.inputs,
-                 layer.outputs);
+        convolve(image.data(), packed.data(), out.data(), isJoined ? room.data() : nullptr, layer.height, layer.width,
+                 layer.inputs, layer.outputs);
     };
 
     once();
@@ -83,8 +83,8 @@ bool run(const char *type, Layer layer, bool isTimed, void (*pack)(const B *, B 
         once();
         best = std::min(best, std::chrono::duration<double>(Clock::now() - start).count());
     }
-    std::printf("%-6s%3d x %2d x %3d%10.1f Gop/s on one core\n", type, layer.height, layer.width, layer.inputs,
-                2.0 * pixels * weights / best / 1e9);
+    std::printf("%-6s%3d x %2d x %3d, %-7s%8.1f Gop/s on one core\n", type, layer.height, layer.width, layer.inputs,
+                isJoined ? "joined" : "direct", 2.0 * pixels * weights / best / 1e9);
     return true;
 }
 
@@ -97,10 +97,11 @@ int main(int argc, char **argv) {
         return 1;
     }
     const std::vector<Layer> timed{{56, 56, 64, 64}, {14, 14, 256, 256}, {7, 7, 512, 512}};
-    const std::vector<Layer> odd{{1, 1, 64, 64}, {7, 7, 128, 64}, {23, 19, 64, 128}};
+    const std::vector<Layer> odd{{1, 1, 64, 64}, {2, 37, 64, 64}, {7, 7, 128, 64}, {23, 19, 64, 128}};
     for (const Layer layer : isTimed ? timed : odd)
-        if (!run("float", layer, isTimed, ispc::pack_float, ispc::convolve_float) ||
-            !run("int8", layer, isTimed, ispc::pack_int8, ispc::convolve_int8))
-            return 1;
+        for (const bool isJoined : {false, true})
+            if (!run("float", layer, isJoined, isTimed, ispc::pack_float, ispc::convolve_float) ||
+                !run("int8", layer, isJoined, isTimed, ispc::pack_int8, ispc::convolve_int8))
+                return 1;
     std::printf("The convolutions agree with scalar code.\n");
 }

@@ -10,6 +10,7 @@
 #include "opt/matrix/memory/elements.h"
 #include "opt/matrix/memory/transfers.h"
 #include "opt/matrix/passes.h"
+#include "opt/matrix/tiles/batch_kernel.h"
 #include "opt/matrix/tiles/instructions.h"
 #include "opt/matrix/tiles/streams.h"
 #include "opt/matrix/values/arrays.h"
@@ -18,6 +19,7 @@
 #include "opt/matrix/values/needed_rows.h"
 #include "opt/matrix/values/regions.h"
 #include "opt/matrix/values/schedule.h"
+#include "opt/matrix/values/sizes.h"
 #include "opt/matrix/vector/batches.h"
 #include "opt/matrix/vector/bfloat_versions.h"
 #include "opt/matrix/vector/scheme.h"
@@ -158,10 +160,12 @@ private:
 
     bool gainsByWaiting(const Step &step) {
         const ProductKind kind = productKindOf(*step.mad);
-        // The order of a batch's additions depends on the target.
-        if (usesTiles(*step.mad) || (context.settings.reproducible && !hasIntegerSums(kind)))
-            return false;
         const MatrixShape sum = matrixOf(*step.mad).shape;
+        if (usesTiles(*step.mad))
+            return !fitsInTiles(sum);
+        // The order of a batch's additions depends on the target.
+        if (context.settings.reproducible && !hasIntegerSums(kind))
+            return false;
         const BlockShape block = Scheme::choose(context.target, kind, sum.rows).chooseBlock({sum.rows, sum.columns});
         // A sum of one block stays in registers without it, and one deep product pays for loading and storing the sum.
         if (block == BlockShape{sum.rows, sum.columns} ||
@@ -176,6 +180,7 @@ private:
         removeUnreachableBlocks(function);
         analyses.invalidate(function, PreservedAnalyses::none());
         if (context.settings.optLevel > 0) {
+            shareSizes(function, analyses);
             if (context.settings.loopUnrolling)
                 unrollLoopsOverMatrices(function, analyses);
             splitAggregatesOfMatrices(function);
@@ -204,6 +209,8 @@ private:
         if (context.settings.optLevel > 0)
             plan =
                 planProducts(mads, aliasing, dominators, loops, [&](const Step &step) { return gainsByWaiting(step); });
+        for (Batch &batch : plan.batches)
+            batch.usesTiles = usesTiles(batch.firstMad());
         remarkOn(plan);
         leaveLoopsAlone(plan, loops);
 
@@ -215,10 +222,15 @@ private:
                                                            : findStreamedOperand(planned->second, loops)};
         };
         const Operations operations(function, plan, aliasing, context.target);
-        const std::vector<Region> regions = findRegions(function, operations, aliasing, context, tilesFor);
+        std::vector<Region> regions = findRegions(function, operations, aliasing, loops, context, tilesFor);
         for (const Region &region : regions)
             fuse(*region.graph, context.target);
         findNeededRows(regions, operations, dominators);
+        if (context.settings.optLevel > 0)
+            for (Region &region : regions)
+                region.overlap = findOverlap(*region.graph, region.operations, aliasing, loops, [&](CallInst &mad) {
+                    return plan.immediate.contains(&mad) && usesTiles(mad);
+                });
         emit(plan, operations, regions);
     }
 
@@ -228,7 +240,8 @@ private:
         };
         for (const Batch &batch : plan.batches)
             for (const Step &step : batch.steps)
-                remark(step, "runs with the others of its loop");
+                remark(step, batch.usesTiles ? "runs in tiles, with the others of its loop"
+                                             : "runs with the others of its loop");
         for (const auto &[mad, step] : plan.immediate)
             remark(step,
                    usesTiles(*mad) ? "runs in tiles" : "runs on its own, fused with the element-wise work on its sum");
@@ -248,7 +261,7 @@ private:
         }
         for (const Region &region : regions) {
             builder.SetInsertPoint(region.operations.back());
-            emitGraph(out, *region.graph, lastRuns);
+            emitGraph(out, *region.graph, lastRuns, region.overlap);
             append_range(replaced, region.operations);
         }
         for (Instruction *operation : replaced)

@@ -35,16 +35,13 @@ MDNode *leaveLoopAlone(LLVMContext &context) {
     return loop;
 }
 
-void emitLoop(IRBuilderBase &builder, Value *count, MutableArrayRef<Value *> carried,
-              function_ref<void(Value *)> body) {
+void emitDoWhile(IRBuilderBase &builder, MutableArrayRef<Value *> carried, function_ref<Value *()> body) {
     BasicBlock *done = splitOffRest(builder, "done");
     BasicBlock *before = builder.GetInsertBlock();
     BasicBlock *header = newBlockBefore(done, "loop");
     builder.CreateBr(header);
 
     builder.SetInsertPoint(header);
-    PHINode *index = builder.CreatePHI(count->getType(), 2, "index");
-    index->addIncoming(Constant::getNullValue(count->getType()), before);
     SmallVector<PHINode *, 32> phis;
     for (Value *&value : carried) {
         phis.push_back(builder.CreatePHI(value->getType(), 2));
@@ -52,15 +49,31 @@ void emitLoop(IRBuilderBase &builder, Value *count, MutableArrayRef<Value *> car
         value = phis.back();
     }
 
-    body(index);
+    Value *goesOn = body();
 
-    Value *next = builder.CreateAdd(index, ConstantInt::get(count->getType(), 1), "", /*HasNUW=*/true, /*HasNSW=*/true);
-    index->addIncoming(next, builder.GetInsertBlock());
     for (auto [phi, value] : zip(phis, carried))
         phi->addIncoming(value, builder.GetInsertBlock());
-    builder.CreateCondBr(builder.CreateICmpNE(next, count), header, done)
-        ->setMetadata(LLVMContext::MD_loop, leaveLoopAlone(builder.getContext()));
+    builder.CreateCondBr(goesOn, header, done)->setMetadata(LLVMContext::MD_loop, leaveLoopAlone(builder.getContext()));
     resumeIn(builder, done);
+}
+
+void emitLoop(IRBuilderBase &builder, Value *count, MutableArrayRef<Value *> carried,
+              function_ref<void(Value *)> body) {
+    BasicBlock *before = builder.GetInsertBlock();
+    emitDoWhile(builder, carried, [&] {
+        PHINode *index = builder.CreatePHI(count->getType(), 2, "index");
+        index->addIncoming(Constant::getNullValue(count->getType()), before);
+        body(index);
+        Value *next =
+            builder.CreateAdd(index, ConstantInt::get(count->getType(), 1), "", /*HasNUW=*/true, /*HasNSW=*/true);
+        index->addIncoming(next, builder.GetInsertBlock());
+        return builder.CreateICmpNE(next, count);
+    });
+}
+
+void emitLoopOrSkip(IRBuilderBase &builder, Value *count, MutableArrayRef<Value *> carried,
+                    function_ref<void(Value *)> body) {
+    emitIf(builder, builder.CreateIsNotNull(count), [&] { emitLoop(builder, count, carried, body); }, nullptr, carried);
 }
 
 void emitLoop(IRBuilderBase &builder, std::uint64_t count, function_ref<void(Value *)> body) {

@@ -6,10 +6,18 @@
 
 namespace weft::matrix {
 
-/// `index = 0; do body(index); while (++index < count)`, where `count` is an integer of at least 1. The body reads
-/// and replaces the values in `carried`, which go round the loop. LLVM neither unrolls nor vectorises it.
+/// `do; while (body())`. The body reads and replaces the values in `carried`, which go round the loop, and returns an
+/// i1. LLVM neither unrolls nor vectorises it.
+void emitDoWhile(llvm::IRBuilderBase &builder, llvm::MutableArrayRef<llvm::Value *> carried,
+                 llvm::function_ref<llvm::Value *()> body);
+
+/// `index = 0; do body(index); while (++index < count)`, where `count` is an integer of at least 1.
 void emitLoop(llvm::IRBuilderBase &builder, llvm::Value *count, llvm::MutableArrayRef<llvm::Value *> carried,
               llvm::function_ref<void(llvm::Value *index)> body);
+
+/// emitLoop() for a count that may be 0.
+void emitLoopOrSkip(llvm::IRBuilderBase &builder, llvm::Value *count, llvm::MutableArrayRef<llvm::Value *> carried,
+                    llvm::function_ref<void(llvm::Value *index)> body);
 
 /// Loop metadata that keeps every pass from unrolling, interleaving or vectorising.
 llvm::MDNode *leaveLoopAlone(llvm::LLVMContext &context);

@@ -14,6 +14,8 @@ using namespace llvm;
 void addPromises(Function &routine, MemoryEffects effects) {
     // Loops over a few cache lines are faster than the calls to libc that LLVM would make of them.
     routine.addFnAttr("no-builtins");
+    // A few branches are predicted better than a jump through a table.
+    routine.addFnAttr("no-jump-tables", "true");
     routine.setWillReturn();
     routine.setNoSync();
     routine.setDoesNotFreeMemory();

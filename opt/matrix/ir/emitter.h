@@ -30,6 +30,16 @@ struct MatrixEmitter {
     llvm::Value *times(llvm::Value *value, std::uint64_t factor) const {
         return builder.CreateMul(value, number(factor));
     }
+    /// How many parts of `size` it takes to cover `total`.
+    llvm::Value *partsOf(llvm::Value *total, std::uint64_t size) const {
+        return builder.CreateUDiv(builder.CreateAdd(total, number(size - 1)), number(size));
+    }
+    llvm::Value *smaller(llvm::Value *first, llvm::Value *second) const {
+        return builder.CreateBinaryIntrinsic(llvm::Intrinsic::umin, first, second);
+    }
+    llvm::Value *larger(llvm::Value *first, llvm::Value *second) const {
+        return builder.CreateBinaryIntrinsic(llvm::Intrinsic::umax, first, second);
+    }
 };
 
 /// A shape as part of a routine's name, such as "b.64x32xi8".

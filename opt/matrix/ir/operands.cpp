@@ -7,10 +7,6 @@ namespace {
 
 using namespace llvm;
 
-unsigned constantOperand(const CallInst &call, unsigned index) {
-    return cast<ConstantInt>(call.getArgOperand(index))->getZExtValue();
-}
-
 MatrixLayout homeLayoutOf(const MatrixShape &shape) {
     return shape.rowsPerLine() > 1 ? MatrixLayout::Packed : MatrixLayout::RowMajor;
 }

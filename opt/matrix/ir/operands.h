@@ -14,6 +14,10 @@ inline bool isMatrixOperation(std::optional<Builtin> builtin) {
     return builtin && *builtin >= Builtin::MatrixFill && *builtin <= Builtin::MatrixColumn;
 }
 
+inline unsigned constantOperand(const llvm::CallInst &call, unsigned index) {
+    return llvm::cast<llvm::ConstantInt>(call.getArgOperand(index))->getZExtValue();
+}
+
 /// Of a load, a store or a prefetch.
 constexpr unsigned kLayoutOperand = kMatrixOperands + 2;
 /// Of a reduction.

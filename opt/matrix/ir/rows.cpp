@@ -32,6 +32,13 @@ Value *readPartOfGroups(IRBuilderBase &builder, const View &view, const Piece &p
 
 } // namespace
 
+Extent Rows::extent(IRBuilderBase &builder, Value *count, Value *bytes) const {
+    Value *top = builder.CreatePtrToInt(first, builder.getInt64Ty());
+    Value *bottom = builder.CreateAdd(top, builder.CreateMul(builder.CreateSub(count, builder.getInt64(1)), stride));
+    return {builder.CreateBinaryIntrinsic(Intrinsic::smin, top, bottom),
+            builder.CreateAdd(builder.CreateBinaryIntrinsic(Intrinsic::smax, top, bottom), bytes)};
+}
+
 void forEachSpan(IRBuilderBase &builder, unsigned total, unsigned size, unsigned unrolled,
                  function_ref<void(ArrayRef<Span>)> body, MutableArrayRef<Value *> carried) {
     const auto cut = [&](Span all) {
@@ -48,6 +55,10 @@ void forEachSpan(IRBuilderBase &builder, unsigned total, unsigned size, unsigned
                  [&](Value *index) { cut({builder.CreateNSWMul(index, builder.getInt64(step)), step, 0, step}); });
     if (const unsigned rest = total % step)
         cut(Span::at(builder, total - rest, rest));
+}
+
+void forEachPart(IRBuilderBase &builder, unsigned total, unsigned size, function_ref<void(Span)> body) {
+    forEachSpan(builder, total, 1, size, [&](ArrayRef<Span> spans) { body(spans.front().part(0, spans.size())); });
 }
 
 std::array<RowBlocks, 2> divideRows(unsigned total, unsigned most) {

@@ -15,6 +15,12 @@ struct BlockShape {
     bool operator==(const BlockShape &) const = default;
 };
 
+/// Addresses, as i64 values.
+struct Extent {
+    llvm::Value *first = nullptr;
+    llvm::Value *end = nullptr;
+};
+
 /// Rows in memory: the address of the first, and the i64 distance between them in bytes.
 struct Rows {
     llvm::Value *first = nullptr;
@@ -27,10 +33,16 @@ struct Rows {
     Rows after(llvm::IRBuilderBase &builder, llvm::Value *bytes) const {
         return {builder.CreatePtrAdd(first, bytes), stride};
     }
+    /// What covers `count` rows of `bytes` each, which are i64 values.
+    Extent extent(llvm::IRBuilderBase &builder, llvm::Value *count, llvm::Value *bytes) const;
+    static Rows select(llvm::IRBuilderBase &builder, llvm::Value *condition, Rows whenTrue, Rows whenFalse) {
+        return {builder.CreateSelect(condition, whenTrue.first, whenFalse.first),
+                builder.CreateSelect(condition, whenTrue.stride, whenFalse.stride)};
+    }
 };
 
-/// `size` rows or columns from number `base + offset` on. The size is a power of two that divides that number. The
-/// base is an i64, which is shared by the spans of one iteration of a loop and is a multiple of `step`.
+/// `size` rows or columns from number `base + offset` on. For a vector, the size is a power of two that divides that
+/// number. The base is an i64, which is shared by the spans of one iteration of a loop and is a multiple of `step`.
 struct Span {
     llvm::Value *base = nullptr;
     unsigned step = 1;
@@ -62,6 +74,9 @@ struct Piece {
 void forEachSpan(llvm::IRBuilderBase &builder, unsigned total, unsigned size, unsigned unrolled,
                  llvm::function_ref<void(llvm::ArrayRef<Span>)> body,
                  llvm::MutableArrayRef<llvm::Value *> carried = {});
+
+/// Calls `body` for parts of `size`, and for a shorter one if some are left over. These need not be powers of two.
+void forEachPart(llvm::IRBuilderBase &builder, unsigned total, unsigned size, llvm::function_ref<void(Span)> body);
 
 /// Calls `body` for the blocks that `total` rows make if none has more than `most` and all have nearly the same. It may
 /// leave out those from row `needed` on, which is an i64 of at least 1 or is null.

@@ -71,12 +71,9 @@ void copyInMaskedStrips(const MatrixEmitter &out, Rows to, Rows from, Value *lin
     IRBuilderBase &builder = out.builder;
     const unsigned stripBytes = out.target.vectorBits() / 8;
     auto *type = FixedVectorType::get(builder.getInt8Ty(), stripBytes);
-    Value *strips =
-        builder.CreateUDiv(builder.CreateAdd(lineBytes, out.number(stripBytes - 1)), out.number(stripBytes));
-    emitLoop(builder, strips, {}, [&](Value *strip) {
+    emitLoop(builder, out.partsOf(lineBytes, stripBytes), {}, [&](Value *strip) {
         Value *offset = out.times(strip, stripBytes);
-        Value *width = builder.CreateBinaryIntrinsic(Intrinsic::umin, builder.CreateSub(lineBytes, offset),
-                                                     out.number(stripBytes));
+        Value *width = out.smaller(builder.CreateSub(lineBytes, offset), out.number(stripBytes));
         Value *widths = builder.CreateVectorSplat(stripBytes, builder.CreateTrunc(width, builder.getInt8Ty()));
         Value *mask = builder.CreateICmpULT(builder.CreateStepVector(type), widths);
         const Rows target = to.after(builder, offset);
@@ -90,13 +87,15 @@ void copyInMaskedStrips(const MatrixEmitter &out, Rows to, Rows from, Value *lin
 
 } // namespace
 
-void copyLines(const MatrixEmitter &out, Rows to, Rows from, unsigned lines, unsigned lineBytes) {
+void copyLine(const MatrixEmitter &out, Rows to, Rows from, Value *line, unsigned lineBytes) {
     IRBuilderBase &builder = out.builder;
     const unsigned unitBytes = std::gcd(lineBytes, kGroupBytes);
-    emitLoop(builder, lines, [&](Value *line) {
-        Value *words = loadUnits(builder, from.below(builder, line).first, lineBytes / unitBytes, unitBytes);
-        builder.CreateAlignedStore(words, to.below(builder, line).first, Align(1));
-    });
+    Value *words = loadUnits(builder, from.below(builder, line).first, lineBytes / unitBytes, unitBytes);
+    builder.CreateAlignedStore(words, to.below(builder, line).first, Align(1));
+}
+
+void copyLines(const MatrixEmitter &out, Rows to, Rows from, unsigned lines, unsigned lineBytes) {
+    emitLoop(out.builder, lines, [&](Value *line) { copyLine(out, to, from, line, lineBytes); });
 }
 
 void copyLines(const MatrixEmitter &caller, Rows toRows, Rows fromRows, Value *lineCount, Value *byteCount) {

@@ -6,6 +6,8 @@
 
 namespace weft::matrix {
 
+/// `line` is an i64.
+void copyLine(const MatrixEmitter &out, Rows to, Rows from, llvm::Value *line, unsigned lineBytes);
 void copyLines(const MatrixEmitter &out, Rows to, Rows from, unsigned lines, unsigned lineBytes);
 
 /// The same for sizes that are known only at run time. They are i64 values, and may be 0.

@@ -13,6 +13,12 @@ constexpr unsigned kTileCount = 8;
 constexpr unsigned kTileRows = 16;
 constexpr unsigned kTileRowBytes = 64;
 constexpr unsigned kTileBytes = kTileRows * kTileRowBytes;
+/// Two by two tiles of sums, which take one load for each product.
+constexpr BlockShape kTileBlock{2 * kTileRows, 2 * kTileRowBytes / kGroupBytes};
+
+inline unsigned tilesIn(unsigned rows, unsigned rowBytes) {
+    return llvm::divideCeil(rows, kTileRows) * llvm::divideCeil(rowBytes, kTileRowBytes);
+}
 
 using TileSet = std::bitset<kTileCount>;
 

@@ -31,10 +31,6 @@ Patch partOf(const Patch &matrix, Cut rows, Cut groups) {
     return part;
 }
 
-unsigned constantAt(const CallInst &call, unsigned index) {
-    return cast<ConstantInt>(call.getArgOperand(index))->getZExtValue();
-}
-
 Patch matrixAt(const CallInst &call, unsigned index, TileShape shape) {
     return {.whole = {call.getArgOperand(index), call.getArgOperand(index + 1)}, .shape = {shape}};
 }
@@ -58,14 +54,16 @@ SmallVector<Patch> tilesOfSum(const Patch &sum) {
 }
 
 Product::Product(CallInst &call)
-    : call(&call), kind(static_cast<ProductKind>(constantAt(call, 0))), startsAtZero(constantAt(call, 10) != 0) {
-    const unsigned height = constantAt(call, 1), width = constantAt(call, 2), depthBytes = constantAt(call, 3);
+    : call(&call), kind(static_cast<ProductKind>(constantOperand(call, 0))),
+      startsAtZero(constantOperand(call, 10) != 0) {
+    const unsigned height = constantOperand(call, 1), width = constantOperand(call, 2),
+                   depthBytes = constantOperand(call, 3);
     sum = matrixAt(call, 4, {height, 4 * width});
     left = matrixAt(call, 6, {height, depthBytes});
     right = matrixAt(call, 8, {depthBytes / 4, 4 * width});
     left.isStreamed = call.getArgOperand(12);
     right.isStreamed = call.getArgOperand(13);
-    if (Value *rows = call.getArgOperand(11); !isa<ConstantInt>(rows) || constantAt(call, 11) != height) {
+    if (Value *rows = call.getArgOperand(11); !isa<ConstantInt>(rows) || constantOperand(call, 11) != height) {
         rowLimit = left.existingRows = rows;
         sum.shape.limitedFrom = left.shape.limitedFrom = 0;
     }
@@ -82,8 +80,8 @@ Product::Product(CallInst &call)
             }
 }
 
-Copy::Copy(CallInst &call) {
-    const TileShape shape = {constantAt(call, 4), constantAt(call, 5)};
+Copy::Copy(CallInst &call) : isLastUse(constantOperand(call, 6) != 0) {
+    const TileShape shape = {constantOperand(call, 4), constantOperand(call, 5)};
     to = matrixAt(call, 0, shape);
     from = matrixAt(call, 2, shape);
 }

@@ -66,6 +66,7 @@ struct Copy {
     explicit Copy(llvm::CallInst &call);
 
     Patch to, from;
+    bool isLastUse;
 };
 
 } // namespace weft::matrix

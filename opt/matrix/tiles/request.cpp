@@ -33,9 +33,10 @@ Value *emitIsStreamed(IRBuilderBase &builder, const ProductRequest &product, Ope
                : builder.getFalse();
 }
 
-/// For the block of `size` at `corner` of the sum.
+/// For one block of the sum.
 void requestBlock(IRBuilderBase &builder, const View &sum, bool startsAtZero, const ProductRequest &product,
-                  const Piece &corner, BlockShape size) {
+                  const Piece &corner) {
+    const BlockShape size{corner.rows.size, corner.columns.size};
     const auto at = [&](const View &view, const Piece &piece) {
         return size == sum.shape ? view.lines.first : view.address(builder, piece);
     };
@@ -53,7 +54,7 @@ void requestBlock(IRBuilderBase &builder, const View &sum, bool startsAtZero, co
 } // namespace
 
 void requestProducts(IRBuilderBase &builder, const View &sum, bool startsAtZero, ArrayRef<ProductRequest> products) {
-    const unsigned tiles = divideCeil(sum.shape.rows, kTileRows) * divideCeil(sum.lineBytes(), kTileRowBytes);
+    const unsigned tiles = tilesIn(sum.shape.rows, sum.lineBytes());
     unsigned steps = 0;
     for (const ProductRequest &product : products) {
         steps += tiles * divideCeil(product.left.lineBytes(), kTileRowBytes);
@@ -63,20 +64,19 @@ void requestProducts(IRBuilderBase &builder, const View &sum, bool startsAtZero,
     }
     // A sum that cannot stay in tiles as a whole takes all its products a block at a time.
     const bool loops = tiles > kBlockTiles && (steps > kMostUnrolledProducts || products.size() > 1);
-    const BlockShape block = loops ? BlockShape{2 * kTileRows, 2 * kTileRows} : sum.shape;
-    forEachSpan(builder, sum.shape.columns, 1, block.columns, [&](ArrayRef<Span> columns) {
-        forEachSpan(builder, sum.shape.rows, 1, block.rows, [&](ArrayRef<Span> rows) {
+    const BlockShape block = loops ? kTileBlock : sum.shape;
+    forEachPart(builder, sum.shape.columns, block.columns, [&](Span columns) {
+        forEachPart(builder, sum.shape.rows, block.rows, [&](Span rows) {
             for (const auto [index, product] : enumerate(products))
-                requestBlock(builder, sum, startsAtZero && index == 0, product, {rows.front(), columns.front()},
-                             {static_cast<unsigned>(rows.size()), static_cast<unsigned>(columns.size())});
+                requestBlock(builder, sum, startsAtZero && index == 0, product, {rows, columns});
         });
     });
 }
 
-void requestCopy(IRBuilderBase &builder, const View &to, const View &from) {
-    callBuiltin(builder, Builtin::MatrixCopyRows, builder.getVoidTy(),
-                {to.lines.first, to.lines.stride, from.lines.first, from.lines.stride, builder.getInt32(to.shape.rows),
-                 builder.getInt32(to.lineBytes())});
+CallInst *requestCopy(IRBuilderBase &builder, const View &to, const View &from, bool isLastUse) {
+    return callBuiltin(builder, Builtin::MatrixCopyRows, builder.getVoidTy(),
+                       {to.lines.first, to.lines.stride, from.lines.first, from.lines.stride,
+                        builder.getInt32(to.shape.rows), builder.getInt32(to.lineBytes()), builder.getInt1(isLastUse)});
 }
 
 } // namespace weft::matrix

@@ -18,7 +18,8 @@ struct ProductRequest {
 void requestProducts(llvm::IRBuilderBase &builder, const View &sum, bool startsAtZero,
                      llvm::ArrayRef<ProductRequest> products);
 
-/// Between row-major sums, of which one may be in tiles by then.
-void requestCopy(llvm::IRBuilderBase &builder, const View &to, const View &from);
+/// Between row-major sums, of which one may be in tiles by then. `isLastUse` says that nothing will read what `from`
+/// now holds, which then need never leave the tiles for its home.
+llvm::CallInst *requestCopy(llvm::IRBuilderBase &builder, const View &to, const View &from, bool isLastUse = false);
 
 } // namespace weft::matrix

@@ -125,6 +125,10 @@ private:
         if (!Demand::least(scope.products, {}).fits() || (rowLimit && !dominators.dominates(rowLimit, scope.entry)) ||
             any_of(scope.products, [&](const Product &product) { return product.rowLimit != rowLimit; }))
             return false;
+        // With the guard, the scope also has what was hoisted out of the loop or sunk below it.
+        if (scope.entry->getParent() != loop.getLoopPreheader())
+            for (BasicBlock *block : {loop.getLoopPreheader(), loop.getUniqueExitBlock()})
+                append_range(others, make_pointer_range(*block));
         const bool keepsAll = keepSums(scope, others);
         if (scope.kept.empty() || (!keepsAll && any_of(loop, hasProducts)))
             return false;
@@ -139,11 +143,11 @@ private:
         SmallVector<BasicBlock *> exits;
         loop.getUniqueExitBlocks(exits);
         BasicBlock *join = exits.size() == 1 ? exits.front()->getSingleSuccessor() : nullptr;
-        const auto leavesMemoryAlone = [](BasicBlock *block) {
-            return none_of(*block, [](Instruction &instruction) { return instruction.mayReadOrWriteMemory(); });
+        const auto hasNoEffects = [](BasicBlock *block) {
+            return none_of(*block, [](Instruction &instruction) { return instruction.mayWriteToMemory(); });
         };
         if (takesGuard && guard && join && succ_size(guard) == 2 && is_contained(successors(guard), join) &&
-            join->hasNPredecessors(2) && leavesMemoryAlone(preheader) && leavesMemoryAlone(exits.front())) {
+            join->hasNPredecessors(2) && hasNoEffects(preheader) && hasNoEffects(exits.front())) {
             scope.entry = guard->getTerminator();
             scope.exits = {&*join->getFirstInsertionPt()};
             return;
@@ -214,6 +218,10 @@ private:
         CallInst *copy = next ? asBuiltinCall(next, Builtin::MatrixCopyRows) : nullptr;
         if (copy && Copy(*copy).from.isSameMemory(sum.home))
             taken.insert(sum.copyOut = copy);
+        if (sum.copyOut && Copy(*copy).isLastUse) {
+            sum.isHomeRead = false;
+            return;
+        }
 
         const auto isReplaced = [&](User *user) {
             return user == sum.fill || user == sum.copyOut || isa<LifetimeIntrinsic>(user) ||

@@ -83,6 +83,11 @@ bool Node::isHeavyMap() const {
            (pattern->isIntDivRem() && isData && !isa_and_nonnull<Constant>(operands[1]->value));
 }
 
+bool Node::isHarmless() const {
+    const auto *pattern = dyn_cast_or_null<Instruction>(value);
+    return !memory && (pattern ? !pattern->isIntDivRem() : !value);
+}
+
 bool isElementWise(const Instruction &instruction) {
     const std::optional<Builtin> builtin = builtinOf(&instruction);
     if (builtin == Builtin::Gather)
@@ -98,6 +103,10 @@ Node *Graph::add(Node node) {
     node.number = nodes.size();
     node.position = position;
     node.isData = node.memory || any_of(node.operands, [](const Node *operand) { return operand->isData; });
+    node.isInvariant = node.kind == Node::Scalar
+                           ? isa<Constant>(node.value)
+                           : (node.kind == Node::Copy || (node.kind == Node::Map && node.isHarmless())) &&
+                                 all_of(node.operands, [](const Node *operand) { return operand->isInvariant; });
     const bool isHeavy =
         node.isHeavyMap() || is_contained({Node::Product, Node::BatchEnd, Node::Reduce, Node::Transpose}, node.kind);
     // Integers are promoted for arithmetic and narrowed again, which LLVM undoes.
@@ -106,6 +115,15 @@ Node *Graph::add(Node node) {
     for (const Node *operand : node.operands)
         node.weight = std::min(node.weight + operand->weight, Node::kHeavy);
     return &nodes.emplace_back(std::move(node));
+}
+
+bool Graph::conflictsWith(Instruction &instruction, Aliasing &aliasing, const Node *ignored) const {
+    return instruction.mayReadOrWriteMemory() && any_of(nodes, [&](const Node &node) {
+               return &node != ignored && any_of(node.touched(), [&](const Memory &memory) {
+                   const ModRefInfo effect = aliasing.effectOn(instruction, memory);
+                   return node.kind == Node::Write ? isModOrRefSet(effect) : isModSet(effect);
+               });
+           });
 }
 
 Node *Graph::scalar(Value *value) {

@@ -60,6 +60,8 @@ struct Node {
     std::optional<Memory> memory;
     /// For a `Read` of bytes, all that they may be, if that is known.
     std::optional<llvm::ConstantRange> range;
+    /// For a `Read` of a variable: whether nothing after the graph, and no other node, reads that value.
+    bool isLastRead = false;
     unsigned group = 1;
     ProductKind productKind = ProductKind::Float;
     const Batch *batch = nullptr;
@@ -77,6 +79,8 @@ struct Node {
     /// Whether it depends on memory, and about how many instructions it takes to compute one vector of it from there.
     bool isData = false;
     unsigned weight = 0;
+    /// Whether it is the same in each iteration of the graph's loop, and can be computed before that without harm.
+    bool isInvariant = false;
 
     /// What fusion decides: a root has a kernel of its own, and is kept in memory for its users.
     bool isRoot = false;
@@ -97,6 +101,8 @@ struct Node {
     bool needsGang() const;
     /// Whether this is a `Map` that takes many instructions.
     bool isHeavyMap() const;
+    /// Whether a `Map` is sure not to fault or to trap, whatever its operands hold.
+    bool isHarmless() const;
     /// Whether it is better computed again than kept in memory.
     bool isLight() const { return weight <= 4; }
 };
@@ -124,11 +130,16 @@ public:
     Node *transpose(Node *node, const MatrixShape &result);
     Node *write(Node *node, const StoredBlock &block, const Memory &memory);
 
+    /// Whether it matters if `instruction` runs before or after the nodes, but for `ignored`.
+    bool conflictsWith(llvm::Instruction &instruction, Aliasing &aliasing, const Node *ignored = nullptr) const;
+
     std::deque<Node> nodes;
     /// In the order in which they are to be done.
     llvm::SmallVector<Node *, 4> writes;
     /// Of the nodes that are made next.
     llvm::DebugLoc position;
+    /// The end of the code before the innermost loop around the graph, or null.
+    llvm::Instruction *beforeLoop = nullptr;
 
 private:
     Node *add(Node node);

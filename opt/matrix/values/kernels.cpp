@@ -1,6 +1,7 @@
 #include "opt/matrix/values/kernels.h"
 
 #include "opt/ir/vectors.h"
+#include "opt/matrix/ir/control_flow.h"
 #include "opt/matrix/vector/sum_block.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -122,6 +123,59 @@ private:
     const Node *initial;
 };
 
+/// The vectors of a kernel with no product, and how many of them one iteration has.
+class ElementKernel {
+public:
+    ElementKernel(const MatrixEmitter &out, const Node &node, const View &to, ViewFinder viewOf)
+        : out(out), node(node), to(to), viewOf(viewOf) {
+        unsigned widestBits = 8 * to.elementBytes(), highestGroup = to.group;
+        bool needsGang = false, isHeavy = false, interleaves = false;
+        for (const Node *part : nodesOfKernel(node, viewOf)) {
+            const View *view = viewOf(*part);
+            highestGroup = std::max(highestGroup, view ? view->group : 1);
+            interleaves |= view && view->group < to.group && part->shape == to.shape;
+            if (part->shape.elements() > 1)
+                widestBits = std::max(widestBits, std::min(part->element->getScalarSizeInBits(), 32U));
+            needsGang |= !view && (part->needsGang() || part->memory);
+            isHeavy |= !view && part->isHeavyMap();
+        }
+        const unsigned lanes = std::max(out.target.vectorBits() / widestBits, needsGang ? out.target.width : 1);
+        if (to.shape.columns == 1 && to.isDense())
+            piece = {lanes, 1};
+        else
+            piece = {to.group, std::max(interleaves ? lanes : lanes / to.group, out.target.vectorBits() / 32)};
+
+        const unsigned across = divideCeil(to.shape.columns, piece.columns);
+        const unsigned vectors = divideCeil(to.shape.rows, piece.rows) * across;
+        const unsigned unrolled = isHeavy ? 2 : vectors <= kMostStraightVectors ? vectors : kUnrolledVectors;
+        unrolledAcross = std::min(across, unrolled);
+        unrolledDown = std::max(unrolled / unrolledAcross, isHeavy ? 1 : highestGroup / piece.rows);
+        canStopAtAnyRow = highestGroup * piece.rows == 1;
+    }
+
+    void forEachStrip(function_ref<void(ArrayRef<Span> columns)> body) const {
+        forEachSpan(out.builder, to.shape.columns, piece.columns, unrolledAcross, body);
+    }
+
+    void emit(ArrayRef<Span> rows, ArrayRef<Span> columns) const {
+        Evaluator evaluator(out, viewOf);
+        for (const Span &row : rows)
+            for (const Span &column : columns)
+                to.write(out.builder, {row, column}, evaluator.evaluate(node, {row, column}));
+    }
+
+    BlockShape piece;
+    unsigned unrolledAcross = 1;
+    unsigned unrolledDown = 1;
+    bool canStopAtAnyRow = false;
+
+private:
+    const MatrixEmitter &out;
+    const Node &node;
+    const View &to;
+    ViewFinder viewOf;
+};
+
 Value *combine(IRBuilderBase &builder, MatrixReduction reduction, Value *first, Value *second) {
     const bool isFloat = first->getType()->isFPOrFPVectorTy();
     if (reduction == MatrixReduction::Sum)
@@ -213,37 +267,22 @@ SmallVector<const Node *> nodesOfKernel(const Node &node, ViewFinder viewOf) {
 }
 
 void emitElements(const MatrixEmitter &out, const Node &node, const View &to, Value *neededRows, ViewFinder viewOf) {
-    unsigned widestBits = 8 * to.elementBytes(), highestGroup = to.group;
-    bool needsGang = false, isHeavy = false, interleaves = false;
-    for (const Node *part : nodesOfKernel(node, viewOf)) {
-        const View *view = viewOf(*part);
-        highestGroup = std::max(highestGroup, view ? view->group : 1);
-        interleaves |= view && view->group < to.group && part->shape == to.shape;
-        if (part->shape.elements() > 1)
-            widestBits = std::max(widestBits, std::min(part->element->getScalarSizeInBits(), 32U));
-        needsGang |= !view && (part->needsGang() || part->memory);
-        isHeavy |= !view && part->isHeavyMap();
-    }
-    const unsigned lanes = std::max(out.target.vectorBits() / widestBits, needsGang ? out.target.width : 1);
-    const bool isColumn = to.shape.columns == 1 && to.isDense();
-    const unsigned height = isColumn ? lanes : to.group;
-    const unsigned width = isColumn ? 1 : std::max(interleaves ? lanes : lanes / height, out.target.vectorBits() / 32);
-    const unsigned down = divideCeil(to.shape.rows, height), across = divideCeil(to.shape.columns, width);
-
-    const unsigned unrolled = isHeavy ? 2 : down * across <= kMostStraightVectors ? down * across : kUnrolledVectors;
-    const unsigned unrolledAcross = std::min(across, unrolled);
-    const unsigned unrolledDown = std::max(unrolled / unrolledAcross, isHeavy ? 1 : highestGroup / height);
-    forEachSpan(out.builder, to.shape.columns, width, unrolledAcross, [&](ArrayRef<Span> columns) {
-        const auto emitRows = [&](ArrayRef<Span> rows) {
-            Evaluator evaluator(out, viewOf);
-            for (const Span &row : rows)
-                for (const Span &column : columns)
-                    to.write(out.builder, {row, column}, evaluator.evaluate(node, {row, column}));
-        };
-        if (neededRows && highestGroup * height == 1 && down > unrolledDown)
-            forEachBlockOfRows(out.builder, to.shape.rows, unrolledDown, neededRows, emitRows);
+    const ElementKernel kernel(out, node, to, viewOf);
+    kernel.forEachStrip([&](ArrayRef<Span> columns) {
+        const auto emitRows = [&](ArrayRef<Span> rows) { kernel.emit(rows, columns); };
+        if (neededRows && kernel.canStopAtAnyRow && to.shape.rows > kernel.unrolledDown)
+            forEachBlockOfRows(out.builder, to.shape.rows, kernel.unrolledDown, neededRows, emitRows);
         else
-            forEachSpan(out.builder, to.shape.rows, height, unrolledDown, emitRows);
+            forEachSpan(out.builder, to.shape.rows, kernel.piece.rows, kernel.unrolledDown, emitRows);
+    });
+}
+
+void emitRowsOfElements(const MatrixEmitter &out, const Node &node, const View &to, Value *first, Value *end,
+                        ViewFinder viewOf) {
+    const ElementKernel kernel(out, node, to, viewOf);
+    kernel.forEachStrip([&](ArrayRef<Span> columns) {
+        emitLoop(out.builder, out.builder.CreateSub(end, first), {},
+                 [&](Value *index) { kernel.emit(Span{out.builder.CreateNSWAdd(first, index)}, columns); });
     });
 }
 
@@ -275,6 +314,8 @@ void emitBatchEnd(const MatrixEmitter &out, const Node &node, const Node &end, K
     arguments.initial.first =
         builder.CreateSelect(isAtHome, viewOf(*end.operands[0])->lines.first, arguments.initial.first);
     arguments.result = to.lines;
+    if (neededRows)
+        arguments.endRow = neededRows;
     if (&node == &end)
         return callKernel(out, end.productKind, end.shape, arguments);
 
@@ -290,7 +331,7 @@ void emitBatchEnd(const MatrixEmitter &out, const Node &node, const Node &end, K
                 to.write(builder, piece, evaluator.evaluate(node, piece));
             }
     };
-    emitKernel(out, scheme, end.shape, arguments, neededRows ? neededRows : out.number(end.shape.rows), epilogue);
+    emitKernel(out, scheme, end.shape, arguments, {.epilogue = epilogue});
 }
 
 void emitReduction(const MatrixEmitter &out, const Node &reduction, const View &to, Value *partial, ViewFinder viewOf) {

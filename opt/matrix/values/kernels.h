@@ -13,6 +13,10 @@ llvm::SmallVector<const Node *> nodesOfKernel(const Node &node, ViewFinder viewO
 void emitElements(const MatrixEmitter &out, const Node &node, const View &to, llvm::Value *neededRows,
                   ViewFinder viewOf);
 
+/// The same for rows `first` to before `end`, which are i64 values. There is at least one, and `to` is row-major.
+void emitRowsOfElements(const MatrixEmitter &out, const Node &node, const View &to, llvm::Value *first,
+                        llvm::Value *end, ViewFinder viewOf);
+
 /// For a kernel that has `product`, the last of its chain, in vector registers. `to` is row-major.
 void emitProducts(const MatrixEmitter &out, const Node &node, const Node &product, const View &to,
                   llvm::Value *neededRows, ViewFinder viewOf);

@@ -38,10 +38,7 @@ std::optional<RowBounds> rowBoundsOf(const StoredBlock &block) {
 bool passesRowsTo(const Node &node, unsigned index) {
     if (node.operands[index]->shape.rows != node.shape.rows || node.kind == Node::Transpose)
         return false;
-    if (node.kind != Node::Map)
-        return index != 2;
-    const auto *pattern = dyn_cast_or_null<Instruction>(node.value);
-    return !node.memory && (pattern ? !pattern->isIntDivRem() : !node.value);
+    return node.kind == Node::Map ? node.isHarmless() : index != 2;
 }
 
 class NeedFinder {

@@ -19,9 +19,10 @@ BlockShape sizeOf(const MatrixShape &shape) {
 
 class RegionFinder {
 public:
-    RegionFinder(Function &function, const Operations &operations, Aliasing &aliasing, const PassContext &context,
-                 TileChooser tilesFor)
-        : function(function), operations(operations), aliasing(aliasing), context(context), tilesFor(tilesFor) {
+    RegionFinder(Function &function, const Operations &operations, Aliasing &aliasing, const LoopInfo &loops,
+                 const PassContext &context, TileChooser tilesFor)
+        : function(function), operations(operations), aliasing(aliasing), loops(loops), context(context),
+          tilesFor(tilesFor) {
         for (const auto &[variable, shape] : aliasing.variables)
             extents[variable] = operations.isPinned(variable) ? sizeOf(shape) : BlockShape{1, 1};
     }
@@ -49,8 +50,12 @@ private:
             return;
         if (region.operations.size() == kMostOperations || readsWhatIsWritten(instruction))
             close();
-        if (!region.graph)
+        if (!region.graph) {
             region.graph = std::make_unique<Graph>(context);
+            loop = loops.getLoopFor(instruction.getParent());
+            if (loop && loop->getLoopPreheader())
+                region.graph->beforeLoop = loop->getLoopPreheader()->getTerminator();
+        }
         for (const Batch *batch : operations.batchesEndedBy(instruction)) {
             const Matrix sum = matrixOf(batch->firstMad());
             region.graph->position = batch->firstMad().getDebugLoc();
@@ -65,12 +70,7 @@ private:
 
     /// Whether the region cannot wait until after another instruction.
     bool isInTheWay(Instruction &instruction) {
-        return region.graph && instruction.mayReadOrWriteMemory() && any_of(region.graph->nodes, [&](const Node &node) {
-                   return any_of(node.touched(), [&](const Memory &memory) {
-                       const ModRefInfo effect = aliasing.effectOn(instruction, memory);
-                       return node.kind == Node::Write ? isModOrRefSet(effect) : isModSet(effect);
-                   });
-               });
+        return region.graph && region.graph->conflictsWith(instruction, aliasing);
     }
 
     /// The region's last write that may overlap `memory`, or null.
@@ -115,6 +115,10 @@ private:
         Node *read = region.graph->read(blockOf(keptPartOf(matrix)), memoryOf(matrix));
         if (matrix.shape.elementBytes() == 1 && !operations.isPinned(matrix.home))
             read->range = rangeOfVariable(matrix.home);
+        read->isInvariant = region.graph->beforeLoop && none_of(matrix.home->users(), [&](User *user) {
+                                auto *use = cast<Instruction>(user);
+                                return loop->contains(use) && aliasing.writes(*use, memoryOf(matrix));
+                            });
         return read;
     }
 
@@ -181,7 +185,7 @@ private:
         case Builtin::MatrixMap:
             return graph.map(functionOf(call), sizeOf(shape), argumentsOf(call, operands));
         default: {
-            const auto how = cast<ConstantInt>(call.getArgOperand(kHowOperand))->getZExtValue();
+            const unsigned how = constantOperand(call, kHowOperand);
             return graph.reduce(operands[0], sizeOf(matrixOf(call, Operand::Left).shape),
                                 builtin == Builtin::MatrixReduceRows, static_cast<MatrixReduction>(how));
         }
@@ -214,6 +218,17 @@ private:
         }
     }
 
+    void markLastReads() {
+        SmallDenseMap<Value *, Node *> reads;
+        for (Node &node : region.graph->nodes)
+            if (node.kind == Node::Read && aliasing.isVariable(node.block.base))
+                if (const auto [entry, isNew] = reads.try_emplace(node.block.base, &node); !isNew)
+                    entry->second = nullptr;
+        for (const auto &[variable, read] : reads)
+            if (read)
+                read->isLastRead = !operations.isLiveAfter(variable, *region.operations.back());
+    }
+
     void close() {
         if (!region.graph)
             return;
@@ -222,6 +237,7 @@ private:
             if (operations.isLiveAfter(variable, *region.operations.back()))
                 writeBack(variable, value);
         values.clear();
+        markLastReads();
         // A value is computed straight into its variable, where its other users then find it.
         sort(graph.writes, [](const Node *first, const Node *second) {
             const auto turnOf = [](const Node *write) {
@@ -241,6 +257,7 @@ private:
     Function &function;
     const Operations &operations;
     Aliasing &aliasing;
+    const LoopInfo &loops;
     const PassContext &context;
     TileChooser tilesFor;
 
@@ -250,16 +267,17 @@ private:
     DenseMap<Value *, ConstantRange> ranges;
     bool hasGrown = false;
     std::vector<Region> regions;
-    /// The one that is being found, and the variables that it has assigned.
+    /// The one that is being found, its loop, and the variables that it has assigned.
     Region region;
+    const Loop *loop = nullptr;
     MapVector<Value *, Node *> values;
 };
 
 } // namespace
 
 std::vector<Region> findRegions(Function &function, const Operations &operations, Aliasing &aliasing,
-                                const PassContext &context, TileChooser tilesFor) {
-    return RegionFinder(function, operations, aliasing, context, tilesFor).find();
+                                const LoopInfo &loops, const PassContext &context, TileChooser tilesFor) {
+    return RegionFinder(function, operations, aliasing, loops, context, tilesFor).find();
 }
 
 } // namespace weft::matrix

@@ -11,6 +11,7 @@
 
 #include "opt/matrix/values/graph.h"
 #include "opt/matrix/values/operations.h"
+#include "opt/matrix/values/overlap.h"
 
 namespace weft::matrix {
 
@@ -18,6 +19,7 @@ struct Region {
     std::unique_ptr<Graph> graph;
     /// In order. The graph does what they do, in the place of the last.
     llvm::SmallVector<llvm::Instruction *> operations;
+    std::optional<Overlap> overlap;
 };
 
 struct TileUse {
@@ -28,6 +30,6 @@ using TileChooser = llvm::function_ref<std::optional<TileUse>(const llvm::CallIn
 
 /// Covers every operation on matrices but the foreign ones. It changes nothing.
 std::vector<Region> findRegions(llvm::Function &function, const Operations &operations, Aliasing &aliasing,
-                                const PassContext &context, TileChooser tilesFor);
+                                const llvm::LoopInfo &loops, const PassContext &context, TileChooser tilesFor);
 
 } // namespace weft::matrix

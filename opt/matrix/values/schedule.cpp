@@ -7,6 +7,7 @@
 #include "opt/matrix/values/needed_rows.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace weft::matrix {
 namespace {
@@ -41,10 +42,17 @@ bool isZero(const Node &node) {
 
 class Scheduler {
 public:
-    Scheduler(const MatrixEmitter &out, const Graph &graph, const LastRuns &lastRuns)
-        : out(out), builder(out.builder), graph(graph), lastRuns(lastRuns) {}
+    Scheduler(const MatrixEmitter &out, const Graph &graph, const LastRuns &lastRuns,
+              const std::optional<Overlap> &overlap)
+        : out(out), builder(out.builder), graph(graph), lastRuns(lastRuns), overlap(overlap), keepsBuffers(overlap) {}
 
     void emit() {
+        if (overlap) {
+            const Node &sum = *overlap->sum;
+            places[&sum] = {allocateHome(sum.block.shape)};
+            spareCopy =
+                requestCopy(builder, *(*this)(sum), Matrix{sum.block.base, sum.block.shape}.view(), sum.isLastRead);
+        }
         for (const auto [index, write] : enumerate(graph.writes))
             emitWrite(*write, ArrayRef(graph.writes).drop_front(index + 1));
         for (AllocaInst *buffer : buffers)
@@ -62,9 +70,12 @@ private:
         View view;
         /// The `Read` whose memory this may be, or null for memory that no write of the graph changes.
         const Node *source = nullptr;
+        bool isReadyBeforeLoop = false;
     };
 
     Value *allocate(std::uint64_t bytes) {
+        if (keepsBuffers)
+            return out.allocateBytes(bytes, "matrix");
         buffers.push_back(out.allocateBytes(bytes, "matrix"));
         builder.CreateLifetimeStart(buffers.back());
         return buffers.back();
@@ -78,7 +89,8 @@ private:
     View allocateHome(const MatrixShape &shape) { return Matrix{allocate(shape.bytes()), shape}.view(); }
 
     Value *neededRowsOf(const Node &node) {
-        if (!node.neededRows)
+        // The bounds may belong to one iteration.
+        if (!node.neededRows || isBeforeLoop)
             return nullptr;
         Value *&count = rowCounts[{node.neededRows->height, node.neededRows->row, node.shape.rows}];
         if (!count)
@@ -120,11 +132,35 @@ private:
                    same && same->shape == node.shape && same->group == node.group) {
             result = places.at(node.operands[0]);
         } else {
-            result.view = allocate(node.element, node.shape,
-                                   node.kind == Node::Transpose ? node.block.shape.rowsPerLine() : node.group);
-            compute(node, result.view);
+            result = canHoist(node) ? placeBeforeLoop(node) : placeInBuffer(node);
         }
         places[&node] = result;
+    }
+
+    Place placeInBuffer(const Node &node) {
+        const View view = allocate(node.element, node.shape,
+                                   node.kind == Node::Transpose ? node.block.shape.rowsPerLine() : node.group);
+        compute(node, view);
+        return {view};
+    }
+
+    bool canHoist(const Node &node) const {
+        return node.isInvariant && node.isData && out.context.settings.optLevel > 0 &&
+               all_of(nodesOfKernel(node, *this), [&](const Node *part) {
+                   const auto placed = places.find(part);
+                   return placed == places.end() || placed->second.isReadyBeforeLoop;
+               });
+    }
+
+    Place placeBeforeLoop(const Node &node) {
+        Instruction *here = &*builder.GetInsertPoint();
+        const SaveAndRestore lasting(keepsBuffers, true), hoisting(isBeforeLoop, true);
+        builder.SetInsertPoint(graph.beforeLoop);
+        builder.SetCurrentDebugLocation(node.position);
+        const View view = placeInBuffer(node).view;
+        builder.SetInsertPoint(here);
+        builder.SetCurrentDebugLocation(node.position);
+        return {.view = view, .isReadyBeforeLoop = true};
     }
 
     Place placeRead(const Node &read) {
@@ -148,7 +184,7 @@ private:
             view.lines = {lines[0], keepsStride ? copy.stride : lines[1]};
             view.existingRows = read.isShort ? rows : nullptr;
         }
-        return {view, &read};
+        return {view, &read, read.isInvariant};
     }
 
     /// Runs the kernel of `node`, whose inputs are in place. `to` may be higher or wider than the node.
@@ -199,8 +235,9 @@ private:
     void computeSum(const Node &node, const View &to) {
         const View *placed = (*this)(node);
         if (out.servesTiles && placed && placed->shape == to.shape && placed->group == 1 && !isSameMemory(*placed, to))
-            return requestCopy(builder, to, *placed);
-        compute(node, to);
+            requestCopy(builder, to, *placed, node.isLastRead && node.users == 1);
+        else
+            compute(node, to);
     }
 
     void transpose(const Node &node, const View &to) {
@@ -312,13 +349,17 @@ private:
         Rows buffer;
         if (block.bounds) {
             buffer = allocateHome(block.shape).lines;
-            to.lines = {builder.CreateSelect(isInside, to.lines.first, buffer.first),
-                        builder.CreateSelect(isInside, to.lines.stride, buffer.stride)};
+            to.lines = Rows::select(builder, isInside, to.lines, buffer);
         }
-        if (block.shape.role == MatrixRole::Sum)
+        if (overlap && !places.contains(&value)) {
+            Value *rows = neededRowsOf(value);
+            putOff(out, *overlap, *spareCopy, rows ? rows : out.number(to.shape.rows), builder.CreateNot(isInside),
+                   [&](Value *first, Value *end) { emitRowsOfElements(out, value, to, first, end, *this); });
+        } else if (block.shape.role == MatrixRole::Sum) {
             computeSum(value, to);
-        else
+        } else {
             compute(value, to);
+        }
         emitIf(builder, isInside, nullptr, [&] { emitStoreAtEdge(out, buffer.first, block); });
     }
 
@@ -326,6 +367,12 @@ private:
     IRBuilderBase &builder;
     const Graph &graph;
     const LastRuns &lastRuns;
+    const std::optional<Overlap> &overlap;
+    /// With an overlap, the copy of the sum that its work reads.
+    Instruction *spareCopy = nullptr;
+    /// Whether new buffers must outlast the graph.
+    bool keepsBuffers;
+    bool isBeforeLoop = false;
     std::map<const Node *, Place> places;
     std::map<std::tuple<Value *, Value *, unsigned>, Value *> rowCounts;
     SmallVector<AllocaInst *> buffers;
@@ -333,8 +380,9 @@ private:
 
 } // namespace
 
-void emitGraph(const MatrixEmitter &out, const Graph &graph, const LastRuns &lastRuns) {
-    Scheduler(out, graph, lastRuns).emit();
+void emitGraph(const MatrixEmitter &out, const Graph &graph, const LastRuns &lastRuns,
+               const std::optional<Overlap> &overlap) {
+    Scheduler(out, graph, lastRuns, overlap).emit();
 }
 
 } // namespace weft::matrix

@@ -2,6 +2,7 @@
 
 #include "opt/matrix/ir/control_flow.h"
 #include "opt/matrix/memory/transfers.h"
+#include "opt/matrix/tiles/batch_kernel.h"
 #include "opt/matrix/vector/kernel.h"
 #include "opt/matrix/vector/seven_bits.h"
 #include "opt/matrix/vector/widening.h"
@@ -14,6 +15,8 @@ using namespace llvm;
 constexpr unsigned kMostSteps = 32;
 /// The stack that a batch may use for copies of its operands.
 constexpr unsigned kCopyBytes = 32 * 1024;
+/// The same, if it copies only those that lie across an edge. Each call pays for probing a large frame.
+constexpr unsigned kEdgeCopyBytes = 8 * 1024;
 
 StoredBlock operandOf(const Step &step, Operand which) {
     const CallInst *load = step.sourceOf(which).load;
@@ -22,6 +25,10 @@ StoredBlock operandOf(const Step &step, Operand which) {
 
 bool canStayInPlace(const Step &step, Operand which) {
     return step.sourceOf(which).isLasting && operandOf(step, which).isLikeHome();
+}
+
+bool alwaysCopies(const Step &step) {
+    return !canStayInPlace(step, Operand::Left) || !canStayInPlace(step, Operand::Right);
 }
 
 bool mayNeedCopy(const Step &step, Operand which) {
@@ -51,28 +58,13 @@ std::pair<Value *, Value *> emitExtent(const MatrixEmitter &out, const StoredBlo
     return {window.endRow, window.endColumn};
 }
 
-/// Addresses, as i64 values.
-struct Extent {
-    Value *first;
-    Value *end;
-};
-
-/// A span that covers `count` rows of `bytes` each.
-Extent spanOf(IRBuilderBase &builder, Rows rows, Value *count, Value *bytes) {
-    Value *first = builder.CreatePtrToInt(rows.first, builder.getInt64Ty());
-    Value *last =
-        builder.CreateAdd(first, builder.CreateMul(builder.CreateSub(count, builder.getInt64(1)), rows.stride));
-    return {builder.CreateBinaryIntrinsic(Intrinsic::smin, first, last),
-            builder.CreateAdd(builder.CreateBinaryIntrinsic(Intrinsic::smax, first, last), bytes)};
-}
-
 class BatchEmitter {
 public:
     BatchEmitter(const MatrixEmitter &out, const Batch &batch)
         : out(out), builder(out.builder), batch(batch), sum(matrixOf(batch.firstMad())),
           kind(productKindOf(batch.firstMad())), leftShape(operandOf(batch.steps.front(), Operand::Left).shape),
           rightShape(operandOf(batch.steps.front(), Operand::Right).shape), capacity(stepsThatFit(kBatchBytes)),
-          slots(stepsThatFit(kCopyBytes)) {}
+          slots(stepsThatFit(any_of(batch.steps, alwaysCopies) ? kCopyBytes : kEdgeCopyBytes)) {}
 
     void emit(bool leavesLastRun) {
         CallInst *first = batch.steps.front().mad;
@@ -95,13 +87,10 @@ public:
     }
 
     KernelArguments argumentsFor(Rows result) {
-        return {result,
-                {read(initialFirst), read(initialStride)},
-                records,
-                read(count),
-                read(usedRows),
-                read(usedColumns),
-                out.number(capacity * rightShape.lines())};
+        return {result,         {read(initialFirst), read(initialStride)},
+                records,        read(count),
+                read(usedRows), read(usedColumns),
+                out.number(0),  out.number(sum.shape.rows)};
     }
 
 private:
@@ -145,8 +134,10 @@ private:
         steps = variable(out.number(0), "steps");
         usedSlots = variable(out.number(0), "used_slots");
         count = variable(out.number(0), "count");
-        usedRows = variable(out.number(1), "used_rows");
+        usedRows = variable(out.number(0), "used_rows");
         usedColumns = variable(out.number(1), "used_columns");
+        leftEnd = variable(Constant::getNullValue(builder.getPtrTy()), "left_end");
+        rightEnd = variable(Constant::getNullValue(builder.getPtrTy()), "right_end");
 
         Rows initial = sum.lines(builder);
         if (batch.fill) {
@@ -158,12 +149,34 @@ private:
         initialStride = variable(initial.stride, "initial_stride");
     }
 
-    void run(Rows result) {
+    /// See callTestingKernel(). A copy of an operand does not last.
+    Value *fittingMemory() {
+        Value *none = Constant::getNullValue(builder.getPtrTy());
+        if (!batch.steadyFrom)
+            return none;
+        if (!fitting) {
+            fitting = out.allocate(ArrayType::get(builder.getInt64Ty(), 2), "fitting");
+            IRBuilder<>(batch.steadyFrom).CreateStore(Constant::getNullValue(fitting->getAllocatedType()), fitting);
+        }
+        return builder.CreateSelect(builder.CreateIsNull(read(usedSlots)), fitting, none);
+    }
+
+    Value *emitStartsAtZero() {
+        const auto *value = batch.fill ? dyn_cast<Constant>(batch.fill->getArgOperand(kMatrixOperands)) : nullptr;
+        return value && value->isNullValue() ? builder.CreateIsNull(read(initialStride)) : builder.getFalse();
+    }
+
+    /// It need not write rows from `endRow` on, unless that is null.
+    void run(Rows result, Value *endRow = nullptr) {
         const BlockShape whole{sum.shape.rows, sum.shape.columns};
         KernelCaller &call = isWorthWideningFirst(out.target, kind, whole) ? callWideningKernel : callKernel;
-        const KernelArguments arguments = argumentsFor(result);
-        if (isWorthTestingRanges(out.target, kind, whole))
-            callTestingKernel(out, kind, whole, arguments, call);
+        KernelArguments arguments = argumentsFor(result);
+        if (endRow)
+            arguments.endRow = endRow;
+        if (batch.usesTiles)
+            emitTileKernel(out, batch.firstMad(), arguments, emitStartsAtZero());
+        else if (isWorthTestingRanges(out.target, kind, whole))
+            callTestingKernel(out, kind, whole, arguments, fittingMemory(), call);
         else
             call(out, kind, whole, arguments);
     }
@@ -173,56 +186,52 @@ private:
         run(home);
         for (AllocaInst *counter : {steps, usedSlots, count})
             builder.CreateStore(out.number(0), counter);
+        forbidExtending();
         builder.CreateStore(home.first, initialFirst);
         builder.CreateStore(home.stride, initialStride);
     }
 
-    void finish(Rows result) {
-        run(result);
+    void finish(Rows result, Value *endRow = nullptr) {
+        run(result, endRow);
         for (AllocaInst *room : buffers)
             builder.CreateLifetimeEnd(room);
     }
 
-    /// Whether none of the recorded operands is among the sum's rows at `lines`.
-    Value *emitIsApart(Rows lines) {
-        const Extent target = spanOf(builder, lines, out.number(sum.shape.rows), out.number(sum.shape.lineBytes()));
+    /// Whether none of the recorded operands is among the sum's first `rows` at `lines`.
+    Value *emitIsApart(Rows lines, Value *rows) {
+        const Extent target = lines.extent(builder, rows, out.number(sum.shape.lineBytes()));
         Value *isApart = builder.getTrue();
         const auto compare = [&](Value *index) {
             const StepRecord step = StepRecord::load(builder, records, index);
             for (const Extent &operand :
-                 {spanOf(builder, step.left, step.rows, out.times(step.groups, kGroupBytes)),
-                  spanOf(builder, step.right, step.groups, out.number(rightShape.lineBytes()))}) {
+                 {step.left.extent(builder, read(usedRows), out.times(step.groups, kGroupBytes)),
+                  step.right.extent(builder, step.groups, out.number(rightShape.lineBytes()))}) {
                 Value *isBefore = builder.CreateICmpSLE(operand.end, target.first);
                 isApart = builder.CreateAnd(
                     isApart, builder.CreateOr(isBefore, builder.CreateICmpSGE(operand.first, target.end)));
             }
         };
-        emitIf(
-            builder, builder.CreateIsNotNull(read(count)), [&] { emitLoop(builder, read(count), isApart, compare); },
-            nullptr, isApart);
+        emitLoopOrSkip(builder, read(count), isApart, compare);
         return isApart;
     }
 
     void finishInto(const StoredBlock &block) {
         const Rows home = sum.lines(builder);
         const Rows lines = emitLinesOf(out, block);
-        Value *isDirect = emitIsInside(out, block);
+        Value *rows = emitExtent(out, block).first;
+        Value *isDirect = emitIsInside(out, block, rows, out.number(sum.shape.columns));
         if (batch.storeMayOverlap)
-            isDirect = builder.CreateAnd(emitIsApart(lines), isDirect);
-        finish({builder.CreateSelect(isDirect, lines.first, home.first),
-                builder.CreateSelect(isDirect, lines.stride, home.stride)});
+            isDirect = builder.CreateAnd(emitIsApart(lines, rows), isDirect);
+        finish(Rows::select(builder, isDirect, lines, home), rows);
         emitIf(builder, isDirect, nullptr, [&] { emitStore(out, sum.home, block); });
     }
 
-    Value *larger(Value *first, Value *second) { return builder.CreateBinaryIntrinsic(Intrinsic::umax, first, second); }
-
     /// The groups of depth that can change the sum. A float product needs zeros on both sides to be zero.
     Value *groupsFor(Value *leftDepth, Value *rightDepth) {
-        Value *depth = builder.CreateBinaryIntrinsic(hasIntegerSums(kind) ? Intrinsic::umin : Intrinsic::umax,
-                                                     leftDepth, rightDepth);
-        const unsigned group = leftShape.elementsPerGroup();
-        return larger(builder.CreateUDiv(builder.CreateAdd(depth, out.number(group - 1)), out.number(group)),
-                      out.number(1));
+        if (batch.usesTiles)
+            return out.number(rightShape.lines());
+        Value *depth = hasIntegerSums(kind) ? out.smaller(leftDepth, rightDepth) : out.larger(leftDepth, rightDepth);
+        return out.larger(out.partsOf(depth, leftShape.elementsPerGroup()), out.number(1));
     }
 
     void append(const StepRecord &next) {
@@ -234,64 +243,67 @@ private:
     void extendOrAppend(const StepRecord &next) {
         if (capacity == 1)
             return append(next);
-        Value *extends = builder.CreateIsNotNull(read(count));
+        Value *extends = builder.CreateAnd(builder.CreateICmpEQ(read(leftEnd), next.left.first),
+                                           builder.CreateICmpEQ(read(rightEnd), next.right.first));
         const auto tryToExtend = [&] {
             Value *index = builder.CreateSub(read(count), out.number(1));
-            StepRecord last = StepRecord::load(builder, records, index);
-            const Rows left = last.left.after(builder, out.times(last.groups, kGroupBytes));
-            const Rows right = last.right.below(builder, last.groups);
-            extends = builder.CreateAnd(
-                {builder.CreateICmpEQ(left.first, next.left.first), builder.CreateICmpEQ(left.stride, next.left.stride),
-                 builder.CreateICmpEQ(right.first, next.right.first),
-                 builder.CreateICmpEQ(right.stride, next.right.stride), builder.CreateICmpEQ(last.rows, next.rows)});
+            const StepRecord last = StepRecord::load(builder, records, index);
+            extends = builder.CreateAnd(builder.CreateICmpEQ(last.left.stride, next.left.stride),
+                                        builder.CreateICmpEQ(last.right.stride, next.right.stride));
             emitIf(builder, extends, [&] {
-                last.groups = builder.CreateAdd(last.groups, next.groups);
-                last.store(builder, records, index);
+                StepRecord{.groups = builder.CreateAdd(last.groups, next.groups)}.store(builder, records, index);
             });
         };
         emitIf(builder, extends, tryToExtend, nullptr, extends);
         emitIf(builder, extends, nullptr, [&] { append(next); });
+        builder.CreateStore(next.left.after(builder, out.times(next.groups, kGroupBytes)).first, leftEnd);
+        builder.CreateStore(next.right.below(builder, next.groups).first, rightEnd);
     }
 
+    void forbidExtending() { builder.CreateStore(Constant::getNullValue(builder.getPtrTy()), rightEnd); }
+
     /// Finds the operands, or loads them to the next slot.
-    StepRecord recordOf(const Step &step, Value *rows, Value *groups, Value *isLeftInside, Value *isRightInside) {
+    StepRecord recordOf(const Step &step, Value *groups, Value *isLeftInside, Value *isRightInside) {
         const auto slotIn = [&](AllocaInst *copies, const MatrixShape &shape) {
             return copies ? builder.CreatePtrAdd(copies, out.times(read(usedSlots), shape.bytes())) : nullptr;
         };
         return {emitOperand(out, step, Operand::Left, isLeftInside, slotIn(leftCopies, leftShape)),
-                emitOperand(out, step, Operand::Right, isRightInside, slotIn(rightCopies, rightShape)), rows, groups};
+                emitOperand(out, step, Operand::Right, isRightInside, slotIn(rightCopies, rightShape)), groups};
     }
 
-    void runIfFull() {
+    /// Makes room for a product whose left operand has `rows`. All those of one run have the same.
+    void runIfFull(Value *rows) {
         Value *isFull = builder.CreateICmpEQ(read(steps), out.number(capacity));
         isFull = builder.CreateOr(builder.CreateICmpEQ(read(usedSlots), out.number(slots)), isFull);
-        emitIf(builder, isFull, [&] { runAndRestart(); });
+        Value *differs =
+            builder.CreateAnd(builder.CreateIsNotNull(read(count)), builder.CreateICmpNE(read(usedRows), rows));
+        emitIf(builder, builder.CreateOr(isFull, differs), [&] { runAndRestart(); });
     }
 
     void record(const Step &step) {
-        runIfFull();
-        increment(steps);
-
         const StoredBlock left = operandOf(step, Operand::Left);
         const StoredBlock right = operandOf(step, Operand::Right);
         Value *rows = emitExtent(out, left).first;
-        builder.CreateStore(larger(read(usedRows), rows), usedRows);
-        builder.CreateStore(larger(read(usedColumns), emitExtent(out, right).second), usedColumns);
+        runIfFull(rows);
+        increment(steps);
+        builder.CreateStore(rows, usedRows);
+        builder.CreateStore(out.larger(read(usedColumns), emitExtent(out, right).second), usedColumns);
 
         const auto areInside = [&](Value *depth) {
             return std::array{emitIsInside(out, left, rows, depth),
                               emitIsInside(out, right, depth, out.number(rightShape.columns))};
         };
         const auto recordWhole = [&] {
-            extendOrAppend(recordOf(step, rows, out.number(rightShape.lines()), builder.getTrue(), builder.getTrue()));
-            if (!canStayInPlace(step, Operand::Left) || !canStayInPlace(step, Operand::Right))
+            extendOrAppend(recordOf(step, out.number(rightShape.lines()), builder.getTrue(), builder.getTrue()));
+            if (alwaysCopies(step))
                 increment(usedSlots);
         };
         const auto recordEdge = [&] {
             Value *leftDepth = emitExtent(out, left).second;
             Value *groups = groupsFor(leftDepth, emitExtent(out, right).first);
             const auto [isLeftInside, isRightInside] = areInside(out.times(groups, leftShape.elementsPerGroup()));
-            append(recordOf(step, rows, groups, isLeftInside, isRightInside));
+            append(recordOf(step, groups, isLeftInside, isRightInside));
+            forbidExtending();
             increment(usedSlots);
         };
         emitIf(builder, builder.CreateAnd(areInside(out.number(leftShape.columns))), recordWhole, recordEdge);
@@ -312,10 +324,14 @@ private:
     AllocaInst *records = nullptr;
     AllocaInst *leftCopies = nullptr;
     AllocaInst *rightCopies = nullptr;
+    AllocaInst *fitting = nullptr;
 
     // Variables that count up to those limits.
     AllocaInst *steps = nullptr;
     AllocaInst *usedSlots = nullptr;
+    // Variables for where the operands of the last record end.
+    AllocaInst *leftEnd = nullptr;
+    AllocaInst *rightEnd = nullptr;
     // Variables that hold the kernel's arguments.
     AllocaInst *count = nullptr;
     AllocaInst *usedRows = nullptr;
@@ -328,7 +344,8 @@ private:
 
 bool canEndInKernel(const Target &target, const Batch &batch) {
     const ProductKind kind = productKindOf(batch.firstMad());
-    return hasIntegerSums(kind) && !Scheme::choose(target, kind, matrixOf(batch.firstMad()).shape.rows).widenedKind();
+    return !batch.usesTiles && hasIntegerSums(kind) &&
+           !Scheme::choose(target, kind, matrixOf(batch.firstMad()).shape.rows).widenedKind();
 }
 
 LastRun emitBatch(const MatrixEmitter &out, const Batch &batch, bool leavesLastRun) {

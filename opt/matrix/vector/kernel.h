@@ -15,12 +15,11 @@ constexpr unsigned kBatchBytes = 128 * 1024;
 struct StepRecord {
     Rows left;
     Rows right;
-    /// An i64. The left operand's later rows are zero, and need not be there.
-    llvm::Value *rows = nullptr;
     /// The depth in groups: an i64 of at least 1.
     llvm::Value *groups = nullptr;
 
-    static constexpr unsigned kBytes = 48;
+    static constexpr unsigned kBytes = 40;
+    /// Fields that are null keep what they had.
     void store(llvm::IRBuilderBase &builder, llvm::Value *records, llvm::Value *index) const;
     static StepRecord load(llvm::IRBuilderBase &builder, llvm::Value *records, llvm::Value *index);
 };
@@ -32,33 +31,43 @@ struct KernelArguments {
     llvm::Value *records = nullptr;
     /// May be 0.
     llvm::Value *count = nullptr;
-    /// At least 1. From these on, every left operand's rows and every right operand's columns are zero.
+    /// The rows that each left operand has in memory; its later ones are zero. It is 0 if `count` is.
     llvm::Value *usedRows = nullptr;
+    /// At least 1. From these on, every right operand's columns are zero.
     llvm::Value *usedColumns = nullptr;
-    /// The depth of a full batch in groups.
-    llvm::Value *batchGroups = nullptr;
+    /// The kernel writes the rows from `firstRow` to before `endRow`. The result need not have any later ones, and has
+    /// the earlier ones already.
+    llvm::Value *firstRow = nullptr;
+    llvm::Value *endRow = nullptr;
 };
 
 using KernelCaller = void(const MatrixEmitter &caller, ProductKind kind, BlockShape whole,
                           const KernelArguments &arguments);
 KernelCaller callKernel;
+/// The same, if no left operand has any of the rows.
+KernelCaller callKernelForAbsentRows;
 
 /// Receives each block of sums in place of a store, with its corner.
 using Epilogue =
     llvm::function_ref<void(SumBlock &sums, BlockShape shape, llvm::Value *firstRow, llvm::Value *firstColumn)>;
 
-/// A kernel for integer sums, where the builder is. `epilogue` gets at least the first `neededRows` rows, and writes to
-/// the result.
+struct KernelOptions {
+    /// False for operands that are in the first-level cache.
+    bool prefetches = true;
+    /// Only for integer sums. It writes to the result.
+    Epilogue epilogue;
+    /// Sees each vector of the right operands that is multiplied.
+    llvm::function_ref<void(llvm::Value *groups)> inspectRight;
+};
+
+/// A kernel where the builder is. `whole` may have fewer rows than the sum, if `endRow` is never beyond them.
 void emitKernel(const MatrixEmitter &out, const Scheme &scheme, BlockShape whole, const KernelArguments &arguments,
-                llvm::Value *neededRows, Epilogue epilogue);
+                const KernelOptions &options = {});
 
-/// callKernel() with another scheme than the usual one, for which `name` stands.
-void callKernelWith(const MatrixEmitter &caller, llvm::StringRef name, const Scheme &scheme, BlockShape whole,
-                    const KernelArguments &arguments);
-
-/// Calls another routine with a kernel's parameters, which `body` defines on first use.
+/// Calls a routine with a kernel's parameters, which `body` defines on first use. An `extra` argument is its last.
 void callAsKernel(const MatrixEmitter &caller, llvm::StringRef name, ProductKind kind, BlockShape whole,
                   const KernelArguments &arguments,
-                  llvm::function_ref<void(const MatrixEmitter &, const KernelArguments &)> body);
+                  llvm::function_ref<void(const MatrixEmitter &, const KernelArguments &)> body,
+                  llvm::Value *extra = nullptr);
 
 } // namespace weft::matrix

@@ -79,6 +79,14 @@ public:
 
         batch.start = loop->getLoopPreheader()->getTerminator();
         loop->getUniqueExitBlocks(batch.ends);
+
+        const auto keepsRight = [&](Loop &outer) {
+            return outer.getLoopPreheader() && all_of(batch.steps, [&](const Step &step) {
+                       return lastsThrough(outer, memoryOf(step, Operand::Right));
+                   });
+        };
+        for (Loop *outer = loop->getParentLoop(); outer && keepsRight(*outer); outer = outer->getParentLoop())
+            batch.steadyFrom = outer->getLoopPreheader()->getTerminator();
     }
 
     /// Lets the batch do the work of the fill before it and of the store after it.

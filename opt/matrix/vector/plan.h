@@ -40,9 +40,13 @@ struct Step {
 /// Products of one shape that are added to one sum together.
 struct Batch {
     llvm::SmallVector<Step, 1> steps;
+    bool usesTiles = false;
     /// The batch starts before `start`, and has run on entry to any of `ends`.
     llvm::Instruction *start = nullptr;
     llvm::SmallVector<llvm::BasicBlock *, 1> ends;
+    /// Null, or the start of a loop around the batch in which nothing writes where its right operands are read in
+    /// place.
+    llvm::Instruction *steadyFrom = nullptr;
     /// An unchecked fill of the sum that only this batch reads, or null.
     llvm::CallInst *fill = nullptr;
     /// A store that is the sum's only other reader, or null. The batch can end there instead, and write straight to

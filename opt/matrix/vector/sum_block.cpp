@@ -259,26 +259,26 @@ void SumBlock::settle() {
             sum = Multiplier(builder, scheme).addWords(sum, std::exchange(collected, nullptr));
 }
 
-void SumBlock::addGroups(Value *groups, AtLine leftOfRow, function_ref<Rows(unsigned)> rightOfColumn,
-                         Value *lookAhead) {
+void SumBlock::addGroups(Value *groups, AtLine leftOfRow, function_ref<Rows(unsigned)> rightOfColumn, Watcher watch) {
+    // This hides that the rows are evenly spaced, and takes no instruction. LLVM would step from each to the next.
     SmallVector<Value *, 8> left;
     for (unsigned row = 0; row < rows; ++row)
-        left.push_back(leftOfRow(row));
+        left.push_back(builder.CreateStripInvariantGroup(leftOfRow(row)));
     SmallVector<Rows, 4> right;
     for (unsigned vector = 0; vector < vectors; ++vector)
         right.push_back(rightOfColumn(vector * scheme.lanes));
 
     emitLoop(builder, groups, registers, [&](Value *group) {
         Value *offset = builder.CreateShl(group, 2);
-        if (lookAhead)
-            emitPrefetch(builder, right.front().below(builder, group).after(builder, lookAhead).first,
-                         Prefetch::ForReadingLater);
+        SmallVector<Value *, 8> loaded;
+        for (const Rows &lines : right)
+            loaded.push_back(builder.CreateAlignedLoad(Multiplier(builder, scheme).groupsType(),
+                                                       lines.below(builder, group).first, Align(1)));
+        if (watch)
+            watch(group, loaded);
         addGroup(
             1, [&](unsigned, unsigned row) { return builder.CreatePtrAdd(left[row], offset); },
-            [&](unsigned, unsigned column) {
-                return builder.CreateAlignedLoad(Multiplier(builder, scheme).groupsType(),
-                                                 right[column / scheme.lanes].below(builder, group).first, Align(1));
-            });
+            [&](unsigned, unsigned column) { return loaded[column / scheme.lanes]; });
         settle();
     });
 }

@@ -34,11 +34,13 @@ public:
     /// Adds to the sums what has been collected in 16 bits.
     void settle();
 
+    /// Runs at the start of each iteration over depth, with the group's number and its right vectors.
+    using Watcher = llvm::function_ref<void(llvm::Value *group, llvm::ArrayRef<llvm::Value *> rights)>;
+
     /// Adds `groups` groups (an i64, at least 1) in a loop, given where each row of the left operand starts and the
-    /// packed rows of the right operand from each vector of columns on. The callbacks run before the loop.
-    /// Each iteration prefetches the line `lookAhead` bytes (an i64) past its first right vector, unless that is null.
+    /// packed rows of the right operand from each vector of columns on. Those two callbacks run before the loop.
     void addGroups(llvm::Value *groups, AtLine leftOfRow, llvm::function_ref<Rows(unsigned)> rightOfColumn,
-                   llvm::Value *lookAhead = nullptr);
+                   Watcher watch = nullptr);
 
     /// All that a settled block holds, for carrying it round a loop or through a branch.
     llvm::MutableArrayRef<llvm::Value *> values() { return registers; }

@@ -34,18 +34,21 @@ private:
         return {out.allocateBytes(rows * groups * kGroupBytes, "buffer"), out.number(groups * kGroupBytes)};
     }
 
-    Value *partsOf(Value *count, unsigned size) {
-        return builder.CreateUDiv(builder.CreateAdd(count, out.number(size - 1)), out.number(size));
-    }
-
     Value *isLast(Value *index, Value *count) {
         return builder.CreateICmpEQ(builder.CreateAdd(index, out.number(1)), count);
     }
 
     void run(Rows result, Rows initial, unsigned count) {
-        callKernel(
-            out, *scheme.widenedKind(), whole,
-            {result, initial, records, out.number(count), arguments.usedRows, arguments.usedColumns, out.number(0)});
+        KernelArguments widened = arguments;
+        widened.result = result;
+        widened.initial = initial;
+        widened.records = records;
+        widened.count = out.number(count);
+        const ProductKind kind = *scheme.widenedKind();
+        callAsKernel(
+            out, "slice", kind, whole, widened, [&](const MatrixEmitter &inside, const KernelArguments &given) {
+                emitKernel(inside, Scheme::choose(out.target, kind, whole.rows), whole, given, {.prefetches = false});
+            });
     }
 
     void addProducts() {
@@ -54,7 +57,7 @@ private:
         emitLoop(builder, arguments.count, sums, [&](Value *index) {
             const StepRecord step = StepRecord::load(builder, arguments.records, index);
             Value *isLastStep = isLast(index, arguments.count);
-            Value *slices = partsOf(step.groups, kSliceGroups);
+            Value *slices = out.partsOf(step.groups, kSliceGroups);
             emitLoop(builder, slices, sums, [&](Value *slice) {
                 widenSlice(step, out.times(slice, kSliceGroups));
                 Value *isDone = builder.CreateAnd(isLastStep, isLast(slice, slices));
@@ -67,13 +70,13 @@ private:
     }
 
     void widenSlice(const StepRecord &step, Value *firstGroup) {
-        Value *groups = builder.CreateBinaryIntrinsic(Intrinsic::umin, builder.CreateSub(step.groups, firstGroup),
-                                                      out.number(kSliceGroups));
-        emitIf(builder, builder.CreateIsNotNull(step.rows),
-               [&] { widenLeft(step.left.after(builder, out.times(firstGroup, kGroupBytes)), step.rows, groups); });
+        Value *groups = out.smaller(builder.CreateSub(step.groups, firstGroup), out.number(kSliceGroups));
+        Value *rows = out.smaller(arguments.usedRows, arguments.endRow);
+        emitIf(builder, builder.CreateIsNotNull(rows),
+               [&] { widenLeft(step.left.after(builder, out.times(firstGroup, kGroupBytes)), rows, groups); });
         widenRight(step.right.below(builder, firstGroup), groups);
         for (const unsigned half : {0, 1})
-            StepRecord{left[half], right[half], step.rows, groups}.store(builder, records, out.number(half));
+            StepRecord{left[half], right[half], groups}.store(builder, records, out.number(half));
     }
 
     void storeWidened(Value *groups, bool isLeft, Value *row, Value *offset) {
@@ -82,38 +85,43 @@ private:
                                        Align(lanes * kGroupBytes));
     }
 
-    /// A column of vectors at a time, of which the last may be partial.
+    /// The last vector of each row may be partial.
     void widenLeft(Rows from, Value *rows, Value *groups) {
-        emitLoop(builder, partsOf(groups, lanes), {}, [&](Value *vector) {
-            Value *offset = out.times(vector, lanes * kGroupBytes);
-            Value *rest =
-                builder.CreateTrunc(builder.CreateSub(groups, out.times(vector, lanes)), builder.getInt32Ty());
-            const auto widenColumn = [&](Value *mask) {
-                emitLoop(builder, rows, {}, [&](Value *row) {
-                    Value *address = from.below(builder, row).after(builder, offset).first;
-                    Value *loaded = mask ? static_cast<Value *>(builder.CreateMaskedLoad(
-                                               groupsType, address, Align(1), mask, Constant::getNullValue(groupsType)))
-                                         : builder.CreateAlignedLoad(groupsType, address, Align(1));
-                    storeWidened(loaded, /*isLeft=*/true, row, offset);
-                });
-            };
-            emitIf(
-                builder, builder.CreateICmpSGE(rest, builder.getInt32(lanes)), [&] { widenColumn(nullptr); },
-                [&] {
-                    Value *limit = builder.CreateVectorSplat(lanes, rest);
-                    widenColumn(builder.CreateICmpSLT(builder.CreateStepVector(groupsType), limit));
-                });
+        Value *vectors = builder.CreateUDiv(groups, out.number(lanes));
+        emitLoop(builder, rows, {}, [&](Value *row) {
+            const Rows line = from.below(builder, row);
+            prefetchNextSlice(line.after(builder, out.number(kSliceGroups * kGroupBytes)), kSliceGroups);
+            emitLoopOrSkip(builder, vectors, {}, [&](Value *vector) {
+                Value *offset = out.times(vector, lanes * kGroupBytes);
+                storeWidened(builder.CreateAlignedLoad(groupsType, line.after(builder, offset).first, Align(1)),
+                             /*isLeft=*/true, row, offset);
+            });
         });
+        Value *rest = builder.CreateTrunc(builder.CreateAnd(groups, lanes - 1), builder.getInt32Ty());
+        emitIf(builder, builder.CreateIsNotNull(rest), [&] {
+            Value *mask =
+                builder.CreateICmpSLT(builder.CreateStepVector(groupsType), builder.CreateVectorSplat(lanes, rest));
+            Value *offset = out.times(vectors, lanes * kGroupBytes);
+            emitLoop(builder, rows, {}, [&](Value *row) {
+                Value *loaded =
+                    builder.CreateMaskedLoad(groupsType, from.below(builder, row).after(builder, offset).first,
+                                             Align(1), mask, Constant::getNullValue(groupsType));
+                storeWidened(loaded, /*isLeft=*/true, row, offset);
+            });
+        });
+    }
+
+    void prefetchNextSlice(Rows line, unsigned groups) {
+        for (unsigned offset = 0; offset < groups * kGroupBytes; offset += kCacheLineBytes)
+            emitPrefetch(builder, line.after(builder, out.number(offset)).first, Prefetch::ForReadingLater);
     }
 
     void widenRight(Rows from, Value *groups) {
         emitLoop(builder, groups, {}, [&](Value *group) {
             const Rows line = from.below(builder, group);
+            prefetchNextSlice(line.below(builder, out.number(kSliceGroups)), whole.columns);
             for (unsigned offset = 0; offset < whole.columns * kGroupBytes; offset += lanes * kGroupBytes) {
                 const Rows vector = line.after(builder, out.number(offset));
-                if (offset % kCacheLineBytes == 0)
-                    emitPrefetch(builder, vector.below(builder, out.number(kSliceGroups)).first,
-                                 Prefetch::ForReadingLater);
                 storeWidened(builder.CreateAlignedLoad(groupsType, vector.first, Align(1)), /*isLeft=*/false, group,
                              out.number(offset));
             }

@@ -44,7 +44,7 @@ export void halves(const uniform bfloat16 x[], const uniform bfloat16 w[], unifo
 }
 
 // The innermost loop keeps its sums in registers.
-// CHECK-LABEL: {{^weft.matrix.product.(u8s8|i16).32x32}}:
+// CHECK-LABEL: {{^weft.matrix.(product.u8s8|slice.i16).32x32}}:
 // CHECK:         This Inner Loop Header
 // CHECK-NOT:     (%rsp)
 // VNNI-COUNT-16: vpdpbusd %zmm

@@ -177,7 +177,7 @@ class Function:
         checked = f"matrix_fill_checked({name}, {number}, {height} + zero, {width}, {row}, {col} + zero);"
         return checked if is_checked else f"matrix_fill({name}, {number});", lambda state: state.update({name: value})
 
-    def transfer(self, action, name):
+    def transfer(self, action, name, computes=0.4):
         rng, kind = self.rng, self.kind(name)
         element = kind.element if rng.random() < 0.8 else rng.choice(self.elements())
         layout = rng.choice([0, 0, 0, 1] + [2] * 4 * (kind.use == "b"))
@@ -188,7 +188,7 @@ class Function:
         start, step = rng.choice([0, 0, 0, 5, 64, 3000]), rng.choice([0, 0, 16])
         pointer = f"{element}{rng.choice(['s', '_alias'])} + {start} + {step} * turn"
         bounds = f"{height} + zero, {width}, {row}, {col} + zero, " if is_checked else ""
-        operand, value = self.expression(kind) if action == "store" and rng.random() < 0.4 else (name, None)
+        operand, value = self.expression(kind) if action == "store" and rng.random() < computes else (name, None)
         stride_text = f"{stride}{rng.choice(['', '', ' + zero'])}"
         text = (
             f"matrix_{action}{'_checked' * is_checked}({operand}, {pointer}, {stride_text}, {bounds}{LAYOUTS[layout]});"
@@ -348,11 +348,13 @@ class Function:
         return f"for (uniform int turn = 0; turn < {count} + zero; ++turn) {{\n{text}\n}}", run
 
     def layer(self):
-        """A loop that only adds products of what it loads, and then some work on their sum."""
+        """A loop that only adds products of what it loads, and then some work on their sum; perhaps in a loop."""
         rng = self.rng
         total = self.any_type(use="acc", rows=max(self.sides), element=rng.choice(["int32", "int32", "float"]))
         name = self.variable(total)
         parts = [self.loop(self.product(total, name, is_plain=True))]
+        if rng.random() < 0.4:
+            return self.loop(sequence([self.fill(name), *parts, self.transfer("store", name, computes=1)]))
         for _ in range(rng.randint(1, 3)):
             parts.append(self.assign(name) if rng.random() < 0.5 else self.transfer("store", name))
         return sequence(parts)

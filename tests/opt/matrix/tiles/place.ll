@@ -2,7 +2,7 @@
 ; RUN:   | FileCheck %s --implicit-check-not='call void'
 
 declare void @__ispc_matrix_product(i32, i32, i32, i32, ptr, i64, ptr, i64, ptr, i64, i1, i64, i1, i1)
-declare void @__ispc_matrix_copy_rows(ptr, i64, ptr, i64, i32, i32)
+declare void @__ispc_matrix_copy_rows(ptr, i64, ptr, i64, i32, i32, i1)
 declare void @foreign()
 
 ; The sums go from zero to their destination without touching their home.
@@ -30,7 +30,7 @@ step:
   call void @__ispc_matrix_product(i32 2, i32 32, i32 32, i32 64, ptr %c, i64 128, ptr %a, i64 %stride, ptr %b, i64 128, i1 false, i64 32, i1 false, i1 false)
   br i1 %more, label %step, label %done
 done:
-  call void @__ispc_matrix_copy_rows(ptr %out, i64 %stride, ptr %c, i64 128, i32 32, i32 128)
+  call void @__ispc_matrix_copy_rows(ptr %out, i64 %stride, ptr %c, i64 128, i32 32, i32 128, i1 false)
   ret void
 }
 
@@ -60,7 +60,7 @@ done:
 ; CHECK-LABEL: define void @copy(
 ; CHECK: call void @llvm.memcpy.inline{{.*}} i64 64,
 define void @copy(ptr %to, ptr %from) {
-  call void @__ispc_matrix_copy_rows(ptr %to, i64 100, ptr %from, i64 64, i32 5, i32 64)
+  call void @__ispc_matrix_copy_rows(ptr %to, i64 100, ptr %from, i64 64, i32 5, i32 64, i1 false)
   ret void
 }
 

@@ -5,5 +5,4 @@ import sys
 from pathlib import Path
 
 for number, listing in enumerate(re.findall(r"```ispc\n(.*?)```", Path(sys.argv[1]).read_text(), re.DOTALL), 1):
-    if "export void" in listing:
-        print(re.sub(r"export void (\w+)", rf"export void \1_{number}", listing))
+    print(re.sub(r"export void (\w+)", rf"export void \1_{number}", listing))
