@@ -53,9 +53,12 @@ static inline void attend(const uniform bfloat16 q[], const uniform bfloat16 k[]
 
 export void attention(const uniform bfloat16 q[], const uniform bfloat16 k[], const uniform bfloat16 v[],
                       uniform float out[], uniform int queries, uniform int keys) {
-    if (queries == 1)
-        attend<1>(q, k, v, out, 1, keys, 0);
-    else
-        for (uniform int firstQuery = 0; firstQuery < queries; firstQuery += 32)
-            attend<32>(q, k, v, out, queries, keys, firstQuery);
+    // The more queries share a block of keys, the less it costs to reorder that block or to widen it.
+    uniform int firstQuery = 0;
+    for (; queries - firstQuery >= 64; firstQuery += 64)
+        attend<64>(q, k, v, out, queries, keys, firstQuery);
+    for (; queries - firstQuery > 1; firstQuery += 32)
+        attend<32>(q, k, v, out, queries, keys, firstQuery);
+    if (firstQuery < queries)
+        attend<1>(q, k, v, out, queries, keys, firstQuery);
 }
