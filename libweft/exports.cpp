@@ -19,7 +19,7 @@ public:
     StubEmitter(const Export &exported, Variant &variant)
         : source(*exported.function), types(*exported.types), module(*variant.module), builder(variant.context),
           representation(variant.context, types, variant.target),
-          signature(outsideSignature(source.type, /*hasMask=*/false, representation, types)) {}
+          signature(outsideSignature(source.type, /*hasMask=*/false, Convention::SystemV, representation, types)) {}
 
     void emit() {
         llvm::Type *pointer = builder.getPtrTy();
@@ -46,7 +46,7 @@ private:
     /// Room for a value that travels in registers, which are read and written in whole eightbytes.
     llvm::Value *registerImage() { return builder.CreateAlloca(llvm::ArrayType::get(builder.getInt64Ty(), 2)); }
 
-    llvm::Value *addressOf(const Passing::Eightbyte &part, llvm::Value *image) {
+    llvm::Value *addressOf(const Passing::Piece &part, llvm::Value *image) {
         return builder.CreatePtrAdd(image, builder.getInt64(part.offset));
     }
 
@@ -60,7 +60,7 @@ private:
         } else if (passing.kind == Passing::Registers) {
             llvm::Value *image = registerImage();
             copy(image, address, type);
-            for (const Passing::Eightbyte &part : passing.eightbytes)
+            for (const Passing::Piece &part : passing.pieces)
                 operands.push_back(builder.CreateLoad(part.type, addressOf(part, image)));
         } else {
             llvm::Value *value =
@@ -72,7 +72,7 @@ private:
     void storeResult(llvm::Value *value, llvm::Value *address) {
         if (signature.result.kind == Passing::Registers) {
             llvm::Value *image = registerImage();
-            for (auto [index, part] : llvm::enumerate(signature.result.eightbytes))
+            for (auto [index, part] : llvm::enumerate(signature.result.pieces))
                 builder.CreateStore(builder.CreateExtractValue(value, index), addressOf(part, image));
             copy(address, image, source.type->element);
         } else if (!value->getType()->isVoidTy()) {

@@ -9,8 +9,10 @@ namespace weft {
 
 /// Memory for a value that travels in registers, large enough to be read and written in whole eightbytes.
 Address FunctionEmitter::registerImage(const Type *type) {
-    llvm::AllocaInst *image = allocate(llvm::ArrayType::get(builder.getInt8Ty(), 16), "registers");
-    image->setAlignment(llvm::Align(16));
+    llvm::AllocaInst *image = allocate(
+        llvm::ArrayType::get(builder.getInt8Ty(), std::max<std::uint64_t>(kLargestInRegisters, types.sizeOf(type))),
+        "registers");
+    image->setAlignment(llvm::Align(std::max<std::uint64_t>(kLargestInRegisters, types.alignmentOf(type))));
     return {.pointer = image, .type = type, .isLocal = true, .declaredUnder = mask};
 }
 
@@ -23,8 +25,9 @@ FunctionEmitter::Values FunctionEmitter::toOutside(llvm::Value *value, const Typ
     case Passing::Registers: {
         const Address image = registerImage(type);
         store(image, value, type);
-        return llvm::map_to_vector(passing.eightbytes, [&](const Passing::Eightbyte &part) -> llvm::Value * {
-            return builder.CreateLoad(part.type, builder.CreatePtrAdd(image.pointer, builder.getInt64(part.offset)));
+        return llvm::map_to_vector(passing.pieces, [&](const Passing::Piece &part) -> llvm::Value * {
+            return builder.CreateAlignedLoad(
+                part.type, builder.CreatePtrAdd(image.pointer, builder.getInt64(part.offset)), llvm::Align(1));
         });
     }
     case Passing::Memory: {
@@ -48,8 +51,9 @@ llvm::Value *FunctionEmitter::fromOutside(llvm::ArrayRef<llvm::Value *> parts, c
                                                                      : builder.CreateIsNeg(parts.front());
     case Passing::Registers: {
         const Address image = registerImage(type);
-        for (auto [value, part] : llvm::zip(parts, passing.eightbytes))
-            builder.CreateStore(value, builder.CreatePtrAdd(image.pointer, builder.getInt64(part.offset)));
+        for (auto [value, part] : llvm::zip(parts, passing.pieces))
+            builder.CreateAlignedStore(value, builder.CreatePtrAdd(image.pointer, builder.getInt64(part.offset)),
+                                       llvm::Align(1));
         return load(image, type);
     }
     case Passing::Memory:
@@ -59,8 +63,9 @@ llvm::Value *FunctionEmitter::fromOutside(llvm::ArrayRef<llvm::Value *> parts, c
 }
 
 llvm::Value *FunctionEmitter::callOutside(const Type *functionType, llvm::Value *callee,
-                                          llvm::ArrayRef<llvm::Value *> arguments) {
-    const OutsideSignature signature = outsideSignature(functionType, takesMask(functionType), representation, types);
+                                          llvm::ArrayRef<llvm::Value *> arguments, Convention convention) {
+    const OutsideSignature signature =
+        outsideSignature(functionType, takesMask(functionType), convention, representation, types);
     const Type *resultType = functionType->element;
     Values operands;
     if (signature.result.kind == Passing::Memory)
@@ -80,7 +85,7 @@ llvm::Value *FunctionEmitter::callOutside(const Type *functionType, llvm::Value 
     Values parts;
     if (signature.result.kind != Passing::Registers)
         parts.push_back(signature.result.kind == Passing::Memory ? operands.front() : call);
-    for (unsigned part = 0; part < signature.result.eightbytes.size(); ++part)
+    for (unsigned part = 0; part < signature.result.pieces.size(); ++part)
         parts.push_back(builder.CreateExtractValue(call, part));
     return fromOutside(parts, resultType, signature.result);
 }
@@ -100,9 +105,9 @@ llvm::Value *FunctionEmitter::callWithDenormalsFlushed(llvm::function_ref<llvm::
     return value;
 }
 
-void FunctionEmitter::emitWrapper(const Function &source, bool hasMask) {
+void FunctionEmitter::emitWrapper(const Function &source, bool hasMask, Convention convention, llvm::Function *other) {
     beginFunction(source, /*isWrapper=*/true);
-    const OutsideSignature signature = outsideSignature(source.type, hasMask, representation, types);
+    const OutsideSignature signature = outsideSignature(source.type, hasMask, convention, representation, types);
     const Values incoming = llvm::to_vector_of<llvm::Value *>(llvm::make_pointer_range(function.args()));
     llvm::ArrayRef<llvm::Value *> rest = incoming;
     if (signature.result.kind == Passing::Memory)
@@ -111,7 +116,7 @@ void FunctionEmitter::emitWrapper(const Function &source, bool hasMask) {
     const bool isCalledFromC = !hasMask && (source.linkage == Function::Export || source.linkage == Function::ExternC);
     Values arguments;
     for (auto [type, passing] : llvm::zip(source.type->parameters, signature.parameters)) {
-        const std::size_t count = passing.kind == Passing::Registers ? passing.eightbytes.size() : 1;
+        const std::size_t count = passing.kind == Passing::Registers ? passing.pieces.size() : 1;
         arguments.push_back(fromOutside(rest.take_front(count), type, passing));
         rest = rest.drop_front(count);
         if (auto *argument = llvm::dyn_cast<llvm::Argument>(arguments.back()); argument && type->isSimple())
@@ -125,7 +130,15 @@ void FunctionEmitter::emitWrapper(const Function &source, bool hasMask) {
         function.addParamAttr(function.arg_size() - 1, llvm::Attribute::get(module.context, kMaskParameter));
     }
 
-    const auto call = [&] { return callBody(source, arguments, nullptr); };
+    const auto call = [&] {
+        if (!other)
+            return callBody(source, arguments, nullptr);
+        llvm::Value *value =
+            callOutside(source.type, other, arguments,
+                        convention == Convention::SystemV ? Convention::ByMembers : Convention::SystemV);
+        llvm::cast<llvm::CallInst>(other->user_back())->setIsNoInline();
+        return value;
+    };
     llvm::Value *value = isCalledFromC && settings.resetFtzDaz ? callWithDenormalsFlushed(call) : call();
     const Type *resultType = source.type->element;
     if (signature.result.kind == Passing::Memory) {

@@ -33,7 +33,9 @@ llvm::Value *FunctionEmitter::emitCall(const Call &call, llvm::Value *resultObje
         const bool flushes = settings.resetFtzDaz && call.callee->linkage == Function::ExternC;
         return flushes ? callWithDenormalsFlushed(callDirectly) : callDirectly();
     }
-    llvm::Value *value = callOutside(call.callee->type, module.symbolOf(*call.callee), arguments);
+    const Convention convention = module.fastestConvention(*call.callee);
+    llvm::Value *value =
+        callOutside(call.callee->type, module.symbolOf(*call.callee, convention), arguments, convention);
     if (resultObject)
         store({.pointer = resultObject, .type = call.type, .isLocal = true, .declaredUnder = mask}, value, call.type);
     return value;

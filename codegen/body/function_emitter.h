@@ -54,7 +54,9 @@ public:
 
     void emitBody(const Function &source);
     /// Calls the body of `source` on behalf of the outside calling convention.
-    void emitWrapper(const Function &source, bool hasMask);
+    /// It calls the body, or else `other`, which is the wrapper of the other convention.
+    void emitWrapper(const Function &source, bool hasMask, Convention convention = Convention::SystemV,
+                     llvm::Function *other = nullptr);
     /// Calls the body of `source` on behalf of the tasking interface.
     void emitTaskEntry(const Function &source);
     /// Runs one task's share of `loop`, on behalf of the tasking interface.
@@ -211,7 +213,8 @@ private:
     llvm::Value *emitIntrinsicCall(const IntrinsicCall &call);
 
     // emit_boundary.cpp
-    llvm::Value *callOutside(const Type *functionType, llvm::Value *callee, llvm::ArrayRef<llvm::Value *> arguments);
+    llvm::Value *callOutside(const Type *functionType, llvm::Value *callee, llvm::ArrayRef<llvm::Value *> arguments,
+                             Convention convention = Convention::SystemV);
     Address registerImage(const Type *type);
     Values toOutside(llvm::Value *value, const Type *type, const Passing &passing);
     llvm::Value *fromOutside(llvm::ArrayRef<llvm::Value *> parts, const Type *type, const Passing &passing);

@@ -31,6 +31,7 @@ void ModuleEmitter::emit() {
         if (variable->storage == Variable::Public || (settings.debugInfo && variable->storage == Variable::Internal &&
                                                       !variable->owner && !variable->isFromLibrary))
             globalOf(*variable);
+    std::vector<const Function *> withBothConventions;
     for (const Function *function : program.functions) {
         if (!function->body || !isVisibleToOtherFiles(*function))
             continue;
@@ -39,6 +40,10 @@ void ModuleEmitter::emit() {
             createEntry(*function, cSymbol(*function), /*hasMask=*/false, llvm::GlobalValue::ExternalLinkage);
         if (!isExport || (settings.internalExportFunctions && !function->isExternalOnly))
             symbolOf(*function);
+        if (fastestConvention(*function) != Convention::SystemV) {
+            bodyOf(*function);
+            withBothConventions.push_back(function);
+        }
     }
 
     while (!jobs.empty() || !uninitialised.empty()) {
@@ -59,9 +64,35 @@ void ModuleEmitter::emit() {
         else
             emitter.emitLoopTask(*job.loop);
     }
+    for (const Function *function : withBothConventions)
+        emitBothWrappers(*function);
     if (settings.debugInfo)
         describeGangConstants();
     debugInfo.finish();
+}
+
+/// One calls the other, so that only one gets a copy of the body. That is the one which pointers lead to, if this file
+/// takes the function's address.
+void ModuleEmitter::emitBothWrappers(const Function &function) {
+    Convention direct = Convention::ByMembers;
+    Convention indirect = Convention::SystemV;
+    if (!symbolOf(function)->use_empty())
+        std::swap(direct, indirect);
+    llvm::Function *first = symbolOf(function, direct);
+    FunctionEmitter(*this, *first).emitWrapper(function, takesMask(function.type), direct);
+    FunctionEmitter(*this, *symbolOf(function, indirect))
+        .emitWrapper(function, takesMask(function.type), indirect, first);
+}
+
+Convention ModuleEmitter::fastestConvention(const Function &function) const {
+    const auto typeUnder = [&](Convention convention) {
+        return outsideSignature(function.type, takesMask(function.type), convention, representation, types).type;
+    };
+    return function.linkage == Function::Public && isVisibleToOtherFiles(function) && !function.isUnmangled &&
+                   !function.isRegcall && !function.type->isTask &&
+                   typeUnder(Convention::ByMembers) != typeUnder(Convention::SystemV)
+               ? Convention::ByMembers
+               : Convention::SystemV;
 }
 
 llvm::Function *ModuleEmitter::createFunction(llvm::FunctionType *type, llvm::GlobalValue::LinkageTypes linkage,
@@ -148,12 +179,12 @@ void ModuleEmitter::claimName(llvm::GlobalValue &definition, llvm::StringRef nam
 }
 
 llvm::Function *ModuleEmitter::createEntry(const Function &function, const std::string &name, bool hasMask,
-                                           llvm::GlobalValue::LinkageTypes linkage) {
+                                           llvm::GlobalValue::LinkageTypes linkage, Convention convention) {
     OutsideSignature signature;
     if (function.type->isTask)
         signature.type = taskEntryType(context);
     else
-        signature = outsideSignature(function.type, hasMask, representation, types);
+        signature = outsideSignature(function.type, hasMask, convention, representation, types);
 
     // A C function that is only declared is the application's, and has one form for all targets.
     const std::string symbol =
@@ -162,7 +193,8 @@ llvm::Function *ModuleEmitter::createEntry(const Function &function, const std::
     if (function.body) {
         entry = createFunction(signature.type, linkage, "");
         claimName(*entry, symbol, function.location);
-        jobs.push_back({function.type->isTask ? Job::TaskEntry : Job::Wrapper, &function, entry, hasMask});
+        if (fastestConvention(function) == Convention::SystemV)
+            jobs.push_back({function.type->isTask ? Job::TaskEntry : Job::Wrapper, &function, entry, hasMask});
     } else if (llvm::Function *known = module.getFunction(symbol)) {
         return known;
     } else {
@@ -185,15 +217,16 @@ llvm::Function *ModuleEmitter::taskOf(const LaunchForeach &loop) {
     return task;
 }
 
-llvm::Function *ModuleEmitter::symbolOf(const Function &function) {
-    if (llvm::Function *known = symbols.lookup(&function))
+llvm::Function *ModuleEmitter::symbolOf(const Function &function, Convention convention) {
+    if (llvm::Function *known = symbols.lookup({&function, convention}))
         return known;
     const auto linkage = !isVisibleToOtherFiles(function) ? llvm::GlobalValue::InternalLinkage
                          : mayRepeat(function)            ? llvm::GlobalValue::WeakODRLinkage
                                                           : llvm::GlobalValue::ExternalLinkage;
     const std::string name = function.linkage == Function::ExternC ? cSymbol(function) : maskedSymbol(function, target);
-    llvm::Function *symbol = createEntry(function, name, takesMask(function.type), linkage);
-    return symbols[&function] = symbol;
+    llvm::Function *symbol = createEntry(function, convention == Convention::SystemV ? name : name + "_regs",
+                                         takesMask(function.type), linkage, convention);
+    return symbols[{&function, convention}] = symbol;
 }
 
 } // namespace weft

@@ -27,8 +27,10 @@ public:
     llvm::Function *bodyOf(const Function &function);
     /// Tells the optimiser what it may assume of `argument`, which holds a parameter of `source`.
     void describePointer(const Function &source, unsigned index, llvm::Argument &argument) const;
-    /// The function as other files and pointers know it, with the outside calling convention.
-    llvm::Function *symbolOf(const Function &function);
+    /// The function as other files and pointers know it, with an outside calling convention.
+    llvm::Function *symbolOf(const Function &function, Convention convention = Convention::SystemV);
+    /// The convention for a call by name from another file. If it is not System V, the function has both.
+    Convention fastestConvention(const Function &function) const;
     /// The function that the task system calls for each share of `loop`.
     llvm::Function *taskOf(const LaunchForeach &loop);
     llvm::GlobalVariable *globalOf(const Variable &variable);
@@ -68,13 +70,14 @@ private:
     };
 
     llvm::Function *createEntry(const Function &function, const std::string &name, bool hasMask,
-                                llvm::GlobalValue::LinkageTypes linkage);
+                                llvm::GlobalValue::LinkageTypes linkage, Convention convention = Convention::SystemV);
+    void emitBothWrappers(const Function &function);
     void claimName(llvm::GlobalValue &definition, llvm::StringRef name, SourceLocation location);
     void initialise(const Variable &variable);
     void describeGangConstants();
 
     llvm::DenseMap<const Function *, llvm::Function *> bodies;
-    llvm::DenseMap<const Function *, llvm::Function *> symbols;
+    llvm::DenseMap<std::pair<const Function *, Convention>, llvm::Function *> symbols;
     llvm::DenseMap<const Variable *, llvm::GlobalVariable *> globals;
     llvm::StringMap<llvm::Constant *> strings;
     std::deque<Job> jobs;

@@ -5,10 +5,13 @@
 namespace weft {
 namespace {
 
+constexpr unsigned kMostResultMembers = 4;
+
 class SignatureBuilder {
 public:
-    SignatureBuilder(const Representation &representation, TypeTable &types)
-        : representation(representation), types(types), context(representation.maskType()->getContext()) {}
+    SignatureBuilder(Convention convention, const Representation &representation, TypeTable &types)
+        : convention(convention), representation(representation), types(types),
+          context(representation.maskType()->getContext()) {}
 
     OutsideSignature build(const Type *function, bool hasMask) {
         llvm::Type *result = addResult(function->element);
@@ -58,20 +61,41 @@ private:
         return true;
     }
 
-    Passing classify(const Type *type) {
+    /// Fails if there are more than `most`, or if some do not have bytes of their own.
+    bool listMembers(const Type *type, std::uint64_t offset, unsigned most, Passing &passing) {
+        if (type->isSoa() || isUnion(type) || type->kind == Type::Matrix || types.sizeOf(type) == 0)
+            return false;
+        if (type->isSimple()) {
+            passing.pieces.push_back(
+                {static_cast<unsigned>(offset), Representation::storedType(representation.valueType(type))});
+            return passing.pieces.size() <= most;
+        }
+        return representation.partCount(type) != 0 &&
+               llvm::all_of(llvm::seq(representation.partCount(type)), [&](std::uint64_t index) {
+                   const Part part = representation.partOf(type, index);
+                   return !(type->kind == Type::Struct && types.bitsOf(type, index)) &&
+                          listMembers(part.type, offset + part.offset, most, passing);
+               });
+    }
+
+    Passing classify(const Type *type, unsigned mostMembers) {
         if (type->isBool() && type->isVarying())
             return {Passing::Mask};
         if (type->isSimple() || type->kind == Type::Void)
             return {Passing::Direct};
-        if (types.sizeOf(type) > kLargestInRegisters || type->kind == Type::Matrix)
-            return {Passing::Memory};
+        if (types.sizeOf(type) > kLargestInRegisters || type->kind == Type::Matrix) {
+            Passing passing{Passing::Registers};
+            return convention == Convention::ByMembers && listMembers(type, 0, mostMembers, passing)
+                       ? passing
+                       : Passing{Passing::Memory};
+        }
         Classes classes{};
         if (!classifyParts(type, 0, classes))
             return {Passing::Memory};
         Passing passing{Passing::Registers};
         for (unsigned part = 0; part < classes.size(); ++part)
             if (classes[part])
-                passing.eightbytes.push_back({8 * part, classes[part]});
+                passing.pieces.push_back({8 * part, classes[part]});
         return passing;
     }
 
@@ -95,7 +119,7 @@ private:
     }
 
     llvm::Type *addResult(const Type *type) {
-        signature.result = classify(type);
+        signature.result = classify(type, kMostResultMembers);
         switch (signature.result.kind) {
         case Passing::Direct:
             signature.calleeAttributes = signature.calleeAttributes.addRetAttributes(context, extensionOf(type));
@@ -104,8 +128,8 @@ private:
             return representation.outsideMaskType();
         case Passing::Registers: {
             llvm::SmallVector<llvm::Type *, 2> parts;
-            for (const Passing::Eightbyte &eightbyte : signature.result.eightbytes)
-                parts.push_back(eightbyte.type);
+            for (const Passing::Piece &piece : signature.result.pieces)
+                parts.push_back(piece.type);
             return llvm::StructType::get(context, parts);
         }
         case Passing::Memory:
@@ -117,7 +141,7 @@ private:
     }
 
     /// Takes a register for each part, unless there are too few for all of them.
-    bool takeRegisters(llvm::ArrayRef<Passing::Eightbyte> parts) {
+    bool takeRegisters(llvm::ArrayRef<Passing::Piece> parts) {
         const int integers = llvm::count_if(parts, [](const auto &part) { return part.type->isIntOrPtrTy(); });
         const int vectors = static_cast<int>(parts.size()) - integers;
         if (integers > freeIntegerRegisters || vectors > freeVectorRegisters)
@@ -128,8 +152,8 @@ private:
     }
 
     void addParameter(const Type *type) {
-        Passing passing = classify(type);
-        if (passing.kind == Passing::Registers && !takeRegisters(passing.eightbytes))
+        Passing passing = classify(type, freeIntegerRegisters + freeVectorRegisters);
+        if (passing.kind == Passing::Registers && !takeRegisters(passing.pieces))
             passing = {Passing::Memory};
         switch (passing.kind) {
         case Passing::Direct:
@@ -141,8 +165,8 @@ private:
             takeRegisters({{0, parameters.back()}});
             break;
         case Passing::Registers:
-            for (const Passing::Eightbyte &eightbyte : passing.eightbytes)
-                parameters.push_back(eightbyte.type);
+            for (const Passing::Piece &piece : passing.pieces)
+                parameters.push_back(piece.type);
             break;
         case Passing::Memory:
             addInMemory(llvm::AttrBuilder(context)
@@ -153,6 +177,7 @@ private:
         signature.parameters.push_back(passing);
     }
 
+    const Convention convention;
     const Representation &representation;
     TypeTable &types;
     llvm::LLVMContext &context;
@@ -164,9 +189,9 @@ private:
 
 } // namespace
 
-OutsideSignature outsideSignature(const Type *function, bool hasMask, const Representation &representation,
-                                  TypeTable &types) {
-    return SignatureBuilder(representation, types).build(function, hasMask);
+OutsideSignature outsideSignature(const Type *function, bool hasMask, Convention convention,
+                                  const Representation &representation, TypeTable &types) {
+    return SignatureBuilder(convention, representation, types).build(function, hasMask);
 }
 
 } // namespace weft

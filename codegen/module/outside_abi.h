@@ -1,4 +1,5 @@
-// The calling convention of everything that other code can see: System V for x86-64, and then the mask.
+// The calling convention of everything that other code can see: System V for x86-64, and then the mask. A call
+// by name from one weft file to another has a faster variant of it, under a second symbol.
 //
 // Function bodies use a simpler one of their own (see ModuleEmitter::bodyOf), which the optimiser is free to change.
 #pragma once
@@ -12,6 +13,12 @@ namespace weft {
 /// Larger structs and short vectors travel in memory.
 constexpr unsigned kLargestInRegisters = 16;
 
+enum class Convention : std::uint8_t {
+    SystemV,
+    /// The same, but that a larger struct or short vector travels in registers too, a member in each, if they suffice.
+    ByMembers,
+};
+
 /// How one argument or result travels.
 struct Passing {
     enum Kind : std::uint8_t {
@@ -19,17 +26,17 @@ struct Passing {
         Direct,
         /// A varying bool, in the target's form of a mask.
         Mask,
-        /// A small struct or short vector, each eight bytes of it in a register.
+        /// A small struct or short vector, each eight bytes or each member of it in a register.
         Registers,
         /// On the stack, or for a result, through a hidden first parameter.
         Memory,
     };
-    struct Eightbyte {
+    struct Piece {
         unsigned offset;
         llvm::Type *type;
     };
     Kind kind = Direct;
-    llvm::SmallVector<Eightbyte, 2> eightbytes;
+    llvm::SmallVector<Piece, 2> pieces;
 };
 
 struct OutsideSignature {
@@ -43,8 +50,8 @@ struct OutsideSignature {
     bool hasMask = false;
 };
 
-OutsideSignature outsideSignature(const Type *function, bool hasMask, const Representation &representation,
-                                  TypeTable &types);
+OutsideSignature outsideSignature(const Type *function, bool hasMask, Convention convention,
+                                  const Representation &representation, TypeTable &types);
 
 inline bool takesMask(const Type *function) {
     return !function->isUnmasked && !function->usesCAbi;
