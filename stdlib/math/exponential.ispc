@@ -15,7 +15,7 @@ template <Reals T> inline T __less_doublings(T x, T n) { return (x - n * __ln2_h
 
 // Within these, exp(x) is a normal number; beyond these, it is zero or infinite.
 template <Reals T> inline uniform T __exp_is_normal_within(T) { return __is_same(T, float) ? 87 : 708; }
-template <Reals T> inline uniform T __exp_saturates_beyond(T) { return __is_same(T, float) ? 110 : 750; }
+template <Reals T> inline uniform T __exp_saturates_beyond(T) { return __is_same(T, float) ? 104 : 746; }
 
 // p 2^n, where that is normal.
 template <Reals T> inline T __times_normal_power(T p, T shifted) {
@@ -29,6 +29,16 @@ template <Reals T> inline T __times_any_power(T p, T n, T x) {
     return select(abs(x) > __exp_saturates_beyond(x), max(x * __greatest(x), (T)0), product);
 }
 
+// exp(x), given `wrapped`, whose exponent may have run out of its field at the low end. A product that underflows is
+// slow, so the digits of a subnormal number are rounded by adding 1 to a scaled copy.
+template <Reals T> inline T __unless_underflowing(T wrapped, T x) {
+    const uniform T leastNormal = (uniform T)(__is_same(T, float) ? -87.336544750553d : -708.39641853226411d);
+    const T one = 1;
+    const T scaled = __from_bits(intbits(wrapped) + (intbits(one) - intbits((T)__least_normal(x))));
+    const T subnormal = __from_bits(intbits(scaled + one) - intbits(one));
+    return select(x < -__exp_saturates_beyond(x), (T)0, select(x < leastNormal, subnormal, wrapped));
+}
+
 template <Reals T> inline T __exp(T x) {
     const uniform bool scales = __is_varying(T) && __has_avx512_maths;
     if (scales)
@@ -40,8 +50,16 @@ template <Reals T> inline T __exp(T x) {
         return __ispc_scale(p, n);
     } else {
         T result = __times_normal_power(p, shifted);
-        if (@llvm.expect(__any(!(abs(x) < __exp_is_normal_within(x))), false))
-            result = __times_any_power(p, n, x);
+        if (@llvm.expect(__any(!(abs(x) < __exp_is_normal_within(x))), false)) {
+            if (__is_varying(T)) {
+                // The far tail of a bell curve is not so rare.
+                result = __unless_underflowing(result, x);
+                if (@llvm.expect(__any(!(x < __exp_is_normal_within(x))), false))
+                    result = select(x < 0, result, __times_any_power(p, n, x));
+            } else {
+                result = __times_any_power(p, n, x);
+            }
+        }
         return result;
     }
 }
