@@ -9,8 +9,8 @@ using enum When;
 // clang-format off
 /// Inlines, promotes variables to registers, decides the rounding, and only then copies code.
 constexpr PassRow kInline[] = {
-    {"define-out-of-range", Always},
-    {"canonicalise-nans", Always},
+    {"define-out-of-range", Reproducible},
+    {"canonicalise-nans", Reproducible},
     {"forget-locals", Optimised},
     {"sroa", Optimised},
     {"inline-formulas", Optimised},
@@ -20,7 +20,7 @@ constexpr PassRow kInline[] = {
     {"forget-locals inlined", Optimised},
     {"sroa inlined", Optimised},
     {"narrow-bools", Optimised},
-    {"bypass-nan-checks", Optimised},
+    {"bypass-nan-checks", Reproducible},
     {"early-cse", Optimised},
     {"fold-masks", Optimised},
     {"contract", Optimised},
@@ -57,6 +57,7 @@ constexpr PassRow kMasks[] = {
     {"split-counters", Optimised},
     {"fold-comparisons", Optimised},
     {"scalarise-uniforms", Optimised},
+    {"copy-coherent-arms", ForSpeed},
     {"fold-masks", Optimised},
     {"simplifycfg", Optimised},
     {"split-divergent-loops", ForSpeed},
@@ -80,9 +81,11 @@ constexpr PassRow kMasks[] = {
 
 /// Chooses how each gather and scatter is done, and simplifies what that lays open.
 constexpr PassRow kMemory[] = {
+    {"promote-arguments", ForSpeed},
     {"find-min-max", Optimised},
     {"absorb-nan-indices", Always},
     {"fold-accesses", Optimised},
+    {"hoist-loads", ForSpeed},
     {"version-loops", ForSpeed},
     {"split-edges", ForSpeed},
     {"widen-gangs", Unrolling},
@@ -112,7 +115,7 @@ constexpr PassRow kLibrary[] = {
     {"convert-tables", ForSpeed},
     {"fold-library", Optimised},
     {"expand-maths", Always},
-    {"bypass-nan-checks", Optimised},
+    {"bypass-nan-checks", Reproducible},
     {"globaldce", Always},
     {"expand-for-target", Always},
 };
@@ -122,17 +125,19 @@ constexpr Family kLibraryLowers[] = {Family::Maths};
 constexpr PassRow kSimplify[] = {
     {"scalarise-short-gangs", ForSpeed},
     {"split-constant-masks", Optimised},
+    {"sroa", Optimised},
     {"lower-blends", Optimised},
     {"combine", Optimised},
     {"simplifycfg", Optimised},
     {"reassociate", Optimised},
     {"loop-mssa(loop-rotate,licm,simple-loop-unswitch)", Optimised},
+    {"promote-masked", ForSpeed},
     {"loop(indvars)", Optimised},
     {"recognise-idioms", ForSpeed},
     {"loop(loop-deletion)", Optimised},
     {"expand-division", Optimised},
     {"divide-by-constants", Optimised},
-    {"gvn", Optimised},
+    {"gvn<no-pre>", Optimised},
     {"reuse-loads", Optimised},
     {"memcpyopt", Optimised},
     {"dse", Optimised},
@@ -142,6 +147,8 @@ constexpr PassRow kSimplify[] = {
     {"expand-for-target", Optimised},
     {"fold-masks", Optimised},
     {"combine unrolled", Optimised},
+    {"forward-masked-stores", ForSpeed},
+    {"merge-stores", ForSpeed},
     {"unswitch-uniform-loops", ForSpeed},
     {"simplifycfg unrolled", Optimised},
     {"loop-mssa(licm)", Unrolling},
@@ -160,6 +167,7 @@ constexpr PassRow kLoops[] = {
     {"loop-unroll<O2;partial;runtime;no-peeling>", Unrolling},
     {"uniform(jump-threading,combine)", Unrolling},
     {"relax-blends", ForSpeed},
+    {"sink-blends", ForSpeed},
     {"adce", Optimised},
     {"infer-alignment", Optimised},
     {"tailcallelim", Optimised},
@@ -178,9 +186,11 @@ constexpr PassRow kLower[] = {
     {"narrow-arithmetic", Optimised},
     {"pair-products", Optimised},
     {"report-gathers", Optimised},
+    {"update-lanes", ForSpeed},
     {"narrow-gathers", ForSpeed},
     {"lower-consecutive", Always},
     {"lower-indexed", Always},
+    {"count-in-vectors", ForSpeed},
     {"early-cse", ForSpeed},
     {"expand-half", Always},
     {"lower-masks", Always},
@@ -188,8 +198,10 @@ constexpr PassRow kLower[] = {
     {"keep-blends", Optimised},
     {"zero-undefined", Optimised},
     {"pass-masks", Optimised},
+    {"preserve-registers", Optimised},
     {"cut-long-blocks", Optimised},
     {"widen-masks", Optimised},
+    {"align-spills", Optimised},
     {"asan", Sanitized},
 };
 constexpr Family kLowerLowers[] = {Family::Instruction, Family::Memory, Family::Mask};
@@ -204,7 +216,7 @@ constexpr PassRow kFence[] = {
     {"fence-ternary-logic", Always},
     {"fence-masked-stores", Always},
     {"fence-load-masks", Always},
-    {"fence-nan-checks", Always},
+    {"fence-nan-checks", Reproducible},
     {"fence-odd-vectors", Always},
     {"strip-positions", Always},
     {"strip-dead-prototypes", Always},
@@ -246,6 +258,8 @@ constexpr PassOrder kOrder[] = {
     {"masks/reuse-loads tested", "masks/sink-addresses", "two loads must have one address for the second to go"},
     {"masks/sink-addresses", "masks/loop(loop-rotate)", "rotation makes a phi of each value that the test shares"},
     {"masks/early-cse<memssa>", "masks/thread-branches", "two reads of a flag must be one value"},
+    {"memory/fold-accesses", "memory/hoist-loads", "a gather with one address becomes a load"},
+    {"memory/hoist-loads", "memory/version-loops", "a test before a loop needs the sizes and pointers that it reads"},
     {"memory/version-loops", "memory/split-edges", "what holds for a whole loop needs no gangs of its own"},
     {"memory/split-edges", "memory/widen-gangs", "only a loop without tests is widened"},
     {"memory/split-edges", "memory/guard-accesses", "what cannot be tested for many gangs is tested for each"},
@@ -259,11 +273,15 @@ constexpr PassOrder kOrder[] = {
     {"memory/plan-accesses", "memory/sroa", "a local array that a foreach indexes is accessed by gathers until then"},
     {"memory/if-convert", "memory/forward-masked-stores", "values are forwarded only within a block"},
     {"library/expand-maths", "library/expand-for-target", "the maths functions use the target's builtins"},
-    {"simplify/expand-division", "simplify/gvn", "GVN hides a uniform divisor in a phi of splats"},
+    {"simplify/loop-mssa(loop-rotate,licm,simple-loop-unswitch)", "simplify/promote-masked",
+     "the address and the mask must have left the loop"},
+    {"simplify/split-constant-masks", "simplify/sroa", "a short foreach fills a local struct by a masked store"},
+    {"simplify/expand-division", "simplify/gvn<no-pre>", "GVN hides a uniform divisor in a phi of splats"},
     {"simplify/plan-accesses", "simplify/expand-for-target", "a look-up becomes a permutation"},
     {"loops/interleave-loops", "loops/relax-blends", "a copy with no lane on must change nothing"},
     {"tiles/place-matrix-tiles", "tiles/lower-tiles", "matrices become tile calls"},
     {"lower/lower-consecutive", "lower/lower-indexed", "a store may become a scatter"},
+    {"lower/lower-indexed", "lower/count-in-vectors", "an index that only makes addresses needs no vector"},
     {"lower/lower-indexed", "lower/lower-masks", "it must know the tail of a foreach"},
     {"lower/lower-indexed", "lower/early-cse", "accesses with one vector of indices take it apart only once"},
     {"lower/lower-masks", "lower/keep-blends", "it looks for selects"},
@@ -284,6 +302,8 @@ bool applies(When when, const Settings &settings) {
         return settings.optLevel >= 2;
     case Unrolling:
         return settings.optLevel >= 2 && settings.loopUnrolling;
+    case Reproducible:
+        return settings.reproducible;
     case Sanitized:
         return settings.sanitizeAddress;
     }

@@ -19,6 +19,7 @@ enum class When : std::uint8_t {
     ForSpeed,
     /// As `ForSpeed`, unless the user has turned unrolling off.
     Unrolling,
+    Reproducible,
     Sanitized,
 };
 

@@ -58,6 +58,8 @@ struct Capabilities {
     static constexpr unsigned kNone = 1000;
 
     unsigned vectorRegisters;
+    /// The registers in which a function takes its arguments, and gives its results.
+    int integerArguments, vectorArguments, integerResults, vectorResults;
     /// The smallest element, in bytes, of a masked load or store, of a gather and of a scatter.
     unsigned maskedElement;
     unsigned gatheredElement;

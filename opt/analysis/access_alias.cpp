@@ -64,6 +64,17 @@ std::optional<MemoryLocation> accessedMemory(const Instruction &access) {
     return MemoryLocation(address, LocationSize::upperBound(size), access.getAAMetadata());
 }
 
+AliasResult AccessAlias::Result::alias(const MemoryLocation &first, const MemoryLocation &second, AAQueryInfo &,
+                                       const Instruction *) {
+    const auto isOutOfReach = [](const Value *variable, const Value *pointer) {
+        const auto *global = dyn_cast<GlobalVariable>(variable->stripInBoundsConstantOffsets());
+        return global && global->hasAttribute(kAddressNotTaken) &&
+               isa<LoadInst, Argument>(getUnderlyingObject(pointer));
+    };
+    return isOutOfReach(first.Ptr, second.Ptr) || isOutOfReach(second.Ptr, first.Ptr) ? AliasResult::NoAlias
+                                                                                      : AliasResult::MayAlias;
+}
+
 ModRefInfo AccessAlias::Result::getModRefInfo(const CallBase *call, const MemoryLocation &location,
                                               AAQueryInfo &query) {
     const std::optional<MemoryLocation> accessed = accessedMemory(*call);

@@ -15,6 +15,8 @@ namespace {
 constexpr Timing kFree{0, 0};
 constexpr Timing kSimple{1, 1};
 constexpr Timing kShuffle{2, 1};
+/// Giving the lanes that are off the index of one that is on. Much of that is a wait, which the loads cannot hide.
+constexpr double kReplacingLanes = 14;
 
 } // namespace
 
@@ -158,9 +160,9 @@ double Costs::byInstruction(const IndexedForm &form, bool readsPast) const {
 double Costs::byScalars(const IndexedForm &form, bool readsPast) const {
     // Half of a scalar gather is taking the indices out of their vector.
     const double each = model.scalarGather / 16 * form.lanes;
-    double cost = form.hasScalarAddresses ? each / 3 : each;
+    double cost = form.hasScalarAddresses ? each / 3 : each / 3 + each * 2 / 3 / form.sharers;
     if (form.isMasked)
-        cost += form.isStore ? each : 2 * model.permutation;
+        cost += form.isStore ? each : kReplacingLanes / form.sharers;
     for (const FieldRun run : form.runs()) {
         const unsigned bytes = bytesMoved(form, run, readsPast);
         const unsigned transposing = run.count == 1 ? 0 : run.count * Log2_32_Ceil(run.count);

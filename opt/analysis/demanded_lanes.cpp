@@ -23,6 +23,10 @@ constexpr int kStepsPerProof = 8;
 /// A value that has led this many questions to their limit is not followed again.
 constexpr unsigned kMostExhaustions = 3;
 
+bool isNoLane(Lanes lanes) {
+    return !lanes.inverted && match(lanes.mask, m_Zero());
+}
+
 /// The loads of `array`, if it is a row of vectors that are shaped like `type`, and is only ever read by whole ones.
 std::optional<SmallVector<LoadInst *>> laneWiseLoadsOf(AllocaInst &array, Type *type) {
     const DataLayout &layout = array.getDataLayout();
@@ -82,8 +86,10 @@ bool DemandedLanes::readsOnlyIn(Use &use, Lanes lanes) {
     auto *user = cast<Instruction>(use.getUser());
     if (auto *phi = dyn_cast<PHINode>(user))
         return phiReadsOnlyIn(*phi, phi->getIncomingBlock(use), lanes);
-    if (auto *store = dyn_cast<StoreInst>(user))
-        return followsMemory && storeIsReadOnlyIn(*store, lanes);
+    if (auto *store = dyn_cast<StoreInst>(user)) {
+        const MaskFacts facts = known.factsOf(lanes.mask, *store);
+        return (lanes.inverted ? facts.allOff() : facts.allOn()) || (followsMemory && storeIsReadOnlyIn(*store, lanes));
+    }
     if (Value *mask = enablingMask(user))
         return use != mask && isWithin(mask, lanes);
     if (asBuiltinCall(user, Builtin::OneWhereOff))
@@ -92,6 +98,9 @@ bool DemandedLanes::readsOnlyIn(Use &use, Lanes lanes) {
         const Lanes chosen(blend->mask, use.getOperandNo() == 2);
         if (isWithin(chosen, lanes))
             return true;
+        // A variable that is declared outside its loop keeps its last value for lanes in which it is set again first.
+        if (isNoLane(lanes))
+            return use.getOperandNo() == 2 && isReadOnlyIn(user, blend->mask);
         if (const auto parts = splitIntersection(lanes); parts && isWithin(chosen, parts->second))
             return isReadOnlyIn(user, parts->first);
     }
@@ -101,7 +110,10 @@ bool DemandedLanes::readsOnlyIn(Use &use, Lanes lanes) {
 }
 
 /// Past a phi, the lanes are those of the same mask, or of a phi that takes that mask along the same edge.
+/// Failing that, the phi must not be read at all.
 bool DemandedLanes::phiReadsOnlyIn(PHINode &phi, BasicBlock *from, Lanes lanes) {
+    if (isNoLane(lanes))
+        return isReadOnlyIn(&phi, lanes);
     BasicBlock *block = phi.getParent();
     const auto *definition = dyn_cast<Instruction>(lanes.mask);
     if ((!definition || dominators.properlyDominates(definition->getParent(), block)) && isReadOnlyIn(&phi, lanes))
@@ -113,7 +125,7 @@ bool DemandedLanes::phiReadsOnlyIn(PHINode &phi, BasicBlock *from, Lanes lanes) 
             isWithin(mask.getIncomingValueForBlock(from), lanes) && isReadOnlyIn(&phi, &mask))
             return true;
     }
-    return false;
+    return isReadOnlyIn(&phi, Constant::getNullValue(lanes.mask->getType()));
 }
 
 /// The mask must be the same at the store and at each load. So it is computed before the array's lifetime starts.

@@ -86,6 +86,16 @@ ShapeAnalysis::Result ShapeAnalysis::takeApart(Value *value, Reading reading) {
     const bool isVector = value->getType()->isVectorTy();
     if (Value *scalar = isVector ? getSplatValue(value) : nullptr)
         return of(scalar, reading);
+    // InstCombine moves the product of a splat and a constant before the broadcast.
+    Value *scalar = nullptr;
+    const APInt *factor = nullptr;
+    if (reading == Reading::Wrapping && bitsOf(value) <= 64 &&
+        match(value, m_Shuffle(m_Mul(m_InsertElt(m_Poison(), m_Value(scalar), m_Zero()), m_APIntAllowPoison(factor)),
+                               m_Poison(), m_ZeroMask()))) {
+        LikelyShape likely = of(scalar, reading);
+        likely.shape = likely.shape * factor->getSExtValue();
+        return likely;
+    }
     if (auto *address = dyn_cast<GEPOperator>(value))
         return ofAddress(*address);
     if (auto *constant = dyn_cast<Constant>(value))

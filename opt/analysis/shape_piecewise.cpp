@@ -42,6 +42,30 @@ Condition atLeast(Condition::Kind kind, const LaneShape &shape, std::int64_t lea
     return {kind, shape.withoutOffsets(), least - shape.offsets().min()};
 }
 
+struct QuotientAndRemainder {
+    LaneShape quotient;
+    LaneShape remainder;
+};
+
+/// Divides by `2^places`, rounding down. The base must be a multiple of that, or of a smaller power of two whose
+/// multiples no two lanes lie on either side of.
+std::optional<QuotientAndRemainder> splitBits(const LaneShape &shape, std::int64_t places, Symbols &symbols) {
+    if (!hasSmallOffsets(shape) || places > 32)
+        return std::nullopt;
+    LaneShape base = shape.withoutOffsets();
+    const std::int64_t low = (std::int64_t{1} << places) - 1;
+    const std::int64_t zeros = symbols.trailingZeros(base);
+    if (zeros >= places)
+        return {{symbols.combined(Instruction::AShr, base, places) +
+                     shape.offsets().map([&](std::int64_t offset) { return offset >> places; }),
+                 shape.offsets().map([&](std::int64_t offset) { return offset & low; })}};
+    if (shape.offsets().min() >> zeros != shape.offsets().max() >> zeros)
+        return std::nullopt;
+    base = base + (shape.offsets().min() & -(std::int64_t{1} << zeros));
+    return {{symbols.combined(Instruction::AShr, base, places),
+             symbols.combined(Instruction::And, base, low) + (shape - base)}};
+}
+
 } // namespace
 
 /// A shape that equals `value` as a number. That of a 64-bit value agrees with it only modulo 2^64, unless it is
@@ -71,16 +95,8 @@ ShapeAnalysis::Result ShapeAnalysis::ofShiftRight(BinaryOperator &shift, Reading
         (isSigned && reading == Reading::Unsigned))
         return std::nullopt;
     Result operand = ofExact(shift.getOperand(0), isSigned ? Reading::Signed : Reading::Unsigned);
-    if (!operand)
-        return std::nullopt;
-    LikelyShape likely = std::move(*operand);
-    const LaneShape base = likely.shape.withoutOffsets();
-    const std::int64_t places = amount->getSExtValue();
-    if (!hasSmallOffsets(likely.shape) || symbols.trailingZeros(base) < places)
-        return std::nullopt;
-    likely.shape = symbols.combined(Instruction::AShr, base, places) +
-                   likely.shape.offsets().map([&](std::int64_t offset) { return offset >> places; });
-    return likely;
+    const auto parts = operand ? splitBits(operand->shape, amount->getSExtValue(), symbols) : std::nullopt;
+    return parts ? Result({parts->quotient, operand->conditions}) : std::nullopt;
 }
 
 /// The bits above an address hold the position of an `soa` pointer in its block, and most point to a block's start.
@@ -108,6 +124,10 @@ ShapeAnalysis::Result ShapeAnalysis::ofBitwise(BinaryOperator &operation, Readin
             });
             return likely;
         }
+        const auto parts =
+            isAnd && isMask_64(lowBits) ? splitBits(likely.shape, countr_one(lowBits), symbols) : std::nullopt;
+        if (parts)
+            return LikelyShape{dropsBase ? parts->remainder : likely.shape - parts->remainder, likely.conditions};
     }
     return isAnd && speculates ? ofPeriodicAnd(operation) : std::nullopt;
 }
@@ -149,21 +169,15 @@ ShapeAnalysis::Result ShapeAnalysis::ofAlignedDivision(BinaryOperator &division,
     if (!dividend)
         return std::nullopt;
     LikelyShape likely = std::move(*dividend);
-    const LaneShape base = likely.shape.withoutOffsets();
-    const std::int64_t places = divisor->logBase2();
-    if (!hasSmallOffsets(likely.shape) || symbols.trailingZeros(base) < places)
+    const auto parts = splitBits(likely.shape, divisor->logBase2(), symbols);
+    if (!parts)
         return std::nullopt;
     if (operands == Reading::Signed && !ranges.of(division.getOperand(0)).isAllNonNegative()) {
         if (!speculates)
             return std::nullopt;
         likely.conditions.push_back(atLeast(Condition::Kind::NoOverflow, likely.shape, 0));
     }
-    const LaneConstants offsets = likely.shape.offsets();
-    if (isRemainder(division))
-        likely.shape = offsets.map([&](std::int64_t offset) { return offset & (divisor->getSExtValue() - 1); });
-    else
-        likely.shape = symbols.combined(Instruction::AShr, base, places) +
-                       offsets.map([&](std::int64_t offset) { return offset >> places; });
+    likely.shape = isRemainder(division) ? parts->remainder : parts->quotient;
     return likely;
 }
 

@@ -13,19 +13,20 @@ constexpr unsigned kDeepest = 6;
 constexpr std::uint64_t kInputs[] = {0xAAAA'AAAA'AAAA'AAAA, 0xCCCC'CCCC'CCCC'CCCC, 0xF0F0'F0F0'F0F0'F0F0,
                                      0xFF00'FF00'FF00'FF00, 0xFFFF'0000'FFFF'0000, 0xFFFF'FFFF'0000'0000};
 
-bool isLogic(Instruction &instruction) {
+} // namespace
+
+bool isMaskLogic(Instruction &instruction) {
     return isMaskType(instruction.getType()) &&
            (instruction.isBitwiseLogicOp() || (isa<SelectInst>(instruction) && matchBlend(&instruction)));
 }
 
-} // namespace
-
 TruthTables::Table TruthTables::of(Value *mask, unsigned depth) {
-    if (!mask || depth > kDeepest)
+    if (!mask)
         return std::nullopt;
     if (const auto *constant = dyn_cast<Constant>(mask); constant && (constant->isNullValue() || isAllOn(constant)))
         return constant->isNullValue() ? 0 : ~std::uint64_t{0};
-    if (auto *step = dyn_cast<Instruction>(mask); step && isLogic(*step))
+    if (auto *step = dyn_cast<Instruction>(mask);
+        step && isMaskLogic(*step) && depth < kDeepest && !is_contained(inputs, mask))
         return ofLogic(*step, [&](Value *operand) { return of(operand, depth + 1); });
     if (!is_contained(inputs, mask))
         inputs.push_back(mask);
@@ -34,7 +35,7 @@ TruthTables::Table TruthTables::of(Value *mask, unsigned depth) {
 }
 
 TruthTables::Table TruthTables::ofLogic(Instruction &instruction, function_ref<Table(Value *)> tableOf) {
-    if (!isLogic(instruction))
+    if (!isMaskLogic(instruction))
         return std::nullopt;
     SmallVector<std::uint64_t, 3> operands;
     for (Value *operand : instruction.operand_values()) {

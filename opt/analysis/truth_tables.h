@@ -8,8 +8,14 @@
 
 namespace weft::analysis {
 
+/// Whether `instruction` is an `and`, an `or`, an `xor` or a `select` of masks.
+bool isMaskLogic(llvm::Instruction &instruction);
+
 class TruthTables {
 public:
+    /// The `inputs` are not looked into.
+    explicit TruthTables(llvm::ArrayRef<llvm::Value *> inputs = {}) : inputs(inputs) {}
+
     /// Bit i is the value of a lane when the inputs are the bits of i. There is none for a seventh input.
     using Table = std::optional<std::uint64_t>;
 

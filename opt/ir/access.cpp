@@ -15,6 +15,7 @@ using namespace llvm;
 namespace {
 
 constexpr StringLiteral kRare = "weft-rare";
+constexpr StringLiteral kOftenEmpty = "weft-often-empty";
 constexpr StringLiteral kZeros = "weft.zeros";
 constexpr unsigned kPageBytes = 4096;
 
@@ -83,6 +84,14 @@ bool Access::isRare() const {
 
 void Access::markRare() const {
     call->addFnAttr(Attribute::get(call->getContext(), kRare));
+}
+
+bool Access::isOftenEmpty() const {
+    return call->hasFnAttr(kOftenEmpty);
+}
+
+void Access::markOftenEmpty() const {
+    call->addFnAttr(Attribute::get(call->getContext(), kOftenEmpty));
 }
 
 Replacements::~Replacements() {

@@ -27,6 +27,8 @@ struct IndexedForm {
     bool hasScalarAddresses = false;
     /// Whether the instruction would need indices of 64 bits where scalar code needs only 32.
     bool needsWideIndices = false;
+    /// The accesses that have the same indices and mask, which scalar code takes apart once for them all.
+    unsigned sharers = 1;
 
     /// Of up to 4 elements and 16 bytes.
     llvm::SmallVector<FieldRun, 2> runs() const;
@@ -65,6 +67,9 @@ struct Access {
     /// warning.
     bool isRare() const;
     void markRare() const;
+    /// Whether its mask has not been tested, and is likely to be empty, or a part of it that is stored by itself.
+    bool isOftenEmpty() const;
+    void markOftenEmpty() const;
 };
 
 /// Removes accesses when it goes out of scope, so that analyses never see a deleted value.

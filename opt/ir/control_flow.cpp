@@ -2,6 +2,7 @@
 
 #include "builtins/calls.h"
 
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/ProfDataUtils.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -36,6 +37,12 @@ bool isScalarCode(const Loop &loop) {
     };
     return all_of(loop.blocks(),
                   [&](const BasicBlock *block) { return isRareBlock(*block) || all_of(*block, isScalar); });
+}
+
+bool runsInEachIteration(const BasicBlock &block, const Loop &loop, const DominatorTree &dominators) {
+    return all_of(loop.blocks(), [&](const BasicBlock *other) {
+        return dominators.dominates(&block, other) || !(loop.isLoopLatch(other) || loop.isLoopExiting(other));
+    });
 }
 
 unsigned sizeOf(const Loop &loop) {

@@ -20,6 +20,8 @@ bool isScalarCode(const llvm::Loop &loop);
 inline bool isUniformLoop(const llvm::Loop &loop) {
     return loop.isInnermost() && isScalarCode(loop);
 }
+/// Whether no iteration of `loop` ends without going through `block`, provided that its calls return.
+bool runsInEachIteration(const llvm::BasicBlock &block, const llvm::Loop &loop, const llvm::DominatorTree &dominators);
 /// The instructions in `loop`.
 unsigned sizeOf(const llvm::Loop &loop);
 /// Asks that the loop which `backEdge` closes be neither unrolled nor interleaved.

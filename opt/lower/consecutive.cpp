@@ -3,6 +3,8 @@
 //
 //   load    one plain load if all lanes are on or it stays in a page that one of them reads, otherwise a loop
 //   store   one plain store if all lanes are on, otherwise a scatter; in the tail of a `foreach`, two plain stores
+//
+// Where the instruction that stores is slow, it is skipped if its mask is likely to be empty now and then.
 #include "opt/analysis/cost.h"
 #include "opt/ir/control_flow.h"
 #include "opt/ir/lane_loop.h"
@@ -114,12 +116,17 @@ Value *lower(const Access &access, ScratchMemory &scratch, const PassContext &co
     const Costs costs(context);
     Value *length =
         context.settings.optLevel >= 2 && !context.settings.sanitizeAddress ? prefixLength(access.mask()) : nullptr;
-    if (length && (!hasInstruction || costs.ofMasked(/*isStore=*/true, access.elementBytes()) > 2 * costs.model.branch))
+    const double cost = costs.ofMasked(/*isStore=*/true, access.elementBytes());
+    if (length && (!hasInstruction || cost > 2 * costs.model.branch)) {
         storePrefix(builder, access, length, stored, scratch);
-    else if (hasInstruction)
+    } else if (hasInstruction) {
+        if (access.isOftenEmpty() && cost > costs.model.branch && !length && !isa<Constant>(access.mask()))
+            builder.SetInsertPoint(
+                SplitBlockAndInsertIfThen(createAnyTest(builder, access.mask()), access.call, /*Unreachable=*/false));
         builder.CreateMaskedStore(stored, access.address(), alignment, access.mask());
-    else
+    } else {
         storeByLanes(builder, access, stored, scratch);
+    }
     return nullptr;
 }
 

@@ -1,9 +1,9 @@
 // lower-indexed: replaces gathers and scatters by the method that `Costs::cheapest` finds.
 //
-// Scalar code has no mask. For a load, the lanes that are off repeat one that is on, or read the start of a table. A
-// store loops over the lanes that are on, so that a sparse mask is cheap; so does a rare load, and one with many lanes.
-// But the masks of a local array, such as a stack for each lane, predict badly, so there the lanes that are off store
-// to spare memory.
+// Scalar code has no mask. For a load, the lanes that are off repeat one that is on, or read the start of a variable.
+// A store loops over the lanes that are on, so that a sparse mask is cheap; so does a rare load, and one with many
+// lanes. But the masks of a local array, such as a stack for each lane, predict badly, so there the lanes that are off
+// store to spare memory.
 #include "opt/analysis/cost.h"
 #include "opt/analysis/indexing.h"
 #include "opt/analysis/known_masks.h"
@@ -18,6 +18,8 @@
 #include "opt/lower/passes.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/Loads.h>
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/Local.h>
 
@@ -33,6 +35,8 @@ namespace {
 constexpr unsigned kMostMaskedLanes = 16;
 constexpr unsigned kMostLoneAccesses = 12;
 constexpr std::int64_t kMostCopiedScale = 128;
+/// More would not stay in the general registers.
+constexpr unsigned kMostKeptIndices = 8;
 
 class Lowering {
 public:
@@ -41,7 +45,8 @@ public:
           costs(context), builder(access.call) {}
 
     /// Chooses the method and emits the addresses, while the analyses are valid.
-    void prepare(ShapeAnalysis &shapes, const KnownMasks &known, const LoopInfo &loops, unsigned &loneAccesses) {
+    void prepare(ShapeAnalysis &shapes, const KnownMasks &known, const LoopInfo &loops, unsigned &loneAccesses,
+                 unsigned sharers) {
         const bool isTail = prefixLength(access.mask()) != nullptr;
         const bool isSmall = access.isRare() || settings.optLevel == 0 || settings.sanitizeAddress;
         const bool hasInstruction =
@@ -57,6 +62,7 @@ public:
         };
         form.needsWideIndices = !isSmall && hasInstruction && access.hasFields() && !form.hasScalarAddresses &&
                                 indexBits(true) > indexBits(false);
+        form.sharers = form.lanes <= kMostKeptIndices ? sharers : 1;
         method = costs.cheapest(form);
         isCompact = isSmall || (isTail && !access.hasFields() && (hasInstruction || form.isStore)) ||
                     (!method.byInstruction && form.isMasked &&
@@ -69,8 +75,9 @@ public:
             return stepThrough(shape, shapes.symbols);
         indexing = emitIndexing(builder, access.address(), shapes.ranges, /*machineScale=*/method.byInstruction);
         method.readsPast &= indexing.scale <= kMostCopiedScale;
-        startsInVariable = isa<GlobalVariable>(indexing.base) && !method.readsPast &&
-                           variableBytes(indexing.base).value_or(0) >= form.spanBytes();
+        startsInVariable = !method.readsPast &&
+                           isDereferenceableAndAlignedPointer(indexing.base, Align(1), APInt(64, form.spanBytes()),
+                                                              access.call->getDataLayout());
         if (!isCompact && !form.isStore)
             takeOutBeforeLoop(loops.getLoopFor(access.call->getParent()));
     }
@@ -316,7 +323,7 @@ private:
     bool isCompact = false;
     bool isAnyOn = false;
     Indexing indexing{};
-    /// Whether the fields at index 0 can be read, and hold what some lane might have asked for.
+    /// Whether the fields at index 0 can be read.
     bool startsInVariable = false;
     /// Those of the lanes, for scalar code.
     SmallVector<Value *> indices, addresses;
@@ -324,16 +331,33 @@ private:
     SmallVector<Value *> fields;
 };
 
+/// What the accesses that can share their scalar indices have in common: the block, the index and the mask.
+std::tuple<BasicBlock *, Value *, Value *> sharingKey(const Access &access) {
+    Value *index = access.address();
+    for (GEPOperator *step = nullptr; (step = dyn_cast<GEPOperator>(index)) && step->getNumIndices() == 1;) {
+        const bool isVaryingBase = step->getPointerOperandType()->isVectorTy();
+        if (isVaryingBase && step->getOperand(1)->getType()->isVectorTy() && !getSplatValue(step->getOperand(1)))
+            break;
+        index = step->getOperand(isVaryingBase ? 0 : 1);
+    }
+    return {access.call->getParent(), index, access.mask()};
+}
+
 } // namespace
 
 bool lowerIndexed(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
     ScratchMemory scratch;
     std::deque<Lowering> lowerings;
     unsigned loneAccesses = 0;
-    for (const Access &access : indexedAccessesOf(function)) {
+    const SmallVector<Access> accesses = indexedAccessesOf(function);
+    DenseMap<std::tuple<BasicBlock *, Value *, Value *>, unsigned> sharers;
+    for (const Access &access : accesses)
+        sharers[sharingKey(access)] += !access.isStore() || access.isAllOn() ? 1 : 0;
+    for (const Access &access : accesses) {
         Lowering &lowering = lowerings.emplace_back(access, scratch, context);
         lowering.prepare(get<ShapeAnalysis>(function, analyses), get<KnownMasks>(function, analyses),
-                         analyses.getResult<LoopAnalysis>(function), loneAccesses);
+                         analyses.getResult<LoopAnalysis>(function), loneAccesses,
+                         std::max(sharers[sharingKey(access)], 1U));
     }
     {
         Replacements replacements;

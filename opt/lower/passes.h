@@ -5,7 +5,8 @@
 
 namespace weft::lower {
 
-FunctionPass lowerBlends, lowerMasks, lowerConsecutive, lowerIndexed, zeroUndefined, widenMasks;
+FunctionPass lowerBlends, lowerMasks, lowerConsecutive, lowerIndexed, zeroUndefined, widenMasks, updateLanes,
+    alignSpills;
 ModulePass passMasks;
 
 } // namespace weft::lower

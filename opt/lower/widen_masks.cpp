@@ -25,10 +25,13 @@ using namespace llvm::PatternMatch;
 
 namespace {
 
-bool isLogic(const Value *value) {
-    const auto *instruction = dyn_cast<Instruction>(value);
-    return instruction && isMaskType(value->getType()) &&
-           (instruction->isBitwiseLogicOp() || isa<SelectInst, FreezeInst, PHINode>(instruction));
+/// Such a shuffle would be done on packed lanes, even within a block.
+bool movesLanes(const Value *value, const Target &target) {
+    const auto *shuffle = dyn_cast<ShuffleVectorInst>(value);
+    return shuffle && isMaskType(shuffle->getType()) && isMaskType(shuffle->getOperand(0)->getType()) &&
+           !getSplatValue(shuffle) &&
+           machineType(shuffle->getType(), target)->getScalarType() ==
+               machineType(shuffle->getOperand(0)->getType(), target)->getScalarType();
 }
 
 class Widener {
@@ -58,7 +61,7 @@ public:
         SmallVector<WeakTrackingVH> unused;
         for (Value *mask : web)
             unused.push_back(wideOf(mask));
-        for (Instruction *mask : make_filter_range(masks, isLogic)) {
+        for (Instruction *mask : make_filter_range(masks, [&](Value *each) { return isLogic(each); })) {
             mask->replaceAllUsesWith(PoisonValue::get(mask->getType()));
             mask->eraseFromParent();
         }
@@ -67,12 +70,19 @@ public:
     }
 
 private:
+    bool isLogic(const Value *value) const {
+        const auto *instruction = dyn_cast<Instruction>(value);
+        return instruction && isMaskType(value->getType()) &&
+               (instruction->isBitwiseLogicOp() || isa<SelectInst, FreezeInst, PHINode>(instruction) ||
+                movesLanes(instruction, target));
+    }
+
     static const BasicBlock *blockOf(const Value &value) {
         const auto *argument = dyn_cast<Argument>(&value);
         return argument ? &argument->getParent()->front() : cast<Instruction>(value).getParent();
     }
 
-    /// The masks that leave their block or spread a scalar, and all that logic joins them to.
+    /// The masks that leave their block, are shuffled or spread a scalar, and all that logic joins them to.
     void findWeb(const ReversePostOrderTraversal<Function *> &blocks) {
         const auto add = [&](Value *value) {
             if (isMaskType(value->getType()) && !isa<Constant>(value))
@@ -82,7 +92,7 @@ private:
             for (Instruction &instruction : *block)
                 for (Value *operand : instruction.operand_values())
                     if (isa<Instruction, Argument>(operand) &&
-                        (isa<PHINode>(instruction) || blockOf(*operand) != block ||
+                        (isa<PHINode>(instruction) || blockOf(*operand) != block || movesLanes(&instruction, target) ||
                          (isMaskType(operand->getType()) && getSplatValue(operand))))
                         add(isa<PHINode>(instruction) ? &instruction : operand);
         for (size_t next = 0; next < web.size();) {
@@ -116,6 +126,8 @@ private:
             return builder.CreatePHI(machineType(phi->getType(), target), phi->getNumIncomingValues(), phi->getName());
         if (isa<FreezeInst>(mask))
             return builder.CreateFreeze(operand(0));
+        if (const auto *shuffle = dyn_cast<ShuffleVectorInst>(&mask))
+            return builder.CreateShuffleVector(operand(0), operand(1), shuffle->getShuffleMask());
         if (const auto *logic = dyn_cast<BinaryOperator>(&mask))
             return builder.CreateBinOp(logic->getOpcode(), operand(0), operand(1));
         Value *choice = matchBlend(&mask) ? operand(0) : spread(builder, mask.getOperand(0), operand(1)->getType());

@@ -31,6 +31,14 @@ void prepareForVersioning(Loop &loop, LoopInfo &loops, DominatorTree &dominators
     formLCSSARecursively(loop, dominators, &loops, /*SE=*/nullptr);
 }
 
+void addIncomingCopies(BasicBlock &to, BasicBlock &from, ValueToValueMapTy &copies) {
+    for (PHINode &phi : to.phis()) {
+        Value *value = phi.getIncomingValueForBlock(&from);
+        Value *copy = copies.lookup(value);
+        phi.addIncoming(copy ? copy : value, cast<BasicBlock>(copies[&from]));
+    }
+}
+
 BranchInst *versionLoop(Loop &loop, Value *test, ValueToValueMapTy &copies, LoopInfo &loops,
                         DominatorTree &dominators) {
     BasicBlock *head = loop.getLoopPreheader();
@@ -50,13 +58,8 @@ BranchInst *versionLoop(Loop &loop, Value *test, ValueToValueMapTy &copies, Loop
     loop.getExitEdges(exits);
     SmallSetVector<Loop::Edge, 4> newEdges;
     for (const auto &[from, to] : exits) {
-        auto *copiedFrom = cast<BasicBlock>(copies[from]);
-        for (PHINode &phi : to->phis()) {
-            Value *value = phi.getIncomingValueForBlock(from);
-            Value *copy = copies.lookup(value);
-            phi.addIncoming(copy ? copy : value, copiedFrom);
-        }
-        newEdges.insert({copiedFrom, to});
+        addIncomingCopies(*to, *from, copies);
+        newEdges.insert({cast<BasicBlock>(copies[from]), to});
     }
     SmallVector<DominatorTree::UpdateType> updates;
     for (const auto &[from, to] : newEdges)

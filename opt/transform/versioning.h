@@ -22,6 +22,9 @@ void prepareForVersioning(llvm::Loop &loop, llvm::LoopInfo &loops, llvm::Dominat
 llvm::BranchInst *versionLoop(llvm::Loop &loop, llvm::Value *test, llvm::ValueToValueMapTy &copies,
                               llvm::LoopInfo &loops, llvm::DominatorTree &dominators);
 
+/// Gives the phis of `to` their values for the edge from the copy of `from`.
+void addIncomingCopies(llvm::BasicBlock &to, llvm::BasicBlock &from, llvm::ValueToValueMapTy &copies);
+
 /// Makes the copy of a versioned `loop` take over when that leaves by `exit` and `goesOn` holds. The copy starts with
 /// the next iteration if `exit` is from the latch, and otherwise with the current one.
 void resumeInCopy(llvm::Loop &loop, llvm::Loop::Edge exit, llvm::Value *goesOn, llvm::ValueToValueMapTy &copies,

@@ -290,6 +290,10 @@ Capabilities Target::capabilities() const {
     constexpr unsigned kNone = Capabilities::kNone;
     const unsigned permutedByAvx512 = has("avx512vbmi") ? 1 : has("avx512bw") ? 2 : kNone;
     return {.vectorRegisters = has("avx512f") ? 32U : 16U,
+            .integerArguments = 6,
+            .vectorArguments = 8,
+            .integerResults = 3,
+            .vectorResults = 4,
             .maskedElement = has("avx512bw") ? 1
                              : has("avx")    ? 4
                                              : kNone,

@@ -7,10 +7,15 @@ struct Pair { float x, y; };
 struct Opaque;
 
 // CHECK-DAG: T takes___s_5B_unPair_5D__weft{{$}}
-// VARIANT: T takes___s_5B_unPair_5D__weft_avx2{{$}}
+// VARIANT-DAG: T takes___s_5B_unPair_5D__weft_avx2{{$}}
 void takes(uniform Pair) {}
-// CHECK-DAG: U gives____weft{{$}}
+// A call by name has a second symbol, which passes the members of a larger struct in registers.
+// CHECK-DAG: U gives____weft_regs{{$}}
 Pair gives();
+// CHECK-DAG: T both___s_5B_vyPair_5D__weft{{$}}
+// CHECK-DAG: T both___s_5B_vyPair_5D__weft_regs{{$}}
+// VARIANT-DAG: T both___s_5B_vyPair_5D__weft_regs_avx2{{$}}
+void both(Pair) {}
 // CHECK-DAG: T shortVector___unf_3C_3_3E__weft{{$}}
 void shortVector(uniform float<3>) { gives(); }
 // CHECK-DAG: T blocks___un_3C_s_5B_soa4Pair_5D__3E__weft{{$}}

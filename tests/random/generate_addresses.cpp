@@ -91,9 +91,10 @@ Expr Generator::freeIndex() {
     const Expr counter = scope.counters.empty() ? parameter(kSmall) : read(pick(scope.counters));
     switch (between(0, 21)) {
     case 0:
-        return with(pick({Op::Divide, Op::Remainder}), near, pick({2, 2, 3, 4, 4, 8}));
+        return with(pick({Op::Divide, Op::Remainder}), near, pick({2, 2, 3, 4, 4, 8, 32}));
     case 1:
-        return chance(50) ? with(Op::ShiftRight, near, between(1, 2)) : with(Op::And, near, pick({1, 3, 7, 15, ~1}));
+        return chance(50) ? with(Op::ShiftRight, near, pick({1, 2, 4, 5}))
+                          : with(Op::And, near, pick({1, 3, 7, 15, 63, ~1, ~31}));
     case 2:
     case 3:
     case 4:

@@ -93,7 +93,7 @@ Stmt Generator::declare() {
     variable.isAssignable = variable.isVarying || scope.isUniform;
     if (variable.isAssignable && chance(8)) {
         variable.shape = Variable::Array;
-        variable.length = pick({2U, 2U, 3U, 4U, 4U, 5U});
+        variable.length = pick({2U, 2U, 3U, 4U, 4U, 5U, 16U});
     }
     return declare(variable);
 }
@@ -213,6 +213,8 @@ Stmt Generator::loop() {
     Stmt result{.kind = Stmt::Loop,
                 .variable = addVariable({.name = "k", .isVarying = !scope.isUniform && chance(45), .bits = 3})};
     result.style = pick({Stmt::Plain, Stmt::Plain, Stmt::Plain, Stmt::Coherent, Stmt::While, Stmt::DoWhile});
+    if (program.variables[result.variable].isVarying && chance(30))
+        result.style = Stmt::SharedCounter;
     const int bound = between(0, 3);
     result.exprs = {bound == 0   ? constant(between(1, 4))
                     : bound == 1 ? parameter(kHeight)

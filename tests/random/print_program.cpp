@@ -63,6 +63,7 @@ void Printer::printHelper(unsigned id) {
         parameters += ", " + declaration(parameter);
     open(spell(helper.linkage) + spell(helper.result.type) + " " + global("f" + to_string(id)) + "(" + parameters +
          ")");
+    declareSharedCounters();
     printStatements(helper.body);
     line("return {0};", text(helper.result));
     close();

@@ -58,6 +58,11 @@ void Printer::printSplitLanes(const Stmt &stmt) {
     printBlock(stmt.style == Stmt::TwoTests ? "if (!(" + test + "))" : "else", stmt.blocks[0]);
 }
 
+void Printer::declareSharedCounters() {
+    for (unsigned number = 0; number < kSharedCounters; ++number)
+        line("int shared{0};", number);
+}
+
 void Printer::printLoop(const Stmt &stmt) {
     const string counter = nameOf(stmt.variable);
     const bool hasExtraTest = stmt.exprs[1].op != Op::Constant || !stmt.exprs[1].value;
@@ -67,6 +72,13 @@ void Printer::printLoop(const Stmt &stmt) {
         printBlock(llvm::formatv("for ({0} = {1} - 1; {2} >= 0{3}; {2}--)", declaration(stmt.variable),
                                  text(stmt.exprs[0]), counter, extraTest),
                    stmt.blocks[0]);
+    } else if (stmt.style == Stmt::SharedCounter && sharedCounters < kSharedCounters) {
+        const string shared = "shared" + to_string(sharedCounters++);
+        open(llvm::formatv("for ({0} = 0; {0}{1}; {0}++)", shared, test));
+        line("{0} = {1};", declaration(stmt.variable), shared);
+        printStatements(stmt.blocks[0]);
+        close();
+        --sharedCounters;
     } else if (stmt.style == Stmt::While) {
         line("{0} = -1;", declaration(stmt.variable));
         printBlock("while (++" + counter + test + ")", stmt.blocks[0]);
@@ -202,6 +214,7 @@ void Printer::printBody() {
              view.hasRunTimeShift ? " + u" : "");
     }
     line("uniform int packed = 0;");
+    declareSharedCounters();
     for (const unsigned id : program.accumulators)
         printAccumulator(id);
     for (const Phase &phase : program.phases)

@@ -46,6 +46,7 @@ private:
     void printStatements(const Block &block);
     void printIf(const Stmt &stmt);
     void printSplitLanes(const Stmt &stmt);
+    void declareSharedCounters();
     void printLoop(const Stmt &stmt);
     void printMatrixStatement(const Stmt &stmt);
     void printStatement(const Stmt &stmt);
@@ -81,6 +82,9 @@ private:
     bool usesMatrices = false;
     std::string out;
     size_t indent = 0;
+    /// Those that the loops around the current statement use, and how many each function has.
+    unsigned sharedCounters = 0;
+    static constexpr unsigned kSharedCounters = 2;
 };
 
 } // namespace weft::random

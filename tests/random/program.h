@@ -141,6 +141,8 @@ struct Stmt {
         TwoTests,
         While,
         DoWhile,
+        /// It counts in a variable that its function declares at the top, and shares with other loops.
+        SharedCounter,
         /// The counter goes from its last value to 0.
         Downward,
         /// Into a uniform variable.

@@ -39,6 +39,7 @@ struct MachinePassRow {
 constexpr MachinePassRow kMachinePasses[] = {
     {"correct-ternary-logic", "finalize-isel", correctTernaryLogic},
     {"keep-mask-extensions", "finalize-isel", keepMaskExtensions},
+    {"widen-constants", "finalize-isel", widenConstants},
     {"keep-masked-loads", "peephole-opt", keepMaskedLoads},
     {"keep-probes-at-entry", "prologepilog", keepProbesAtEntry},
     {"keep-live-masks", "x86-compress-evex", keepLiveMasks},

@@ -5,10 +5,10 @@
 // LLVM 22 takes such a move for a copy. If its result is spilled, the source is stored in its place, and a masked
 // access then touches lanes that the vector does not have. Before register allocation, every `kmov` between mask
 // registers is an extension.
+#include "opt/lower/x86/opcodes.h"
 #include "opt/lower/x86/passes.h"
 
 #include <llvm/CodeGen/MachineInstrBuilder.h>
-#include <llvm/CodeGen/TargetInstrInfo.h>
 #include <llvm/CodeGen/TargetSubtargetInfo.h>
 
 namespace weft::lower::x86 {
@@ -23,9 +23,7 @@ bool keepMaskExtensions(MachineFunction &function) {
             StringRef size = move.isMoveReg() ? opcodes.getName(move.getOpcode()) : "";
             if (!size.consume_front("KMOV") || !size.drop_front().starts_with("kk"))
                 continue;
-            const std::string name = ("KAND" + size.take_front() + "kk").str();
-            const unsigned opcode =
-                *find_if(seq(opcodes.getNumOpcodes()), [&](unsigned code) { return opcodes.getName(code) == name; });
+            const unsigned opcode = opcodeNamed(opcodes, ("KAND" + size.take_front() + "kk").str());
             const MachineOperand &source = move.getOperand(1);
             BuildMI(block, move, move.getDebugLoc(), opcodes.get(opcode), move.getOperand(0).getReg())
                 .addReg(source.getReg(), getUndefRegState(source.isUndef()))

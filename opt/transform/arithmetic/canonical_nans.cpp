@@ -82,9 +82,7 @@ SmallSetVector<Instruction *, 32> findObservers(Function &function) {
 
 } // namespace
 
-bool canonicaliseNans(Function &function, FunctionAnalysisManager &, const PassContext &context) {
-    if (!context.settings.reproducible)
-        return false;
+bool canonicaliseNans(Function &function, FunctionAnalysisManager &, const PassContext &) {
     for (Instruction &raw : make_early_inc_range(instructions(function))) {
         if (!isArithmetic(raw))
             continue;
@@ -99,9 +97,7 @@ bool canonicaliseNans(Function &function, FunctionAnalysisManager &, const PassC
     return true;
 }
 
-bool bypassNanChecks(Function &function, FunctionAnalysisManager &, const PassContext &context) {
-    if (!context.settings.reproducible)
-        return false;
+bool bypassNanChecks(Function &function, FunctionAnalysisManager &, const PassContext &) {
     const SmallSetVector<Instruction *, 32> observers = findObservers(function);
     SmallVector<WeakTrackingVH> checks;
     for (Instruction &check : instructions(function)) {
@@ -115,9 +111,7 @@ bool bypassNanChecks(Function &function, FunctionAnalysisManager &, const PassCo
     return true;
 }
 
-bool fenceNanChecks(Function &function, FunctionAnalysisManager &, const PassContext &context) {
-    if (!context.settings.reproducible)
-        return false;
+bool fenceNanChecks(Function &function, FunctionAnalysisManager &, const PassContext &) {
     for (Instruction &root : instructions(function)) {
         if (!match(&root, m_Sqrt(m_Value())))
             continue;

@@ -68,9 +68,7 @@ Value *define(Instruction &instruction) {
 
 } // namespace
 
-bool defineOutOfRange(Function &function, FunctionAnalysisManager &, const PassContext &context) {
-    if (!context.settings.reproducible)
-        return false;
+bool defineOutOfRange(Function &function, FunctionAnalysisManager &, const PassContext &) {
     for (Instruction &instruction : make_early_inc_range(instructions(function))) {
         if (Value *defined = define(instruction)) {
             instruction.replaceAllUsesWith(defined);

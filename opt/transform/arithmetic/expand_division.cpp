@@ -1,7 +1,7 @@
 // x86 has no vector instruction for integer division, so LLVM divides lane by lane. This pass does it in vectors.
 //
-//   by a uniform value that a loop keeps    a multiplication and shifts, whose constants are worked out before the loop
-//                                           (Granlund and Montgomery's round-up method)
+//   by a uniform value that a loop keeps,   a multiplication and shifts, whose constants are worked out before the loop
+//   or by a constant of 64 bits             (Granlund and Montgomery's round-up method)
 //   otherwise, up to 32 bits                a multiplication by a fixed-point reciprocal, corrected by the remainder
 //
 // Integer code must neither notice nor touch the floating-point environment. So the only floating-point operations are
@@ -16,6 +16,7 @@
 #include "opt/transform/arithmetic/passes.h"
 
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/TargetFolder.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
@@ -41,6 +42,15 @@ Value *multiplyHigh(IRBuilderBase &builder, Value *left, Value *right) {
     auto *type = cast<FixedVectorType>(left->getType());
     const unsigned bits = type->getScalarSizeInBits();
     const unsigned lanes = type->getNumElements();
+    if (bits == 64) {
+        const auto low = [&](Value *value) { return builder.CreateAnd(value, UINT32_MAX); };
+        const auto high = [&](Value *value) { return builder.CreateLShr(value, 32); };
+        Value *first = builder.CreateAdd(builder.CreateMul(high(left), low(right)),
+                                         high(builder.CreateMul(low(left), low(right))));
+        Value *second = builder.CreateAdd(builder.CreateMul(low(left), high(right)), low(first));
+        return builder.CreateAdd(builder.CreateMul(high(left), high(right)),
+                                 builder.CreateAdd(high(first), high(second)));
+    }
     if (bits != 32 || lanes % 2 != 0) {
         Type *doubled = VectorType::getExtendedElementVectorType(type);
         Value *product = builder.CreateMul(builder.CreateZExt(left, doubled), builder.CreateZExt(right, doubled));
@@ -101,7 +111,7 @@ public:
         const std::optional<Blend> guard = matchBlend(divisor);
         if (guard && match(guard->off, m_One()))
             divisor = guard->on;
-        else if (isa<Constant>(divisor))
+        else if (isa<Constant>(divisor) && !goesLaneByLane(*cast<Constant>(divisor)))
             return nullptr;
         Value *quotient = emitQuotient();
         if (!quotient)
@@ -113,6 +123,14 @@ public:
     }
 
 private:
+    /// LLVM multiplies by a constant's reciprocal itself, but for 64 bits it does so in scalar registers.
+    bool goesLaneByLane(const Constant &constant) const {
+        const APInt *value = nullptr;
+        return type->getScalarSizeInBits() == 64 && context.target.vectorBits() > 128 &&
+               match(&constant, m_APInt(value)) && !value->isZero() && !value->isPowerOf2() &&
+               !(isSigned && value->isNegatedPowerOf2());
+    }
+
     /// The blend may be the program's own, so the lanes that it sets to 1 keep their results.
     Value *byOneWhereOff(const Blend &guard, Value *result, bool isRemainder) {
         return builder.CreateSelect(guard.mask, result, isRemainder ? Constant::getNullValue(type) : dividend);
@@ -151,9 +169,11 @@ private:
         const unsigned bits = element->getBitWidth();
         const auto constant = [&](unsigned value) { return ConstantInt::get(element, value); };
 
-        IRBuilder<> setup(outside);
-        Value *by = setup.CreateBinaryIntrinsic(Intrinsic::umax, magnitude(setup, setup.CreateFreeze(scalar), element),
-                                                constant(1));
+        IRBuilder<TargetFolder> setup(outside->getContext(), TargetFolder(outside->getDataLayout()));
+        setup.SetInsertPoint(outside);
+        if (!isa<ConstantInt>(scalar))
+            scalar = setup.CreateFreeze(scalar);
+        Value *by = setup.CreateBinaryIntrinsic(Intrinsic::umax, magnitude(setup, scalar, element), constant(1));
         Value *below = setup.CreateSub(by, constant(1));
         Value *log =
             setup.CreateSub(constant(bits), setup.CreateBinaryIntrinsic(Intrinsic::ctlz, below, setup.getFalse()));
@@ -188,7 +208,7 @@ private:
     static Value *emitFraction(IRBuilderBase &setup, Value *numerator, Value *denominator) {
         Type *element = numerator->getType();
         const unsigned bits = element->getScalarSizeInBits();
-        if (bits < 64) {
+        if (bits < 64 || isa<Constant>(denominator)) {
             Type *doubled = setup.getIntNTy(2 * bits);
             return setup.CreateTrunc(setup.CreateUDiv(setup.CreateShl(setup.CreateZExt(numerator, doubled), bits),
                                                       setup.CreateZExt(denominator, doubled)),

@@ -94,7 +94,7 @@ public:
             loop = loop->getParentLoop();
         if (!written || !read)
             return false;
-        if (loop && (isFixedIn(*loop, *load.instruction) || isFixedIn(*loop, *store.instruction)))
+        if (loop && (isFixedIn(*loop, load, *read) || isFixedIn(*loop, store, *written)))
             return true;
         // Whole vectors gain nothing from being moved past each other, nor do accesses to unknown places.
         const bool isScalar = !accessType(*load.instruction)->isVectorTy();
@@ -124,9 +124,10 @@ private:
     }
 
     /// Whether `access` could leave `loop` and live in a register.
-    static bool isFixedIn(const Loop &loop, const Instruction &access) {
-        const Value *address = getLoadStorePointerOperand(&access);
-        return address && isInvariant(address, loop, kInvarianceDepth);
+    static bool isFixedIn(const Loop &loop, const Touch &access, const Footprint &footprint) {
+        const Value *address = access.instruction->getOperand(isa<StoreInst>(access.instruction) ? 1 : 0);
+        return (footprint.shape.isUniform() || footprint.shape.stride() == footprint.bytes) &&
+               isInvariant(address, loop, kInvarianceDepth);
     }
 
     const DominatorTree &dominators;

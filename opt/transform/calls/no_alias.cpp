@@ -3,7 +3,10 @@
 // That is proved of a parameter that only ever receives a local variable which its callers hand out in no other way.
 // It is assumed, as the guide allows, of a reference and of a pointer to a single struct, unless another parameter is
 // so like it that the two could be the input and the output of an in-place call.
+//
+// It also marks the static variables whose address is never taken, so that no pointer can lead to them.
 #include "builtins/calls.h"
+#include "opt/analysis/access_alias.h"
 #include "opt/analysis/locals.h"
 #include "opt/transform/calls/passes.h"
 
@@ -62,18 +65,32 @@ bool passesPrivateObject(const CallBase &call, unsigned argument, AddressCache &
     return known->second && count_if(call.args(), [&](Value *other) { return known->second->contains(other); }) == 1;
 }
 
+bool isOnlyAccessed(const Value &address) {
+    return all_of(address.uses(), [](const Use &use) {
+        const User *user = use.getUser();
+        return isa<LoadInst>(user) || (isa<StoreInst>(user) && use.getOperandNo() == 1) ||
+               (isa<GEPOperator>(user) && isOnlyAccessed(*user));
+    });
+}
+
 } // namespace
 
 bool markNoAlias(Module &module, ModuleAnalysisManager &, const PassContext &) {
     AddressCache cache;
     bool changed = false;
+    for (GlobalVariable &global : module.globals()) {
+        if (global.hasLocalLinkage() && !global.isConstant() && isOnlyAccessed(global)) {
+            global.addAttribute(kAddressNotTaken);
+            changed = true;
+        }
+    }
     for (Function *function : callersFirst(module)) {
         const bool knowsCallers = function->hasLocalLinkage() && !function->hasAddressTaken();
         for (Argument &parameter : function->args()) {
             const auto passesPrivate = [&](const User *call) {
                 return passesPrivateObject(*cast<CallBase>(call), parameter.getArgNo(), cache);
             };
-            if (promiseOf(parameter).isValid() &&
+            if (parameter.getType()->isPointerTy() &&
                 (isSingleObject(parameter) || (knowsCallers && all_of(function->users(), passesPrivate)))) {
                 parameter.addAttr(Attribute::NoAlias);
                 changed = true;

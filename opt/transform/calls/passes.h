@@ -6,7 +6,7 @@
 namespace weft::transform::calls {
 
 ModulePass inlineFormulas, specialiseMasks, propagateShapes, priceBuiltins, inlineHotCalls, findLocalParameters,
-    markNoAlias, versionInPlace;
+    markNoAlias, versionInPlace, promoteArguments;
 
 /// Marks a copy of a function that is called only with every lane on.
 constexpr llvm::StringLiteral kAllOnCopy = "weft.all-on";

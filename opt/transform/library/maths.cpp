@@ -4,6 +4,7 @@
 //
 // The body branches on tests over all lanes, and lanes that are off may hold poison; hence the freeze.
 #include "opt/ir/expansion.h"
+#include "opt/transform/library/lockstep.h"
 #include "opt/transform/library/passes.h"
 
 #include <llvm/Transforms/Scalar/Scalarizer.h>
@@ -76,6 +77,8 @@ bool expandMaths(Module &module, ModuleAnalysisManager &analyses, const PassCont
                                                           scalarised.insert(callee).second)
             ofFunctions.invalidate(*callee, ScalarizerPass().run(*callee, ofFunctions));
 
+    if (context.settings.optLevel >= 2)
+        joinCalls(calls, Costs(context));
     // Last first, because inlining moves the rest of the block.
     for (CallInst *call : reverse(calls)) {
         InlineFunctionInfo info;

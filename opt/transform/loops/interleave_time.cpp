@@ -18,6 +18,12 @@ constexpr unsigned kLongLoop = 1024;
 constexpr double kShareForValues = 0.8;
 /// Copies gain nothing where gathers are the limit, and lose registers. So a gather is priced as on the slower cores.
 constexpr double kGatherMargin = 1.25;
+/// For the same reason, a minimum or maximum that has to be tested for NaNs is timed as on the faster ones.
+constexpr double kFastestMinimum = 2;
+
+bool takesNans(const Reduction &reduction) {
+    return !reduction.operation && CmpInst::isUnordered(reduction.predicate);
+}
 
 /// Scalar integer work has units of its own, and is mostly addressing that folds away.
 bool isVectorWork(const Instruction &instruction) {
@@ -127,6 +133,9 @@ TimeModel::TimeModel(const Interleaving &plan, const LoopAnalyses &analyses, con
                 found != steps.end() && found->second.isPerCopy)
                 step.operands.push_back(found - steps.begin());
     }
+    carried = measureRecurrence([&](const Instruction *step) { return plan.serial.contains(step); });
+    if (!plan.reductions.empty() && all_of(plan.reductions, takesNans))
+        carried = std::min(carried, kFastestMinimum);
 }
 
 TimeModel::Body TimeModel::describe(const Loop &loop) {
@@ -232,11 +241,7 @@ bool TimeModel::hasSomethingToHide() const {
 }
 
 double TimeModel::cyclesPerCopy(unsigned copies) const {
-    const double carried = measureRecurrence([&](const Instruction *step) { return plan.serial.contains(step); });
     // A choice that takes NaNs tests each pair of terms for one, and marks the total.
-    const auto takesNans = [](const Reduction &reduction) {
-        return !reduction.operation && CmpInst::isUnordered(reduction.predicate);
-    };
     const double nanTests = copies == 1 ? 0 : count_if(plan.reductions, takesNans) * copies / costs.model.slotsPerCycle;
     return std::max(Core(*this, copies).run(whole, kLongLoop) + nanTests,
                     carried * (plan.reductions.empty() ? copies : 1)) /

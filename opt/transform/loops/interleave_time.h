@@ -57,6 +57,8 @@ private:
     llvm::SmallPtrSet<const llvm::BasicBlock *, 8> rare, inTurn;
     Body whole;
     unsigned mostRegisters = 0;
+    /// The cycles that each iteration adds to the chain through the carried phis.
+    double carried = 0;
 };
 
 } // namespace weft::transform::loops

@@ -6,6 +6,6 @@
 namespace weft::transform::loops {
 
 FunctionPass splitForeach, splitDivergentLoops, markArrayLoops, carryStores, widenGangs, interleaveLoops,
-    chooseUnrolling;
+    chooseUnrolling, countInVectors;
 
 } // namespace weft::transform::loops

@@ -7,6 +7,7 @@
 //     m & ~(m & c)                                              =>   m & ~c
 //     any(m & splat(c))                                         =>   any(m) && c
 //     any(m) ? blend(m, a, b) : b                               =>   blend(m, a, b)
+//     any(m & c) ? m & ~c : m, as a select or as a phi          =>   m & ~c
 //     movmsk(known), any(m) where m has a lane on               =>   a constant
 //     masked_load(p, all on), masked_store(p, v, all on)        =>   load p, store v to p
 //     masked_store(p, v, all off)                               =>   nothing
@@ -15,6 +16,7 @@
 #include "builtins/calls.h"
 #include "opt/analysis/known_masks.h"
 #include "opt/analysis/registry.h"
+#include "opt/analysis/truth_tables.h"
 #include "opt/ir/masks.h"
 #include "opt/ir/vectors.h"
 #include "opt/transform/masks/passes.h"
@@ -53,6 +55,16 @@ bool isGuardedBy(Value *mask, Lanes guard) {
         mask = blend->mask;
     }
     return false;
+}
+
+/// Whether `first` and `second` are masks that agree outside `lanes`.
+bool differOnlyIn(Value *first, Value *second, Value *lanes) {
+    if (first->getType() != lanes->getType())
+        return false;
+    // In deep nests `second` is made of more masks than a table has room for.
+    TruthTables tables(isa<Constant>(second) ? ArrayRef<Value *>() : second);
+    const TruthTables::Table all[] = {tables.of(first), tables.of(second), tables.of(lanes)};
+    return !is_contained(all, std::nullopt) && ((*all[0] ^ *all[1]) & ~*all[2]) == 0;
 }
 
 /// A mask under a condition that is the same in all lanes. Whichever comes second may be poison where the first is off.
@@ -140,6 +152,9 @@ private:
         if (auto *select = dyn_cast<SelectInst>(&instruction))
             if (Value *simpler = dropTest(*select))
                 return simpler;
+        if (auto *phi = dyn_cast<PHINode>(&instruction))
+            if (Value *simpler = dropTest(*phi))
+                return simpler;
         if (isMaskType(instruction.getType()))
             if (Value *simpler = simplifyLogic(instruction))
                 return simpler;
@@ -167,7 +182,41 @@ private:
         const std::optional<Blend> blend = matchBlend(ifAny);
         if (blend && blend->off == ifNone && known.isSubset(blend->mask, test->mask))
             return ifAny;
-        return nullptr;
+        if (isa<UndefValue>(ifAny) && select.getType()->isVectorTy())
+            return ifNone;
+        const bool isSame =
+            isa<UndefValue>(ifNone) ? select.getType()->isVectorTy() : differOnlyIn(ifAny, ifNone, test->mask);
+        return isSame ? ifAny : nullptr;
+    }
+
+    /// The same for the lanes that remain after a branch in which all of its own leave, as by `return` or `break`.
+    Value *dropTest(PHINode &phi) const {
+        if (!isMaskType(phi.getType()) || phi.getNumIncomingValues() != 2)
+            return nullptr;
+        BasicBlock *head = dominators.getNode(phi.getParent())->getIDom()->getBlock();
+        const std::optional<AnyBranch> branch = matchAnyBranch(head->getTerminator());
+        if (!branch || branch->ifNone != phi.getParent() || branch->ifAny == branch->ifNone)
+            return nullptr;
+        const int skipped = phi.getBasicBlockIndex(head);
+        Value *ifAny = phi.getIncomingValue(1 - skipped);
+        return dominators.dominates(branch->ifAny, phi.getIncomingBlock(1 - skipped)) &&
+                       differOnlyIn(ifAny, phi.getIncomingValue(skipped), branch->mask) &&
+                       hoistLogic(ifAny, *branch->branch)
+                   ? ifAny
+                   : nullptr;
+    }
+
+    /// Moves the logic that computes `mask` to before `place`. If that fails, a part may have moved.
+    bool hoistLogic(Value *mask, Instruction &place) const {
+        if (dominators.dominates(mask, &place))
+            return true;
+        auto *step = cast<Instruction>(mask);
+        if (!isMaskLogic(*step) ||
+            !all_of(step->operand_values(), [&](Value *part) { return hoistLogic(part, place); }))
+            return false;
+        step->moveBefore(place.getIterator());
+        step->dropPoisonGeneratingFlags();
+        return true;
     }
 
     Value *testGated(Instruction &test, const Gated &gated, bool wantsAny) const {

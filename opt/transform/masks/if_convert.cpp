@@ -62,9 +62,13 @@ bool ifConvert(Function &function, FunctionAnalysisManager &analyses, const Pass
         if (arm.empty() || !doesNothingWhenEmpty(*branch, known, loops))
             continue;
         context.remark(*branch->branch, BranchConverted);
-        for (BasicBlock *part : arm)
-            for (Instruction &instruction : *part)
+        for (BasicBlock *part : arm) {
+            for (Instruction &instruction : *part) {
                 instruction.dropUBImplyingAttrsAndMetadata();
+                if (const std::optional<Access> access = Access::of(&instruction); access && access->isStore())
+                    access->markOftenEmpty();
+            }
+        }
         Value *test = branch->branch->getCondition();
         branch->ifNone->removePredecessor(block);
         ReplaceInstWithInst(branch->branch, BranchInst::Create(branch->ifAny));

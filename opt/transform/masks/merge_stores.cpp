@@ -87,7 +87,10 @@ public:
         }
         builder.SetCurrentDebugLocation(merge.stores.back().call->getDebugLoc());
         Value *address = shapes.symbols.emit(builder, shapes.of(merge.stores.front().address()).shape);
-        return {callBuiltin(builder, Builtin::MaskedStore, builder.getVoidTy(), {address, value, mask})};
+        const Access merged{callBuiltin(builder, Builtin::MaskedStore, builder.getVoidTy(), {address, value, mask})};
+        if (merge.end == merge.stores.back().call && merge.stores.back().isOftenEmpty())
+            merged.markOftenEmpty();
+        return merged;
     }
 
 private:

@@ -6,6 +6,7 @@
 namespace weft::transform::masks {
 
 FunctionPass foldMasks, blendLocals, forgetLocals, narrowBools, ifConvert, dropDeadLanes, relaxBlends, splitCounters,
-    scalariseUniforms, foldComparisons, forwardMaskedStores, reuseLoads, mergeStores, unmaskStores, unswitchMasks;
+    scalariseUniforms, foldComparisons, forwardMaskedStores, reuseLoads, mergeStores, unmaskStores, unswitchMasks,
+    promoteMasked, copyCoherentArms, sinkBlends;
 
 } // namespace weft::transform::masks

@@ -7,34 +7,61 @@
 #include "opt/analysis/known_masks.h"
 #include "opt/analysis/locals.h"
 #include "opt/analysis/registry.h"
+#include "opt/analysis/shape_analysis.h"
+#include "opt/ir/control_flow.h"
 #include "opt/ir/masks.h"
 #include "opt/transform/masks/passes.h"
 #include "opt/transform/versioning.h"
 
+#include <llvm/IR/PatternMatch.h>
+
 namespace weft::transform::masks {
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace {
 
 WEFT_DIAGNOSTIC(StoresUnmasked, Remark, "these stores have a copy without a mask, for when every lane is on");
 
-/// How much more often the lanes of a `cif` are taken to be all on than not.
-constexpr unsigned kCoherentOdds = 8;
+/// A budget for compile time.
+constexpr unsigned kMostParts = 8;
 
-using Run = SmallVector<Access>;
+struct Run {
+    SmallVector<Access> accesses;
+    double saving = 0;
+    bool isUsuallyAllOn = false;
+};
 
-bool isCoherent(const Value *mask) {
-    return any_of(mask->users(),
-                  [](const User *user) { return isa<CallInst>(user) && cast<CallInst>(user)->hasFnAttr(kCoherent); });
+/// Whether `mask` is made only of the function's own, which its callers mostly have all on, and of tests that indices
+/// are in range, which fail only at the ends.
+bool isUsuallyAllOn(Value *mask, ShapeAnalysis &shapes) {
+    SmallSetVector<Value *, kMostParts> parts;
+    parts.insert(mask);
+    for (size_t next = 0; next < parts.size() && parts.size() <= kMostParts; ++next) {
+        Value *part = parts[next];
+        const auto *test = dyn_cast<ICmpInst>(part);
+        const Argument *parameter = parameterBehind(part);
+        const auto hasUniformBase = [&](Value *operand) { return shapes.wrappingOf(operand).hasUniformBase(); };
+        if (const auto both = splitIntersection(part))
+            parts.insert_range(std::array{both->first.mask, both->second.mask});
+        else if (Value *opposite = nullptr; match(part, m_Not(m_Value(opposite))))
+            parts.insert(opposite);
+        else if (const auto *phi = dyn_cast<PHINode>(part))
+            parts.insert_range(phi->incoming_values());
+        else if (!isAllOn(part) && !(parameter && isExecutionMask(*parameter)) &&
+                 !(test && test->isRelational() && all_of(test->operands(), hasUniformBase)))
+            return false;
+    }
+    return parts.size() <= kMostParts;
 }
 
-/// What `access` saves when every lane is on.
-double savingOf(const Access &access, const KnownMasks &known, const Costs &costs) {
+/// What `access` saves when every lane is on, if it can be part of a run.
+std::optional<double> savingOf(const Access &access, const KnownMasks &known, const Costs &costs) {
     // A scatter to a local array may yet become blends of registers.
     if (access.isRare() || isa<Constant>(access.mask()) || prefixLength(access.mask()) ||
         known.factsOf(access.mask(), *access.call).anyOff() || (access.isIndexed() && localBehind(access.address())))
-        return 0;
+        return std::nullopt;
     const bool hasInstruction = access.elementBytes() >= costs.can.maskedElement;
     if (!access.isStore() && (hasInstruction || access.isIndexed()))
         return 0;
@@ -42,60 +69,45 @@ double savingOf(const Access &access, const KnownMasks &known, const Costs &cost
     return hasInstruction ? costs.ofMasked(true, access.elementBytes()) - costs.model.maskedLoad : costs.model.branch;
 }
 
-std::vector<Run> findRuns(Function &function, const KnownMasks &known, const Costs &costs) {
+std::vector<Run> findRuns(Function &function, const KnownMasks &known, ShapeAnalysis &shapes, const Costs &costs) {
     std::vector<Run> runs;
     for (const Access &access : accessesOf(function)) {
-        if (savingOf(access, known, costs) <= 0)
+        const std::optional<double> saving = savingOf(access, known, costs);
+        if (!saving)
             continue;
-        const Access *last = runs.empty() ? nullptr : &runs.back().back();
-        if (!last || last->mask() != access.mask() || last->call->getParent() != access.call->getParent() ||
-            !canExtendRun(last->call, access.call))
-            runs.emplace_back();
-        runs.back().push_back(access);
+        const Access *last = runs.empty() ? nullptr : &runs.back().accesses.back();
+        const bool goesOn = last && last->mask() == access.mask() &&
+                            last->call->getParent() == access.call->getParent() &&
+                            canExtendRun(last->call, access.call);
+        const bool isUsual = goesOn ? runs.back().isUsuallyAllOn : isUsuallyAllOn(access.mask(), shapes);
+        // A gather gains a little too, which is worth its copy if that is the one that runs.
+        if (*saving <= 0 && !(isUsual && access.isIndexed()))
+            continue;
+        if (!goesOn)
+            runs.push_back({.isUsuallyAllOn = isUsual});
+        runs.back().accesses.push_back(access);
+        runs.back().saving += *saving;
     }
+    // Otherwise every lane is taken to be on half of the time.
     erase_if(runs, [&](const Run &run) {
-        double saving = 0;
-        for (const Access &access : run)
-            saving += savingOf(access, known, costs);
-        // Every lane is taken to be on half of the time, and nearly always if the program says so.
-        return isCoherent(run.front().mask()) ? saving < costs.model.biasedBranch : saving / 2 < costs.model.branch;
+        return run.isUsuallyAllOn ? run.saving < costs.model.biasedBranch : run.saving / 2 < costs.model.branch;
     });
     return runs;
 }
 
-/// Makes `onAll`, which is all that its block does, come before `onAny`, the test that leads to that block.
-void testAllFirst(BranchInst &onAll, const AnyBranch &onAny) {
-    BasicBlock *first = onAny.branch->getParent();
-    BasicBlock *second = onAll.getParent();
-    BasicBlock *partial = onAll.getSuccessor(1);
-    first->splice(first->end(), second);
-    onAny.branch->moveBefore(*second, second->end());
-    onAny.branch->replaceSuccessorWith(second, partial);
-    onAll.setSuccessor(1, second);
-    onAny.ifNone->replacePhiUsesWith(first, second);
-}
-
 void unmask(const Run &run) {
-    Value *mask = run.front().mask();
-    Instruction *first = run.front().call;
-    BasicBlock *block = first->getParent();
-    BasicBlock *above = block->getSinglePredecessor();
-    const std::optional<AnyBranch> onAny = above ? matchAnyBranch(above->getTerminator()) : std::nullopt;
-    const bool isExpected = isCoherent(mask);
-    const bool takesArm = isExpected && onAny && onAny->mask == mask && onAny->ifAny == block &&
-                          !isa<PHINode>(block->front()) && canExtendRun(&block->front(), first);
-    if (takesArm)
-        first = &block->front();
-
-    IRBuilder<> builder(first);
-    Value *isWhole = createAllTest(builder, mask);
+    Value *mask = run.accesses.front().mask();
+    IRBuilder<> builder(run.accesses.front().call);
     ValueToValueMapTy copies;
-    BranchInst *branch = versionRun(*first, *run.back().call, isWhole, copies);
+    BranchInst *branch =
+        versionRun(*run.accesses.front().call, *run.accesses.back().call, createAllTest(builder, mask), copies);
+    if (run.isUsuallyAllOn) {
+        branch->setMetadata(LLVMContext::MD_prof, likelyWeights(mask->getContext()));
+        for (const Access &access : run.accesses)
+            if (access.isIndexed())
+                Access::of(copies[access.call])->markOftenEmpty();
+    }
     const BasicBlock *whole = branch->getSuccessor(0);
-    if (isExpected)
-        branch->setMetadata(LLVMContext::MD_prof, MDBuilder(mask->getContext()).createBranchWeights(kCoherentOdds, 1));
-    if (takesArm)
-        testAllFirst(*branch, *onAny);
     mask->replaceUsesWithIf(Constant::getAllOnesValue(mask->getType()),
                             [&](const Use &use) { return cast<Instruction>(use.getUser())->getParent() == whole; });
 }
@@ -103,9 +115,10 @@ void unmask(const Run &run) {
 } // namespace
 
 bool unmaskStores(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
-    const std::vector<Run> runs = findRuns(function, get<KnownMasks>(function, analyses), Costs(context));
+    const std::vector<Run> runs =
+        findRuns(function, get<KnownMasks>(function, analyses), get<ShapeAnalysis>(function, analyses), Costs(context));
     for (const Run &run : reverse(runs)) {
-        context.remark(*run.front().call, StoresUnmasked);
+        context.remark(*run.accesses.front().call, StoresUnmasked);
         unmask(run);
     }
     return !runs.empty();

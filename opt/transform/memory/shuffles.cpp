@@ -12,6 +12,7 @@
 // Stores mask the gaps out, and so does every access under a mask.
 #include "opt/analysis/registry.h"
 #include "opt/ir/access_log.h"
+#include "opt/ir/masks.h"
 #include "opt/ir/vectors.h"
 #include "opt/transform/memory/plan.h"
 
@@ -223,11 +224,17 @@ public:
             replacements.replace(member.access, nullptr);
         }
         const SmallVector<Value *> inMemory = isSquare(layout) ? zipVectors(values) : pickVectors(values);
+        // At the end of a range, the last pieces have no lane on.
+        const bool isAtEdge = prefixLength(group.leader().mask()) || group.leader().isOftenEmpty();
         for (const unsigned segment : seq(segments)) {
             const auto part = createSequentialMask(segment * layout.vectorElements, layout.vectorElements, 0);
-            for (const auto &[start, vector] : zip(layout.vectorStarts, inMemory))
+            for (const auto &[start, vector] : zip(layout.vectorStarts, inMemory)) {
                 storeLanes(builder, segments == 1 ? vector : builder.CreateShuffleVector(vector, part),
                            addressOf(segment, start), maskOf(segment, start));
+                if (const std::optional<Access> piece = Access::of(&*std::prev(builder.GetInsertPoint()));
+                    piece && isAtEdge)
+                    piece->markOftenEmpty();
+            }
         }
     }
 

@@ -11,7 +11,9 @@
 #include "opt/transform/uniform/passes.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/VFABIDemangler.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Vectorize/LoopVectorize.h>
 
 namespace weft::transform::uniform {
@@ -48,6 +50,16 @@ Value *rewrite(CallInst &call) {
                             : nullptr;
 }
 
+/// Before AVX-512, a vector counts the zeros of 64-bit numbers in three times the instructions that LLVM reckons with.
+bool isFasterAsScalars(const Loop &loop, const Target &target) {
+    const auto countsZeros = [](const Instruction &instruction) {
+        const auto *call = dyn_cast<IntrinsicInst>(&instruction);
+        return call && call->getIntrinsicID() == Intrinsic::ctlz && call->getType()->isIntegerTy(64);
+    };
+    return loop.isInnermost() && !target.hasMaskRegisters() &&
+           any_of(loop.blocks(), [&](const BasicBlock *block) { return any_of(*block, countsZeros); });
+}
+
 } // namespace
 
 SmallVector<Function *> declareVariants(CallInst &call, bool isMasked, const Target &target) {
@@ -80,7 +92,9 @@ bool vectoriseLoops(Function &function, FunctionAnalysisManager &analyses, const
         return false;
     SmallVector<HiddenRecurrence, 1> recurrences;
     for (Loop *loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder())
-        if (std::optional<HiddenRecurrence> recurrence = hideRecurrence(*loop, context))
+        if (isFasterAsScalars(*loop, context.target))
+            addStringMetadataToLoop(loop, "llvm.loop.vectorize.width", 1);
+        else if (std::optional<HiddenRecurrence> recurrence = hideRecurrence(*loop, context))
             recurrences.push_back(std::move(*recurrence));
     if (!recurrences.empty())
         analyses.invalidate(function, PreservedAnalyses::allInSet<CFGAnalyses>());

@@ -126,6 +126,7 @@ export uniform int check() {
             return 2;
 
     float sum = 0;
+#pragma nounroll
     foreach (i = 0 ... count) {
         float x = starts[i];
         if (settlesOne(x))
