@@ -13,6 +13,8 @@
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/LoopInfo.h>
 
 namespace weft::lower {
 
@@ -97,8 +99,14 @@ void storeByLanes(IRBuilderBase &builder, const Access &access, Value *stored, S
         {builder.CreateGEP(stored->getType()->getScalarType(), access.address(), lanes), stored, access.mask()});
 }
 
+/// Whether `access` is a tail whose length is the same in each iteration of a loop, so that branches on it are predicted.
+bool hasSteadyLength(const Access &access, const LoopInfo &loops) {
+    const Loop *loop = loops.getLoopFor(access.call->getParent());
+    return loop && prefixLength(access.mask()) && loop->isLoopInvariant(prefixLength(access.mask()));
+}
+
 /// Emits the code for `access` before it, and returns the value that it loads.
-Value *lower(const Access &access, ScratchMemory &scratch, const PassContext &context) {
+Value *lower(const Access &access, bool isSteady, ScratchMemory &scratch, const PassContext &context) {
     IRBuilder<> builder(access.call);
     FixedVectorType *type = access.machineType();
     const Align alignment(access.elementBytes());
@@ -117,7 +125,7 @@ Value *lower(const Access &access, ScratchMemory &scratch, const PassContext &co
     Value *length =
         context.settings.optLevel >= 2 && !context.settings.sanitizeAddress ? prefixLength(access.mask()) : nullptr;
     const double cost = costs.ofMasked(/*isStore=*/true, access.elementBytes());
-    if (length && (!hasInstruction || cost > 2 * costs.model.branch)) {
+    if (length && (!hasInstruction || cost > (isSteady ? 3 * costs.model.biasedBranch : 2 * costs.model.branch))) {
         storePrefix(builder, access, length, stored, scratch);
     } else if (hasInstruction) {
         if (access.isOftenEmpty() && cost > costs.model.branch && !length && !isa<Constant>(access.mask()))
@@ -132,15 +140,20 @@ Value *lower(const Access &access, ScratchMemory &scratch, const PassContext &co
 
 } // namespace
 
-bool lowerConsecutive(Function &function, FunctionAnalysisManager &, const PassContext &context) {
+bool lowerConsecutive(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
     const bool pruned = EliminateUnreachableBlocks(function);
+    if (pruned)
+        analyses.invalidate(function, PreservedAnalyses::none());
     const SmallVector<Access> accesses = accessesOf(function);
+    const auto areSteady = map_to_vector(accesses, [&](const Access &access) {
+        return hasSteadyLength(access, analyses.getResult<LoopAnalysis>(function));
+    });
     Replacements replacements;
     ScratchMemory scratch;
     // Last first: splitting a block then moves only the instructions up to the previous split.
-    for (const Access &access : reverse(accesses))
+    for (const auto &[access, isSteady] : reverse(zip(accesses, areSteady)))
         if (!access.isIndexed())
-            replacements.replace(access, lower(access, scratch, context));
+            replacements.replace(access, lower(access, isSteady, scratch, context));
     return pruned || replacements.any();
 }
 

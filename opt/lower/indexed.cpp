@@ -3,7 +3,7 @@
 // Scalar code has no mask. For a load, the lanes that are off repeat one that is on, or read the start of a variable.
 // A store loops over the lanes that are on, so that a sparse mask is cheap; so does a rare load, and one with many
 // lanes. But the masks of a local array, such as a stack for each lane, predict badly, so there the lanes that are off
-// store to spare memory.
+// store to spare memory. In the tail of a `foreach`, the stores are written out and left after the last lane that is on.
 #include "opt/analysis/cost.h"
 #include "opt/analysis/indexing.h"
 #include "opt/analysis/known_masks.h"
@@ -22,6 +22,7 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace weft::lower {
 
@@ -37,6 +38,8 @@ constexpr unsigned kMostLoneAccesses = 12;
 constexpr std::int64_t kMostCopiedScale = 128;
 /// More would not stay in the general registers.
 constexpr unsigned kMostKeptIndices = 8;
+/// Written out, a load of no more lanes is as short as a loop over them.
+constexpr unsigned kLanesOfLoop = 4;
 
 class Lowering {
 public:
@@ -48,10 +51,11 @@ public:
     void prepare(ShapeAnalysis &shapes, const KnownMasks &known, const LoopInfo &loops, unsigned &loneAccesses,
                  unsigned sharers) {
         const bool isTail = prefixLength(access.mask()) != nullptr;
-        const bool isSmall = access.isRare() || settings.optLevel == 0 || settings.sanitizeAddress;
         const bool hasInstruction =
             form.elementBytes >= (form.isStore ? costs.can.scatteredElement : costs.can.gatheredElement) &&
             (form.isStore ? settings.scatterInstructions : settings.gatherInstructions);
+        const bool isSmall = (access.isRare() && (hasInstruction || form.isStore || form.lanes > kLanesOfLoop)) ||
+                             settings.optLevel == 0 || settings.sanitizeAddress;
         const LaneShape shape = isSmall || form.isMasked ? LaneShape() : shapes.of(access.address()).shape;
         form.hasScalarAddresses = shape.isKnown() && shapes.symbols.pointerOf(shape) &&
                                   (access.hasFields() || !hasInstruction || ++loneAccesses <= kMostLoneAccesses);
@@ -63,13 +67,18 @@ public:
         form.needsWideIndices = !isSmall && hasInstruction && access.hasFields() && !form.hasScalarAddresses &&
                                 indexBits(true) > indexBits(false);
         form.sharers = form.lanes <= kMostKeptIndices ? sharers : 1;
-        method = costs.cheapest(form);
+        IndexedForm priced = form;
+        // The lanes that a tail has off repeat its first, which is next to no work.
+        priced.isMasked &= !isTail || form.isStore;
+        method = costs.cheapest(priced);
         isCompact = isSmall || (isTail && !access.hasFields() && (hasInstruction || form.isStore)) ||
                     (!method.byInstruction && form.isMasked &&
                      (form.lanes > kMostMaskedLanes ||
                       (form.isStore && !isa<Constant>(access.mask()) && !localBehind(access.address()))));
         if (isCompact)
             method = {.byInstruction = hasInstruction || settings.sanitizeAddress};
+        leavesEarly = isCompact && isTail && form.isStore && !isSmall && !hasInstruction && !access.hasFields() &&
+                      form.lanes <= kMostKeptIndices && settings.optLevel >= 2;
         isAnyOn = known.factsOf(access.mask(), *access.call).anyOn();
         if (form.hasScalarAddresses && !method.byInstruction)
             return stepThrough(shape, shapes.symbols);
@@ -93,7 +102,9 @@ public:
             });
         if (method.readsPast)
             copyAtEndOfPage();
-        if (isCompact && !method.byInstruction) {
+        if (leavesEarly) {
+            storeFirstLanes();
+        } else if (isCompact && !method.byInstruction) {
             moveByLoop();
         } else {
             if (!method.byInstruction && addresses.empty())
@@ -217,6 +228,19 @@ private:
         });
     }
 
+    void storeFirstLanes() {
+        Value *length = prefixLength(access.mask());
+        for (const unsigned lane : seq(form.lanes)) {
+            if (lane > 0)
+                builder.SetInsertPoint(
+                    SplitBlockAndInsertIfThen(builder.CreateICmpUGT(length, ConstantInt::get(length->getType(), lane)),
+                                              builder.GetInsertPoint(), /*Unreachable=*/false));
+            builder.CreateAlignedStore(
+                builder.CreateExtractElement(fields.front(), lane),
+                emitLaneAddress(builder, indexing, builder.CreateExtractElement(indexing.index, lane)), Align(1));
+        }
+    }
+
     /// Copies the fields between memory and stack slots.
     void moveByLoop() {
         SmallVector<Value *> slots(fields.size());
@@ -321,6 +345,8 @@ private:
     IndexedMethod method;
     /// Whether to make the least code: an instruction for each field, or one loop.
     bool isCompact = false;
+    /// Whether it is a scatter that ends after the lanes that a tail has on.
+    bool leavesEarly = false;
     bool isAnyOn = false;
     Indexing indexing{};
     /// Whether the fields at index 0 can be read.

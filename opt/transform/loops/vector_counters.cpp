@@ -11,13 +11,11 @@
 #include "opt/ir/vectors.h"
 #include "opt/transform/loops/passes.h"
 
-#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 namespace weft::transform::loops {
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 
 namespace {
 
@@ -56,12 +54,12 @@ private:
 
     /// A vector of `shape`, if that is a multiple of `scalar` plus what the loop does not change.
     PHINode *follow(PHINode &scalar, const LaneShape &shape, Type *type) {
-        const APInt *step = nullptr;
-        if (!scalar.getType()->isIntegerTy() || scalar.getType()->getIntegerBitWidth() < type->getScalarSizeInBits() ||
-            !match(scalar.getIncomingValueForBlock(loop.getLoopLatch()), m_Add(m_Specific(&scalar), m_APInt(step))) ||
-            !step->isSignedIntN(32))
+        if (!scalar.getType()->isIntegerTy() || scalar.getType()->getIntegerBitWidth() < type->getScalarSizeInBits())
             return nullptr;
         const LaneShape position = shapes.wrappingOf(&scalar);
+        const LaneShape step = shapes.wrappingOf(scalar.getIncomingValueForBlock(loop.getLoopLatch())) - position;
+        if (!step.terms().empty())
+            return nullptr;
         const auto *term = find_if(shape.terms(), [&](const LaneShape::Term &each) {
             return !position.terms().empty() && each.product == position.terms()[0].product;
         });
@@ -84,7 +82,7 @@ private:
             builder.CreateAdd(builder.CreateVectorSplat(lanesOf(type), start), constantOf(fixed.offsets(), type)),
             before);
         builder.SetInsertPoint(loop.getLoopLatch()->getTerminator());
-        vector->addIncoming(builder.CreateAdd(vector, constantOf(slope.offsets() * step->getSExtValue(), type)),
+        vector->addIncoming(builder.CreateAdd(vector, constantOf(slope.offsets() * step.offsets(), type)),
                             loop.getLoopLatch());
         return vector;
     }

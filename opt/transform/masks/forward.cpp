@@ -1,4 +1,4 @@
-// forward-masked-stores: passes the value of a masked store to later loads of the same vector in its block.
+// forward-masked-stores: passes the value of a masked store to later loads of the same vector in straight-line code.
 //
 //     masked_store(p, v, m); masked_load(p, n), where n is within m   =>   ...; v
 //     masked_store(p, v, m); load p                                   =>   old = load p; ...; blend(m, v, old)
@@ -35,7 +35,9 @@ public:
     Forwarder(const KnownMasks &known, AAResults &aliases) : known(known), aliases(aliases) {}
 
     bool run(BasicBlock &block) {
-        pending.clear();
+        if (!previous || previous->getSingleSuccessor() != &block || !block.getSinglePredecessor())
+            pending.clear();
+        previous = &block;
         bool changed = false;
         for (Instruction &instruction : make_early_inc_range(block)) {
             CallInst *store = asBuiltinCall(&instruction, Builtin::MaskedStore);
@@ -94,6 +96,7 @@ private:
     const KnownMasks &known;
     AAResults &aliases;
     SmallVector<Pending, kMostPending> pending;
+    const BasicBlock *previous = nullptr;
 };
 
 } // namespace

@@ -81,8 +81,9 @@ public:
             Value *stored = dominators.dominates(store.stored(), merge.end)
                                 ? store.stored()
                                 : ifRun(store, store.stored(), PoisonValue::get(store.type()), merge);
-            value = value ? builder.CreateSelect(own, stored, value) : stored;
-            mask = mask ? builder.CreateOr(mask, own) : own;
+            const bool replacesAll = !mask || mask == own;
+            value = replacesAll ? stored : builder.CreateSelect(own, stored, value);
+            mask = replacesAll ? own : builder.CreateOr(mask, own);
             replacements.replace(store, nullptr);
         }
         builder.SetCurrentDebugLocation(merge.stores.back().call->getDebugLoc());
