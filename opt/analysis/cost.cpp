@@ -106,7 +106,7 @@ Timing Costs::ofOneRegister(const Instruction &instruction) const {
 Timing Costs::of(const Instruction &instruction) const {
     if (const std::optional<Access> access = Access::of(const_cast<Instruction *>(&instruction))) {
         if (access->isIndexed())
-            return {5 * model.loadLatency, cheapest(access->form()).cost};
+            return {(access->isStore() && !access->hasFields() ? 1 : 5) * model.loadLatency, cheapest(access->form()).cost};
         return {model.loadLatency + 2,
                 registersFor(access->type()) * ofMasked(access->isStore(), access->elementBytes())};
     }

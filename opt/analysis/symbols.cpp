@@ -6,10 +6,25 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/KnownBits.h>
+#include <llvm/IR/PatternMatch.h>
 
 namespace weft::analysis {
 
 using namespace llvm;
+
+namespace {
+
+/// LLVM's known bits miss `n - (n & 7)`, which is where the tail of a `foreach` starts.
+unsigned trailingZerosOf(Value *value, const DataLayout &layout) {
+    using namespace PatternMatch;
+    Value *whole = nullptr;
+    const APInt *low = nullptr;
+    return match(value, m_Sub(m_Value(whole), m_And(m_Deferred(whole), m_LowBitMask(low))))
+               ? low->countr_one()
+               : computeKnownBits(value, layout).countMinTrailingZeros();
+}
+
+} // namespace
 
 Symbol Symbols::ofValue(Value *value, Reading reading, bool isVarying) {
     const bool isUnsigned = reading == Reading::Unsigned;
@@ -78,7 +93,7 @@ unsigned Symbols::trailingZeros(const LaneShape &shape) const {
         for (const Symbol symbol : term.product) {
             const Meaning &meaning = meanings[symbol.number];
             if (meaning.kind == Kind::Value)
-                zeros += computeKnownBits(meaning.value, layout).countMinTrailingZeros();
+                zeros += trailingZerosOf(meaning.value, layout);
         }
         fewest = std::min(fewest, zeros);
     }
