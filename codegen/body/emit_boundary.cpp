@@ -136,7 +136,9 @@ void FunctionEmitter::emitWrapper(const Function &source, bool hasMask, Conventi
         llvm::Value *value =
             callOutside(source.type, other, arguments,
                         convention == Convention::SystemV ? Convention::ByMembers : Convention::SystemV);
-        llvm::cast<llvm::CallInst>(other->user_back())->setIsNoInline();
+        for (llvm::Instruction &step : *builder.GetInsertBlock())
+            if (auto *onward = llvm::dyn_cast<llvm::CallInst>(&step); onward && onward->getCalledFunction() == other)
+                onward->setIsNoInline();
         return value;
     };
     llvm::Value *value = isCalledFromC && settings.resetFtzDaz ? callWithDenormalsFlushed(call) : call();

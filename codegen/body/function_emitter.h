@@ -53,8 +53,7 @@ public:
     FunctionEmitter(ModuleEmitter &module, llvm::Function &function);
 
     void emitBody(const Function &source);
-    /// Calls the body of `source` on behalf of the outside calling convention.
-    /// It calls the body, or else `other`, which is the wrapper of the other convention.
+    /// On behalf of `convention`, calls the body of `source`, or `other` if given: the wrapper of the other convention.
     void emitWrapper(const Function &source, bool hasMask, Convention convention = Convention::SystemV,
                      llvm::Function *other = nullptr);
     /// Calls the body of `source` on behalf of the tasking interface.

@@ -18,6 +18,15 @@ llvm::FunctionType *taskEntryType(llvm::LLVMContext &context) {
 
 } // namespace
 
+namespace {
+
+/// Whether `function` is an export that other weft files can call too.
+bool hasMaskedTwin(const Function &function, const Settings &settings) {
+    return function.linkage == Function::Export && settings.internalExportFunctions && !function.isExternalOnly;
+}
+
+} // namespace
+
 ModuleEmitter::ModuleEmitter(Program &program, const Resolution &resolution, const Target &target,
                              const Settings &settings, Diagnostics &diagnostics, llvm::Module &module)
     : program(program), types(program.types), resolution(resolution), target(target), settings(settings),
@@ -38,7 +47,7 @@ void ModuleEmitter::emit() {
         const bool isExport = function->linkage == Function::Export;
         if (isExport)
             createEntry(*function, cSymbol(*function), /*hasMask=*/false, llvm::GlobalValue::ExternalLinkage);
-        if (!isExport || (settings.internalExportFunctions && !function->isExternalOnly))
+        if (!isExport || hasMaskedTwin(*function, settings))
             symbolOf(*function);
         if (fastestConvention(*function) != Convention::SystemV) {
             bodyOf(*function);
@@ -72,11 +81,11 @@ void ModuleEmitter::emit() {
 }
 
 /// One calls the other, so that only one gets a copy of the body. That is the one which pointers lead to, if this file
-/// takes the function's address.
+/// takes the function's address. Where several files define a function, they must agree on which it is.
 void ModuleEmitter::emitBothWrappers(const Function &function) {
     Convention direct = Convention::ByMembers;
     Convention indirect = Convention::SystemV;
-    if (!symbolOf(function)->use_empty())
+    if (!symbolOf(function)->use_empty() && !mayRepeat(function))
         std::swap(direct, indirect);
     llvm::Function *first = symbolOf(function, direct);
     FunctionEmitter(*this, *first).emitWrapper(function, takesMask(function.type), direct);
@@ -88,9 +97,9 @@ Convention ModuleEmitter::fastestConvention(const Function &function) const {
     const auto typeUnder = [&](Convention convention) {
         return outsideSignature(function.type, takesMask(function.type), convention, representation, types).type;
     };
-    return function.linkage == Function::Public && isVisibleToOtherFiles(function) && !function.isUnmangled &&
-                   !function.isRegcall && !function.type->isTask &&
-                   typeUnder(Convention::ByMembers) != typeUnder(Convention::SystemV)
+    return (function.linkage == Function::Public || hasMaskedTwin(function, settings)) &&
+                   isVisibleToOtherFiles(function) && !function.isUnmangled && !function.isRegcall &&
+                   !function.type->isTask && typeUnder(Convention::ByMembers) != typeUnder(Convention::SystemV)
                ? Convention::ByMembers
                : Convention::SystemV;
 }
@@ -193,7 +202,8 @@ llvm::Function *ModuleEmitter::createEntry(const Function &function, const std::
     if (function.body) {
         entry = createFunction(signature.type, linkage, "");
         claimName(*entry, symbol, function.location);
-        if (fastestConvention(function) == Convention::SystemV)
+        if (fastestConvention(function) == Convention::SystemV ||
+            (function.linkage == Function::Export && name == cSymbol(function)))
             jobs.push_back({function.type->isTask ? Job::TaskEntry : Job::Wrapper, &function, entry, hasMask});
     } else if (llvm::Function *known = module.getFunction(symbol)) {
         return known;

@@ -3,6 +3,7 @@
 #include "codegen/body/function_emitter.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/IR/ConstantFold.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 namespace weft {
@@ -86,6 +87,15 @@ bool isKnownToLinker(const Expr &expr) {
     return llvm::isa<Constant, FunctionAddress>(expr);
 }
 
+/// The back end can write out an expression of addresses for each lane, but not one of whole vectors.
+llvm::Constant *laneByLane(llvm::Constant *vector) {
+    llvm::SmallVector<llvm::Constant *> lanes;
+    for (const unsigned lane : llvm::seq(llvm::cast<llvm::FixedVectorType>(vector->getType())->getNumElements()))
+        lanes.push_back(llvm::ConstantFoldExtractElementInstruction(
+            vector, llvm::ConstantInt::get(llvm::Type::getInt32Ty(vector->getContext()), lane)));
+    return llvm::is_contained(lanes, nullptr) ? nullptr : llvm::ConstantVector::get(lanes);
+}
+
 /// The value of an expression that does not live in memory, if IRBuilder folds all of it.
 llvm::Constant *fold(ModuleEmitter &module, const Expr &expr) {
     if (const auto *constant = llvm::dyn_cast<Constant>(&expr))
@@ -97,7 +107,8 @@ llvm::Constant *fold(ModuleEmitter &module, const Expr &expr) {
                                llvm::GlobalValue::InternalLinkage, "", module.module);
     auto *result = llvm::dyn_cast<llvm::Constant>(FunctionEmitter(module, *scratch).emitValue(expr));
     scratch->eraseFromParent();
-    return result;
+    return llvm::isa_and_nonnull<llvm::ConstantExpr>(result) && result->getType()->isVectorTy() ? laneByLane(result)
+                                                                                                : result;
 }
 
 /// `value` as it lies in memory as a `type`, which may be varying where the value is uniform.

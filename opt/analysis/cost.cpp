@@ -106,7 +106,8 @@ Timing Costs::ofOneRegister(const Instruction &instruction) const {
 Timing Costs::of(const Instruction &instruction) const {
     if (const std::optional<Access> access = Access::of(const_cast<Instruction *>(&instruction))) {
         if (access->isIndexed())
-            return {(access->isStore() && !access->hasFields() ? 1 : 5) * model.loadLatency, cheapest(access->form()).cost};
+            return {(access->isStore() && !access->hasFields() ? 1 : 5) * model.loadLatency,
+                    cheapest(access->form()).cost};
         return {model.loadLatency + 2,
                 registersFor(access->type()) * ofMasked(access->isStore(), access->elementBytes())};
     }
@@ -158,7 +159,7 @@ double Costs::byInstruction(const IndexedForm &form, bool readsPast) const {
 }
 
 double Costs::byScalars(const IndexedForm &form, bool readsPast) const {
-    // Half of a scalar gather is taking the indices out of their vector.
+    // Half of a scalar gather is finding the addresses. Two thirds of that take the indices out of their vector.
     const double each = model.scalarGather / 16 * form.lanes;
     double cost = form.hasScalarAddresses ? each / 3 : each / 3 + each * 2 / 3 / form.sharers;
     if (form.isMasked)

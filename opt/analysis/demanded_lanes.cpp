@@ -98,7 +98,8 @@ bool DemandedLanes::readsOnlyIn(Use &use, Lanes lanes) {
         const Lanes chosen(blend->mask, use.getOperandNo() == 2);
         if (isWithin(chosen, lanes))
             return true;
-        // A variable that is declared outside its loop keeps its last value for lanes in which it is set again first.
+        // A blend keeps this value in its lanes that are off. It is dead if the blend is read only under its own mask,
+        // as for a counter that is declared outside its loop and set again before each run.
         if (isNoLane(lanes))
             return use.getOperandNo() == 2 && isReadOnlyIn(user, blend->mask);
         if (const auto parts = splitIntersection(lanes); parts && isWithin(chosen, parts->second))

@@ -4,9 +4,9 @@
 #include "opt/ir/vectors.h"
 
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/KnownBits.h>
-#include <llvm/IR/PatternMatch.h>
 
 namespace weft::analysis {
 

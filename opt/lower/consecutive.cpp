@@ -11,10 +11,10 @@
 #include "opt/ir/masks.h"
 #include "opt/lower/passes.h"
 
-#include <llvm/Analysis/ValueTracking.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace weft::lower {
 
@@ -99,7 +99,8 @@ void storeByLanes(IRBuilderBase &builder, const Access &access, Value *stored, S
         {builder.CreateGEP(stored->getType()->getScalarType(), access.address(), lanes), stored, access.mask()});
 }
 
-/// Whether `access` is a tail whose length is the same in each iteration of a loop, so that branches on it are predicted.
+/// Whether `access` is a tail whose length is the same in each iteration of a loop, so that branches on it are
+/// predicted.
 bool hasSteadyLength(const Access &access, const LoopInfo &loops) {
     const Loop *loop = loops.getLoopFor(access.call->getParent());
     return loop && prefixLength(access.mask()) && loop->isLoopInvariant(prefixLength(access.mask()));

@@ -3,7 +3,8 @@
 // Scalar code has no mask. For a load, the lanes that are off repeat one that is on, or read the start of a variable.
 // A store loops over the lanes that are on, so that a sparse mask is cheap; so does a rare load, and one with many
 // lanes. But the masks of a local array, such as a stack for each lane, predict badly, so there the lanes that are off
-// store to spare memory. In the tail of a `foreach`, the stores are written out and left after the last lane that is on.
+// store to spare memory. In the tail of a `foreach`, the stores are written out and left after the last lane that is
+// on.
 #include "opt/analysis/cost.h"
 #include "opt/analysis/indexing.h"
 #include "opt/analysis/known_masks.h"
@@ -21,8 +22,8 @@
 #include <llvm/Analysis/Loads.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/MDBuilder.h>
-#include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 namespace weft::lower {
 

@@ -30,13 +30,14 @@ template <Reals T> inline T __times_any_power(T p, T n, T x) {
 }
 
 // exp(x), given `wrapped`, whose exponent may have run out of its field at the low end. A product that underflows is
-// slow, so the digits of a subnormal number are rounded by adding 1 to a scaled copy.
+// slow, so the digits of a subnormal number are rounded by adding 1 to a scaled copy. Adding 0 flushes it to zero if the
+// processor is set to do that.
 template <Reals T> inline T __unless_underflowing(T wrapped, T x) {
-    const uniform T leastNormal = (uniform T)(__is_same(T, float) ? -87.336544750553d : -708.39641853226411d);
+    const uniform T leastNormal = (uniform T)(__is_same(T, float) ? -0x1.5d589ep+6d : -0x1.6232bdd7abcd2p+9d);
     const T one = 1;
     const T scaled = __from_bits(intbits(wrapped) + (intbits(one) - intbits((T)__least_normal(x))));
     const T subnormal = __from_bits(intbits(scaled + one) - intbits(one));
-    return select(x < -__exp_saturates_beyond(x), (T)0, select(x < leastNormal, subnormal, wrapped));
+    return select(x < -__exp_saturates_beyond(x), (T)0, select(x < leastNormal, subnormal, wrapped)) + 0;
 }
 
 template <Reals T> inline T __exp(T x) {

@@ -93,15 +93,22 @@ bool markParameters(Function &function, AddressCache &cache) {
             continue;
         parameter.addAttr(Attribute::get(function.getContext(), kLocalParameter));
         parameter.addAttr(Attribute::getWithDereferenceableBytes(function.getContext(), bytes));
-        // Its masked stores are about to read it.
-        parameter.removeAttr(Attribute::WriteOnly);
-        function.setMemoryEffects(function.getMemoryEffects() | MemoryEffects::argMemOnly(ModRefInfo::Ref));
         changed = true;
     }
+    letLocalsBeRead(function);
     return changed;
 }
 
 } // namespace
+
+void letLocalsBeRead(Function &function) {
+    for (Argument &parameter : function.args()) {
+        if (!parameter.hasAttribute(kLocalParameter))
+            continue;
+        parameter.removeAttr(Attribute::WriteOnly);
+        function.setMemoryEffects(function.getMemoryEffects() | MemoryEffects::argMemOnly(ModRefInfo::Ref));
+    }
+}
 
 bool findLocalParameters(Module &module, ModuleAnalysisManager &, const PassContext &context) {
     AddressCache cache;

@@ -263,6 +263,7 @@ bool promoteArguments(Module &module, ModuleAnalysisManager &analyses, const Pas
     tidy.addPass(DeadArgumentEliminationPass());
     tidy.addPass(createModuleToPostOrderCGSCCPassAdaptor(PostOrderFunctionAttrsPass()));
     tidy.run(module, analyses);
+    for_each(module, letLocalsBeRead);
     return true;
 }
 

@@ -172,7 +172,8 @@ private:
         return simplifyInstruction(&instruction, query.getWithInstruction(&instruction));
     }
 
-    /// The side of `select` for when a mask has a lane on, if that is right for an empty mask too.
+    /// The side of `select` for when a mask has a lane on, if that is right for an empty mask too. Of vectors, a
+    /// side that is undefined yields to the other.
     Value *dropTest(SelectInst &select) const {
         const std::optional<MaskTest> test = matchMaskTest(select.getCondition());
         if (!test || test->lanes)

@@ -12,7 +12,8 @@ namespace weft::lower::x86 {
 using namespace llvm;
 
 bool preserveRegisters(Module &module, ModuleAnalysisManager &, const PassContext &context) {
-    // The first keeps only the lower halves of 512-bit registers. The second keeps the last sixteen whole.
+    // `preserve_all` saves only the lower half of a 512-bit register. The OpenCL convention saves %zmm16 to %zmm31
+    // whole.
     const CallingConv::ID convention =
         context.target.vectorBits() <= 256 ? CallingConv::PreserveAll : CallingConv::Intel_OCL_BI;
     bool changed = false;

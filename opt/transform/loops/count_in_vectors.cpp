@@ -99,8 +99,7 @@ bool countInVectors(Function &function, FunctionAnalysisManager &analyses, const
     const LoopInfo &loops = analyses.getResult<LoopAnalysis>(function);
     SmallVector<std::pair<Instruction *, Value *>> replacements;
     for (Loop *loop : loops.getLoopsInPreorder()) {
-        if (!loop->isInnermost() || !loop->getLoopLatch() || !loop->getLoopPredecessor() ||
-            sizeOf(*loop) > kMostInstructions)
+        if (!loop->isInnermost() || !loop->getHeader()->hasNPredecessors(2) || sizeOf(*loop) > kMostInstructions)
             continue;
         ShapeAnalysis &shapes = get<ShapeAnalysis>(function, analyses);
         const auto isIndex = [&](Value *value) {
