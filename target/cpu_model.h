@@ -31,6 +31,8 @@ struct CpuModel {
 
     // Round figures, in which the families differ too little to change a decision.
     double loadLatency = 6;
+    /// Of a floating-point minimum or maximum, on the cores where it is least.
+    double leastMinimumLatency = 2;
     /// A branch on a mask: the test, and a misprediction now and then.
     double branch = 11;
     /// A branch on a mask that nearly always goes one way.

@@ -45,6 +45,10 @@ public:
     /// A load or store of consecutive elements under a mask, for each register.
     double ofMasked(bool isStore, unsigned elementBytes) const;
     IndexedMethod cheapest(const IndexedForm &form) const;
+    /// A scalar load, operation and store for each of `lanes`, whose other operand may have to leave a vector.
+    double ofUpdatingEach(unsigned lanes, bool hasVectorOperand) const {
+        return model.scalarGather / 8 * lanes * (hasVectorOperand ? 1.5 : 1);
+    }
     /// Moving a constant choice of elements within `spanBytes`, out of `sources` registers into one.
     double ofShuffle(unsigned elementBytes, unsigned spanBytes, unsigned sources) const;
     /// A comparison, and a blend of two values of `type` by its result.

@@ -252,7 +252,7 @@ private:
 
     /// Whether `write` goes to a local whose lifetime has started on the way, or puts back what was there.
     bool changesNothingKept(Path &path, Instruction &write) {
-        Value *address = write.getOperand(isa<StoreInst>(write) ? 1 : 0);
+        Value *address = addressUse(write);
         if (isLifetimeStart(&write))
             path.values[address] = address;
         if (path.values.lookup(getUnderlyingObject(address)))

@@ -67,7 +67,7 @@ struct Access {
     /// warning.
     bool isRare() const;
     void markRare() const;
-    /// Whether its mask has not been tested, and is likely to be empty, or a part of it that is stored by itself.
+    /// Whether no branch guards it, although its mask often has no lane on in a whole register.
     bool isOftenEmpty() const;
     void markOftenEmpty() const;
 };

@@ -138,7 +138,7 @@ Value *enablingMask(const Value *value) {
 Type *accessType(const Instruction &access) {
     if (!access.getType()->isVoidTy())
         return access.getType();
-    return access.getOperand(isa<StoreInst>(access) ? 0 : 1)->getType();
+    return storedValue(access)->getType();
 }
 
 bool isLaneWise(const Instruction &instruction) {

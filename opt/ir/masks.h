@@ -66,6 +66,14 @@ llvm::Value *accessMask(const llvm::Value *value);
 /// As `accessMask`, and for packed loads and stores too: the mask outside which `value` reads no lane and does nothing.
 llvm::Value *enablingMask(const llvm::Value *value);
 
+/// The address of a load, a store or one of their masked builtins, and the value that such a store writes.
+inline llvm::Use &addressUse(llvm::Instruction &access) {
+    return access.getOperandUse(llvm::isa<llvm::StoreInst>(access) ? 1 : 0);
+}
+inline llvm::Value *storedValue(const llvm::Instruction &store) {
+    return store.getOperand(llvm::isa<llvm::StoreInst>(store) ? 0 : 1);
+}
+
 /// The type of the value that a load, a store or one of their masked builtins moves.
 llvm::Type *accessType(const llvm::Instruction &access);
 

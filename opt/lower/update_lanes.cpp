@@ -55,18 +55,19 @@ std::optional<Access> sourceOf(const Access &scatter) {
 } // namespace
 
 bool updateLanes(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
+    if (context.settings.sanitizeAddress)
+        return false;
     const Costs costs(context);
     Replacements replacements;
     for (const Access &scatter : indexedAccessesOf(function)) {
         const std::optional<Access> gather =
             scatter.isStore() && scatter.isAllOn() && !scatter.isRare() ? sourceOf(scatter) : std::nullopt;
-        if (!gather || context.settings.sanitizeAddress)
+        if (!gather)
             continue;
         auto *update = cast<Instruction>(scatter.stored());
         Value *other = update->getOperand(update->getOperand(0) == gather->call ? 1 : 0);
         ShapeAnalysis &shapes = get<ShapeAnalysis>(function, analyses);
-        // Taking out the lanes of a vector is half of a scalar gather.
-        const double cost = costs.model.scalarGather / 8 * scatter.lanes() * (getSplatValue(other) ? 1 : 1.5);
+        const double cost = costs.ofUpdatingEach(scatter.lanes(), /*hasVectorOperand=*/!getSplatValue(other));
         if (!areApart(shapes.of(scatter.address()).shape, scatter.elementBytes(), scatter.lanes()) ||
             cost >= costs.of(*gather->call).cost + costs.of(*scatter.call).cost)
             continue;

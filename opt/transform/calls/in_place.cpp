@@ -125,7 +125,7 @@ private:
 
     /// Whether `access` could leave `loop` and live in a register.
     static bool isFixedIn(const Loop &loop, const Touch &access, const Footprint &footprint) {
-        const Value *address = access.instruction->getOperand(isa<StoreInst>(access.instruction) ? 1 : 0);
+        const Value *address = addressUse(*access.instruction);
         return (footprint.shape.isUniform() || footprint.shape.stride() == footprint.bytes) &&
                isInvariant(address, loop, kInvarianceDepth);
     }

@@ -141,7 +141,7 @@ Instruction *Emitter::cloneInto(BasicBlock *block, Instruction &original, unsign
 void Emitter::addressByStride(Instruction &access, BasicBlock *block, unsigned copy) {
     if (!access.mayReadOrWriteMemory())
         return;
-    Use &address = access.getOperandUse(isa<StoreInst>(access) ? 1 : 0);
+    Use &address = addressUse(access);
     Value *stride = setUp.strides.lookup(address);
     if (!stride)
         return;

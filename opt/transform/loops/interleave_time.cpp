@@ -18,8 +18,6 @@ constexpr unsigned kLongLoop = 1024;
 constexpr double kShareForValues = 0.8;
 /// Copies gain nothing where gathers are the limit, and lose registers. So a gather is priced as on the slower cores.
 constexpr double kGatherMargin = 1.25;
-/// For the same reason, a minimum or maximum that has to be tested for NaNs is timed as on the faster ones.
-constexpr double kFastestMinimum = 2;
 
 bool takesNans(const Reduction &reduction) {
     return !reduction.operation && CmpInst::isUnordered(reduction.predicate);
@@ -134,8 +132,9 @@ TimeModel::TimeModel(const Interleaving &plan, const LoopAnalyses &analyses, con
                 step.operands.push_back(found - steps.begin());
     }
     carried = measureRecurrence([&](const Instruction *step) { return plan.serial.contains(step); });
+    // Copies of a minimum that takes NaNs add tests, so they must gain even where its chain is shortest.
     if (!plan.reductions.empty() && all_of(plan.reductions, takesNans))
-        carried = std::min(carried, kFastestMinimum);
+        carried = std::min(carried, costs.model.leastMinimumLatency);
 }
 
 TimeModel::Body TimeModel::describe(const Loop &loop) {

@@ -42,10 +42,6 @@ Value *maskOf(Instruction *access) {
     return mask ? mask : Constant::getAllOnesValue(CmpInst::makeCmpResultType(accessType(*access)));
 }
 
-Value *addressOf(Instruction *access) {
-    return access->getOperand(isa<StoreInst>(access) ? 1 : 0);
-}
-
 class Promoter {
 public:
     Promoter(Loop &loop, Function &function, FunctionAnalysisManager &analyses, const PassContext &context,
@@ -63,7 +59,7 @@ public:
                 if (instruction.mayReadOrWriteMemory() && !readsConstant(instruction))
                     touching.insert(&instruction);
                 if (isCandidate(instruction))
-                    places[{addressOf(&instruction), accessType(instruction)}].push_back(&instruction);
+                    places[{addressUse(instruction), accessType(instruction)}].push_back(&instruction);
             }
         }
         const Costs costs(context);
@@ -99,8 +95,8 @@ private:
 
     bool isCandidate(Instruction &instruction) const {
         return (isa<LoadInst, StoreInst>(instruction) || accessMask(&instruction)) && !instruction.isVolatile() &&
-               addressOf(&instruction)->getType()->isPointerTy() && accessType(instruction)->isVectorTy() &&
-               loop.isLoopInvariant(addressOf(&instruction));
+               addressUse(instruction)->getType()->isPointerTy() && accessType(instruction)->isVectorTy() &&
+               loop.isLoopInvariant(addressUse(instruction));
     }
 
     /// The mask of one of `accesses` that runs whenever the loop does, if it is fixed and includes those of the others.
@@ -154,7 +150,7 @@ private:
     void promote(const Accesses &accesses) {
         const Accesses stores = filter_to_vector<4>(accesses, isStore);
         context.remark(*stores.front(), StorePromoted);
-        Value *address = addressOf(stores.front());
+        Value *address = addressUse(*stores.front());
         auto *type = cast<FixedVectorType>(accessType(*stores.front()));
         const DebugLoc position = stores.front()->getDebugLoc();
         const bool hasLoads = stores.size() < accesses.size();
@@ -169,8 +165,7 @@ private:
             builder.SetInsertPoint(access);
             Value *held = read(builder, value);
             if (isStore(access)) {
-                Value *stored = access->getOperand(isa<StoreInst>(access) ? 0 : 1);
-                builder.CreateStore(builder.CreateSelect(maskOf(access), stored, held), value);
+                builder.CreateStore(builder.CreateSelect(maskOf(access), storedValue(*access), held), value);
             } else if (readable) {
                 access->replaceAllUsesWith(builder.CreateFreeze(held));
             } else {

@@ -54,7 +54,7 @@ bool reuseLoads(Function &function, FunctionAnalysisManager &analyses, const Pas
     }
     Replacements replacements;
     for (const auto &[load, source] : reused) {
-        Value *value = source->getType()->isVoidTy() ? source->getOperand(isa<StoreInst>(source) ? 0 : 1) : source;
+        Value *value = source->getType()->isVoidTy() ? storedValue(*source) : source;
         replacements.replace(load, accessMask(value) ? value : IRBuilder<>(load.call).CreateFreeze(value));
     }
     return replacements.any();
