@@ -85,6 +85,7 @@ constexpr PassRow kMemory[] = {
     {"find-min-max", Optimised},
     {"absorb-nan-indices", Always},
     {"fold-accesses", Optimised},
+    {"narrow(merge-stores,fold-masks,flatten-narrow-loops,simplifycfg,fold-masks,simplifycfg,drop-dead-lanes)", Unrolling},
     {"hoist-loads", ForSpeed},
     {"version-loops", ForSpeed},
     {"split-edges", ForSpeed},
@@ -114,6 +115,7 @@ constexpr PassRow kMemory[] = {
 constexpr PassRow kLibrary[] = {
     {"convert-tables", ForSpeed},
     {"fold-library", Optimised},
+    {"sink", ForSpeed},
     {"expand-maths", Always},
     {"bypass-nan-checks", Reproducible},
     {"globaldce", Always},
@@ -123,6 +125,7 @@ constexpr Family kLibraryLowers[] = {Family::Maths};
 
 /// LLVM's own simplifications, with accesses still as builtins.
 constexpr PassRow kSimplify[] = {
+    {"mark-sliding-loops", ForSpeed},
     {"scalarise-short-gangs", ForSpeed},
     {"split-constant-masks", Optimised},
     {"sroa", Optimised},
@@ -131,6 +134,7 @@ constexpr PassRow kSimplify[] = {
     {"simplifycfg", Optimised},
     {"reassociate", Optimised},
     {"loop-mssa(loop-rotate,licm,simple-loop-unswitch)", Optimised},
+    {"hoist-branches", ForSpeed},
     {"promote-masked", ForSpeed},
     {"loop(indvars)", Optimised},
     {"recognise-idioms", ForSpeed},
@@ -159,7 +163,7 @@ constexpr PassRow kLoops[] = {
     {"outline-rare-blocks", ForSpeed},
     {"uniform(correlated-propagation,combine,simplifycfg,loop(loop-rotate),loop-simplify)", ForSpeed},
     {"vectorise-loops", ForSpeed},
-    {"uniform(combine,simplifycfg,vectorise-straight-code,combine,loop-mssa(licm))", ForSpeed},
+    {"scalar(combine,simplifycfg,vectorise-straight-code,combine,loop-mssa(licm))", ForSpeed},
     {"carry-stores", ForSpeed},
     {"guard-agreement", ForSpeed},
     {"interleave-loops", Unrolling},
@@ -278,6 +282,11 @@ constexpr PassOrder kOrder[] = {
     {"library/expand-maths", "library/expand-for-target", "the maths functions use the target's builtins"},
     {"simplify/loop-mssa(loop-rotate,licm,simple-loop-unswitch)", "simplify/promote-masked",
      "the address and the mask must have left the loop"},
+    {"simplify/loop-mssa(loop-rotate,licm,simple-loop-unswitch)", "simplify/hoist-branches",
+     "the loads that a branch depends on must have left the loop"},
+    {"simplify/hoist-branches", "simplify/loop-mssa(licm)", "what follows from a branch can leave the loop after it"},
+    {"simplify/mark-sliding-loops", "simplify/reassociate",
+     "the steps of an index are known only while it has its `nsw`"},
     {"simplify/split-constant-masks", "simplify/sroa", "a short foreach fills a local struct by a masked store"},
     {"simplify/expand-division", "simplify/gvn<no-pre>", "GVN hides a uniform divisor in a phi of splats"},
     {"simplify/plan-accesses", "simplify/expand-for-target", "a look-up becomes a permutation"},

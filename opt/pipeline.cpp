@@ -5,8 +5,10 @@
 #include "opt/analysis/access_alias.h"
 #include "opt/analysis/registry.h"
 #include "opt/phases.h"
+#include "opt/transform/masks/passes.h"
 #include "opt/transform/uniform/passes.h"
 
+#include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
@@ -77,13 +79,13 @@ template <typename Unit> void registerPasses(llvm::PassBuilder &builder, const P
     });
 }
 
-/// `uniform(...)`: passes that are worth their time only in a function with a uniform loop.
-struct UniformPasses : llvm::PassInfoMixin<UniformPasses> {
+/// `uniform(...)` and the like: passes that are worth their time only in the functions that a test picks.
+struct ConditionalPasses : llvm::PassInfoMixin<ConditionalPasses> {
     llvm::PreservedAnalyses run(llvm::Function &function, llvm::FunctionAnalysisManager &analyses) {
-        return transform::uniform::hasUniformLoop(function, analyses) ? passes.run(function, analyses)
-                                                                      : llvm::PreservedAnalyses::all();
+        return applies(function, analyses) ? passes.run(function, analyses) : llvm::PreservedAnalyses::all();
     }
 
+    bool (*applies)(llvm::Function &, llvm::FunctionAnalysisManager &) = nullptr;
     llvm::FunctionPassManager passes;
 };
 
@@ -98,11 +100,16 @@ std::string spell(llvm::ArrayRef<llvm::PassBuilder::PipelineElement> elements) {
                       ",");
 }
 
-void registerUniformPasses(llvm::PassBuilder &builder) {
+void registerConditionalPasses(llvm::PassBuilder &builder) {
     builder.registerPipelineParsingCallback([&builder](llvm::StringRef name, llvm::FunctionPassManager &passes,
                                                        llvm::ArrayRef<llvm::PassBuilder::PipelineElement> inner) {
-        UniformPasses group;
-        if (name != "uniform" ||
+        ConditionalPasses group;
+        group.applies = llvm::StringSwitch<decltype(group.applies)>(name)
+                            .Case("uniform", transform::uniform::hasUniformLoop)
+                            .Case("scalar", transform::uniform::hasScalarWork)
+                            .Case("narrow", transform::masks::hasNarrowBranches)
+                            .Default(nullptr);
+        if (!group.applies ||
             (!inner.empty() && llvm::errorToBool(builder.parsePassPipeline(group.passes, spell(inner)))))
             return false;
         passes.addPass(std::move(group));
@@ -161,7 +168,7 @@ public:
         builder.crossRegisterProxies(loopAnalyses, functionAnalyses, callGraphAnalyses, moduleAnalyses);
         registerPasses<llvm::Function>(builder, context);
         registerPasses<llvm::Module>(builder, context);
-        registerUniformPasses(builder);
+        registerConditionalPasses(builder);
     }
 
     llvm::Error run(llvm::ArrayRef<llvm::StringRef> rows, const llvm::Twine &prefix = "") {

@@ -29,8 +29,7 @@ public:
         case ExprKind::Load:
             return isLocal(*llvm::cast<Load>(expr).place);
         case ExprKind::Convert:
-            return spend(llvm::cast<Convert>(expr).operand->type->isUniform() ? 0 : 1) &&
-                   allows(*llvm::cast<Convert>(expr).operand);
+            return allowsConversion(llvm::cast<Convert>(expr));
         case ExprKind::Unary:
             return spend(1) && allows(*llvm::cast<Unary>(expr).operand);
         case ExprKind::Binary:
@@ -108,9 +107,18 @@ private:
 
     bool allowsStore(const Place &target) { return target.type->isVarying() && isLocal(target) && spend(1); }
 
+    bool allowsConversion(const Convert &convert) {
+        const Type *from = convert.operand->type;
+        const auto isSlow = [](const Type *integer, const Type *other) {
+            return llvm::is_contained({Scalar::Int64, Scalar::UInt64}, integer->scalar) && isFloating(other->scalar);
+        };
+        return (from->isUniform() || (!isSlow(from, convert.type) && !isSlow(convert.type, from) && spend(1))) &&
+               allows(*convert.operand);
+    }
+
     bool allowsBinary(const Binary &binary) {
         const bool divides = binary.op == BinaryOp::Divide || binary.op == BinaryOp::Remainder;
-        if (divides && !isFloating(binary.type->scalar))
+        if (divides && (!isFloating(binary.type->scalar) || binary.type->scalar == Scalar::Double))
             return false;
         return spend(divides ? 6 : 1) && allows(*binary.left) && allows(*binary.right);
     }

@@ -76,15 +76,32 @@ llvm::Value *FunctionEmitter::emitEither(llvm::Value *condition, llvm::function_
 }
 
 llvm::Value *FunctionEmitter::emitLogical(const Logical &logical) {
-    llvm::Value *left = emitValue(*logical.left);
-    llvm::Constant *decided = llvm::ConstantInt::getBool(representation.valueType(logical.type), !logical.isAnd);
     if (logical.left->type->isUniform())
-        return emitEither(left,
-                          [&](bool which) { return which == logical.isAnd ? emitValue(*logical.right) : decided; });
+        return emitEither(emitValue(*logical.left), [&](bool which) {
+            return which == logical.isAnd ? emitValue(*logical.right)
+                                          : llvm::ConstantInt::getBool(representation.valueType(logical.type), which);
+        });
+    llvm::SmallVector<const Expr *, 4> operands;
+    const Expr *rest = &logical;
+    for (const Logical *link = &logical; link && link->isAnd == logical.isAnd && link->left->type->isVarying();
+         link = llvm::dyn_cast<Logical>(rest)) {
+        operands.push_back(link->right);
+        rest = link->left;
+    }
+    operands.push_back(rest);
+    std::ranges::reverse(operands);
+    return emitChain(operands, logical.isAnd);
+}
 
-    llvm::Value *undecided = lanesWhere(logical.isAnd ? left : builder.CreateNot(left));
-    llvm::Value *right = emitUnder(undecided, !isCheap(*logical.right), [&] { return emitValue(*logical.right); });
-    return logical.isAnd ? builder.CreateLogicalAnd(left, right) : builder.CreateLogicalOr(left, right);
+/// `a && b && c` as `a && (b && c)`, so that one test skips all that follows an operand which decides every lane.
+llvm::Value *FunctionEmitter::emitChain(llvm::ArrayRef<const Expr *> operands, bool isAnd) {
+    llvm::Value *left = emitValue(*operands.front());
+    if (operands.size() == 1)
+        return left;
+    llvm::Value *undecided = lanesWhere(isAnd ? left : builder.CreateNot(left));
+    llvm::Value *right =
+        emitUnder(undecided, !isCheap(*operands[1]), [&] { return emitChain(operands.drop_front(), isAnd); });
+    return isAnd ? builder.CreateLogicalAnd(left, right) : builder.CreateLogicalOr(left, right);
 }
 
 llvm::Value *FunctionEmitter::emitConditional(const Conditional &choice) {

@@ -193,6 +193,7 @@ private:
 
     // emit_branch.cpp
     llvm::Value *emitLogical(const Logical &logical);
+    llvm::Value *emitChain(llvm::ArrayRef<const Expr *> operands, bool isAnd);
     llvm::Value *emitConditional(const Conditional &choice);
     llvm::Value *emitConditionalInMemory(const Conditional &choice, llvm::Value *condition);
     llvm::Value *emitUnder(llvm::Value *lanes, bool needsTest, llvm::function_ref<llvm::Value *()> body);

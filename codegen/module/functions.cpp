@@ -154,9 +154,11 @@ llvm::Function *ModuleEmitter::bodyOf(const Function &function) {
     if (function.inlining != Function::Default)
         body->addFnAttr(function.inlining == Function::Always ? llvm::Attribute::AlwaysInline
                                                               : llvm::Attribute::NoInline);
-    // The library keeps its rare cases out of line.
+    // The library keeps its rare cases out of line. Its loops end, so a call of one may be moved or dropped.
     if (function.isFromLibrary && function.inlining == Function::Never)
         body->addFnAttr(llvm::Attribute::Cold);
+    if (function.isFromLibrary)
+        body->setMustProgress();
     if (hasMask)
         body->addParamAttr(parameters.size() - 1, llvm::Attribute::get(context, kMaskParameter));
     for (auto [index, value] : llvm::enumerate(values))

@@ -91,13 +91,20 @@ Timing Costs::ofOneRegister(const Instruction &instruction) const {
     case Instruction::FSub:
     case Instruction::FCmp:
     case Instruction::Mul:
-    case Instruction::SIToFP:
-    case Instruction::UIToFP:
-    case Instruction::FPToSI:
-    case Instruction::FPToUI:
     case Instruction::FPExt:
     case Instruction::FPTrunc:
         return floating;
+    case Instruction::SIToFP:
+    case Instruction::UIToFP:
+    case Instruction::FPToSI:
+    case Instruction::FPToUI: {
+        // Before AVX-512, 64-bit integers are converted one by one.
+        const bool isWide = instruction.getType()->isIntOrIntVectorTy(64) ||
+                            instruction.getOperand(0)->getType()->isIntOrIntVectorTy(64);
+        return isWide && instruction.getType()->isVectorTy() && !context.target.hasMaskRegisters()
+                   ? Timing{3 * model.floatLatency, 3.0 * context.target.vectorBits() / 64}
+                   : floating;
+    }
     default:
         return kSimple;
     }
@@ -117,10 +124,15 @@ Timing Costs::of(const Instruction &instruction) const {
 }
 
 double Costs::ofSpeculating(const Instruction &instruction) const {
-    // Once its branch has gone, a store often joins that of the `else`, and loses its mask.
     const double cost = of(instruction).cost;
-    const bool isConsecutive = enablingMask(&instruction) && instruction.getOperand(0)->getType()->isPointerTy();
-    return isConsecutive ? std::min(cost, model.branch / 2 - 0.5) : cost;
+    const std::optional<Access> access = Access::of(const_cast<Instruction *>(&instruction));
+    if (!access || access->isIndexed())
+        return cost;
+    // Without an instruction, a store would branch on its mask anyway.
+    if (access->elementBytes() < can.maskedElement)
+        return access->isStore() ? HUGE_VAL : cost;
+    // Once its branch has gone, a store often joins that of the `else`, and loses its mask.
+    return std::min(cost, model.branch / 2 - 0.5);
 }
 
 double Costs::ofMasked(bool isStore, unsigned elementBytes) const {

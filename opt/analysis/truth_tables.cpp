@@ -9,7 +9,7 @@ using namespace ir;
 namespace {
 
 /// A budget for compile time.
-constexpr unsigned kDeepest = 6;
+constexpr unsigned kDeepest = 10;
 constexpr std::uint64_t kInputs[] = {0xAAAA'AAAA'AAAA'AAAA, 0xCCCC'CCCC'CCCC'CCCC, 0xF0F0'F0F0'F0F0'F0F0,
                                      0xFF00'FF00'FF00'FF00, 0xFFFF'0000'FFFF'0000, 0xFFFF'FFFF'0000'0000};
 

@@ -58,6 +58,13 @@ void keepLoopSmall(Instruction &backEdge) {
     backEdge.setMetadata(LLVMContext::MD_loop, makePostTransformationMetadata(context, nullptr, {}, noUnrolling));
 }
 
+Value *selectWithoutBranch(IRBuilderBase &builder, Value *condition, Value *ifTrue, Value *ifFalse) {
+    Value *result = builder.CreateSelect(condition, ifTrue, ifFalse);
+    if (auto *select = dyn_cast<SelectInst>(result))
+        select->setMetadata(LLVMContext::MD_unpredictable, MDBuilder(builder.getContext()).createUnpredictable());
+    return result;
+}
+
 SmallVector<Value *, 2> emitUnless(IRBuilderBase &builder, Value *holds, ArrayRef<Value *> usual,
                                    function_ref<SmallVector<Value *, 2>()> emitOther) {
     Instruction *after = &*builder.GetInsertPoint();

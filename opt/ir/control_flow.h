@@ -27,6 +27,10 @@ unsigned sizeOf(const llvm::Loop &loop);
 /// Asks that the loop which `backEdge` closes be neither unrolled nor interleaved.
 void keepLoopSmall(llvm::Instruction &backEdge);
 
+/// A select that the back end does not turn into a branch.
+llvm::Value *selectWithoutBranch(llvm::IRBuilderBase &builder, llvm::Value *condition, llvm::Value *ifTrue,
+                                 llvm::Value *ifFalse);
+
 /// `usual` if `holds`, which it nearly always does, and otherwise what `emitOther` computes. Leaves the builder after
 /// both.
 llvm::SmallVector<llvm::Value *, 2> emitUnless(llvm::IRBuilderBase &builder, llvm::Value *holds,

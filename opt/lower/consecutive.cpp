@@ -1,11 +1,13 @@
 // lower-consecutive: replaces masked loads and stores by code for the target. Where it has the instruction, that is an
 // `llvm.masked.*` call. Where it has not, LLVM would branch on every lane, so the lanes are handled here:
 //
-//   load    one plain load if all lanes are on or it stays in a page that one of them reads, otherwise a loop
+//   load    one plain load if it stays in a page that one of the lanes reads, otherwise a loop
 //   store   one plain store if all lanes are on, otherwise a scatter; in the tail of a `foreach`, two plain stores
 //
 // Where the instruction that stores is slow, it is skipped if its mask is likely to be empty now and then.
 #include "opt/analysis/cost.h"
+#include "opt/analysis/known_masks.h"
+#include "opt/analysis/registry.h"
 #include "opt/ir/control_flow.h"
 #include "opt/ir/lane_loop.h"
 #include "opt/ir/masks.h"
@@ -24,6 +26,8 @@ namespace {
 
 /// A budget for size: up to this many lanes, the scalar stores are written out and not looped over.
 constexpr unsigned kUnrolledLanes = 4;
+/// Up to this many runs of elements are loaded one by one, which needs no test.
+constexpr unsigned kMostRuns = 2;
 
 /// Copies the elements of the lanes that are on.
 void copyLanes(IRBuilderBase &builder, const Access &access, Value *to, Value *from) {
@@ -35,24 +39,18 @@ void copyLanes(IRBuilderBase &builder, const Access &access, Value *to, Value *f
     });
 }
 
-Value *loadWithinPage(IRBuilderBase &builder, const Access &access, ScratchMemory &scratch) {
+Value *loadWithinPage(IRBuilderBase &builder, const Access &access, bool isAnyOn, ScratchMemory &scratch) {
     FixedVectorType *type = access.machineType();
     const unsigned bytes = access.lanes() * access.elementBytes();
     Value *first = builder.CreateFreeze(access.address());
-    const auto unlessAllOn = [&] {
-        Value *isSafe = isWithinPage(builder, first, bytes);
-        if (!prefixLength(access.mask()))
-            isSafe = builder.CreateAnd(createAnyTest(builder, access.mask()), isSafe);
-        return emitUnless(builder, isSafe, first, [&] {
-            Value *copy = scratch.slot(builder, bytes);
-            copyLanes(builder, access, copy, first);
-            return SmallVector<Value *, 2>{copy};
-        });
-    };
-    Value *source =
-        (prefixLength(access.mask()) ? unlessAllOn()
-                                     : emitUnless(builder, createAllTest(builder, access.mask()), first, unlessAllOn))
-            .front();
+    if (!isAnyOn)
+        first =
+            selectWithoutBranch(builder, createAnyTest(builder, access.mask()), first, scratch.slot(builder, bytes));
+    Value *source = emitUnless(builder, isWithinPage(builder, first, bytes), first, [&] {
+                        Value *copy = scratch.slot(builder, bytes);
+                        copyLanes(builder, access, copy, first);
+                        return SmallVector<Value *, 2>{copy};
+                    }).front();
     // Volatile, so that LLVM concludes nothing from a load that reaches past its object.
     Value *loaded = builder.CreateFreeze(builder.CreateAlignedLoad(type, source, Align(1), /*isVolatile=*/true));
     // What lies beside the array may be denormal when read as floating point.
@@ -99,34 +97,54 @@ void storeByLanes(IRBuilderBase &builder, const Access &access, Value *stored, S
         {builder.CreateGEP(stored->getType()->getScalarType(), access.address(), lanes), stored, access.mask()});
 }
 
-/// Whether `access` is a tail whose length is the same in each iteration of a loop, so that branches on it are
-/// predicted.
-bool hasSteadyLength(const Access &access, const LoopInfo &loops) {
+/// Whether the mask is a constant for which LLVM's moves of single elements are the best there is.
+bool isCheapByElements(const Access &access) {
+    const auto *mask = dyn_cast<Constant>(access.mask());
+    if (!mask || access.isStore())
+        return mask != nullptr;
+    unsigned runs = 0;
+    const auto isOn = [&](unsigned lane) { return mask->getAggregateElement(lane)->isOneValue(); };
+    for (const unsigned lane : seq(access.lanes()))
+        runs += isOn(lane) && (lane == 0 || !isOn(lane - 1));
+    return runs <= kMostRuns;
+}
+
+/// What the analyses say of an access before any block is split.
+struct Facts {
+    bool isAnyOn;
+    /// Whether it is a tail whose length is the same in each iteration of a loop, so that branches on it are predicted.
+    bool isSteady;
+};
+
+Facts factsOf(const Access &access, const KnownMasks &known, const LoopInfo &loops) {
     const Loop *loop = loops.getLoopFor(access.call->getParent());
-    return loop && prefixLength(access.mask()) && loop->isLoopInvariant(prefixLength(access.mask()));
+    Value *length = prefixLength(access.mask());
+    return {length || known.factsOf(access.mask(), *access.call).anyOn(),
+            loop && length && loop->isLoopInvariant(length)};
 }
 
 /// Emits the code for `access` before it, and returns the value that it loads.
-Value *lower(const Access &access, bool isSteady, ScratchMemory &scratch, const PassContext &context) {
+Value *lower(const Access &access, Facts facts, ScratchMemory &scratch, const PassContext &context) {
     IRBuilder<> builder(access.call);
     FixedVectorType *type = access.machineType();
     const Align alignment(access.elementBytes());
     if (access.isAllOn())
         return emitConsecutive(builder, access, access.address(), alignment);
     const bool hasInstruction = access.elementBytes() >= context.target.capabilities().maskedElement ||
-                                isa<Constant>(access.mask()) || context.settings.sanitizeAddress;
+                                isCheapByElements(access) || context.settings.sanitizeAddress;
     if (!access.isStore())
         return builder.CreateBitOrPointerCast(hasInstruction ? builder.CreateMaskedLoad(type, access.address(),
                                                                                         alignment, access.mask(),
                                                                                         Constant::getNullValue(type))
-                                                             : loadWithinPage(builder, access, scratch),
+                                                             : loadWithinPage(builder, access, facts.isAnyOn, scratch),
                                               access.type());
     Value *stored = builder.CreateBitOrPointerCast(access.stored(), type);
     const Costs costs(context);
     Value *length =
         context.settings.optLevel >= 2 && !context.settings.sanitizeAddress ? prefixLength(access.mask()) : nullptr;
     const double cost = costs.ofMasked(/*isStore=*/true, access.elementBytes());
-    if (length && (!hasInstruction || cost > (isSteady ? 3 * costs.model.biasedBranch : 2 * costs.model.branch))) {
+    if (length &&
+        (!hasInstruction || cost > (facts.isSteady ? 3 * costs.model.biasedBranch : 2 * costs.model.branch))) {
         storePrefix(builder, access, length, stored, scratch);
     } else if (hasInstruction) {
         if (access.isOftenEmpty() && cost > costs.model.branch && !length && !isa<Constant>(access.mask()))
@@ -146,15 +164,15 @@ bool lowerConsecutive(Function &function, FunctionAnalysisManager &analyses, con
     if (pruned)
         analyses.invalidate(function, PreservedAnalyses::none());
     const SmallVector<Access> accesses = accessesOf(function);
-    const auto areSteady = map_to_vector(accesses, [&](const Access &access) {
-        return hasSteadyLength(access, analyses.getResult<LoopAnalysis>(function));
+    const auto known = map_to_vector(accesses, [&](const Access &access) {
+        return factsOf(access, get<KnownMasks>(function, analyses), analyses.getResult<LoopAnalysis>(function));
     });
     Replacements replacements;
     ScratchMemory scratch;
     // Last first: splitting a block then moves only the instructions up to the previous split.
-    for (const auto &[access, isSteady] : reverse(zip(accesses, areSteady)))
+    for (const auto &[access, facts] : reverse(zip(accesses, known)))
         if (!access.isIndexed())
-            replacements.replace(access, lower(access, isSteady, scratch, context));
+            replacements.replace(access, lower(access, facts, scratch, context));
     return pruned || replacements.any();
 }
 

@@ -21,7 +21,6 @@
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/Loads.h>
 #include <llvm/Analysis/VectorUtils.h>
-#include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 
@@ -187,15 +186,8 @@ private:
             Value *isOn = isa<Constant>(mask)
                               ? builder.CreateExtractElement(mask, lane)
                               : builder.CreateIsNotNull(builder.CreateAnd(bits, APInt::getOneBitSet(form.lanes, lane)));
-            address = selectWithoutBranch(isOn, address, spare);
+            address = selectWithoutBranch(builder, isOn, address, spare);
         }
-    }
-
-    Value *selectWithoutBranch(Value *condition, Value *ifTrue, Value *ifFalse) {
-        Value *result = builder.CreateSelect(condition, ifTrue, ifFalse);
-        if (auto *select = dyn_cast<SelectInst>(result))
-            select->setMetadata(LLVMContext::MD_unpredictable, MDBuilder(builder.getContext()).createUnpredictable());
-        return result;
     }
 
     void replaceLanesOff() {
@@ -213,8 +205,8 @@ private:
         }
         Value *repeated = builder.CreateExtractElement(index, lane);
         if (!isAnyOn)
-            indexing.base =
-                selectWithoutBranch(createAnyTest(builder, mask), indexing.base, scratch.forLanesOff(builder, access));
+            indexing.base = selectWithoutBranch(builder, createAnyTest(builder, mask), indexing.base,
+                                                scratch.forLanesOff(builder, access));
         indexing.index = builder.CreateSelect(mask, index, builder.CreateVectorSplat(form.lanes, repeated));
     }
 

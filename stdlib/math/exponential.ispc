@@ -22,22 +22,19 @@ template <Reals T> inline T __times_normal_power(T p, T shifted) {
     return __from_bits(intbits(p) + (intbits(shifted) << __digits(p)));
 }
 
-// p 2^n, as the exponential of any x.
-template <Reals T> inline T __times_any_power(T p, T n, T x) {
-    const T half = (0.5 * n + __shifter(x)) - __shifter(x);
-    const T product = p * __power_of_two(half) * __power_of_two(n - half);
-    return select(abs(x) > __exp_saturates_beyond(x), max(x * __greatest(x), (T)0), product);
-}
-
-// exp(x), given `wrapped`, whose exponent may have run out of its field at the low end. A product that underflows is
-// slow, so the digits of a subnormal number are rounded by adding 1 to a scaled copy. Adding 0 flushes it to zero if the
-// processor is set to do that.
-template <Reals T> inline T __unless_underflowing(T wrapped, T x) {
-    const uniform T leastNormal = (uniform T)(__is_same(T, float) ? -0x1.5d589ep+6d : -0x1.6232bdd7abcd2p+9d);
-    const T one = 1;
+// p 2^n, as the exponential of any x. The far tail of a bell curve or a highlight is not so rare, and a product that
+// underflows is slow. So the digits of a subnormal number are rounded by adding 1 to a scaled copy.
+template <Reals T> inline T __times_any_power(T p, T shifted, T x) {
+    const T one = 1, infinity = __greatest(x);
+    // Its exponent may have run out of its field, at either end.
+    const T wrapped = __times_normal_power(p, shifted);
     const T scaled = __from_bits(intbits(wrapped) + (intbits(one) - intbits((T)__least_normal(x))));
     const T subnormal = __from_bits(intbits(scaled + one) - intbits(one));
-    return select(x < -__exp_saturates_beyond(x), (T)0, select(x < leastNormal, subnormal, wrapped)) + 0;
+    // Far below, `scaled` has run out of its field too.
+    const T small = select(x < -__exp_saturates_beyond(x), (T)0, select(scaled < 1, subnormal, wrapped));
+    const T large = select(x <= __exp_saturates_beyond(x) && wrapped > 0, wrapped, x + infinity);
+    // Adding 0 flushes a subnormal number to zero, if the processor is set to do that.
+    return select(x < 0, small, large) + 0;
 }
 
 template <Reals T> inline T __exp(T x) {
@@ -51,16 +48,8 @@ template <Reals T> inline T __exp(T x) {
         return __ispc_scale(p, n);
     } else {
         T result = __times_normal_power(p, shifted);
-        if (@llvm.expect(__any(!(abs(x) < __exp_is_normal_within(x))), false)) {
-            if (__is_varying(T)) {
-                // The far tail of a bell curve is not so rare.
-                result = __unless_underflowing(result, x);
-                if (@llvm.expect(__any(!(x < __exp_is_normal_within(x))), false))
-                    result = select(x < 0, result, __times_any_power(p, n, x));
-            } else {
-                result = __times_any_power(p, n, x);
-            }
-        }
+        if (@llvm.expect(__any(!(abs(x) < __exp_is_normal_within(x))), false))
+            result = __times_any_power(p, shifted, x);
         return result;
     }
 }
@@ -78,7 +67,7 @@ template <Reals T> inline T __exp2(T x) {
     } else {
         T result = __times_normal_power(p, shifted);
         if (@llvm.expect(__any(!(abs(x) < __bias(x) - 2)), false))
-            result = __times_any_power(p, n, x * (uniform T)0x1.62e42fefa39efp-1d);
+            result = __times_any_power(p, shifted, x * (uniform T)0x1.62e42fefa39efp-1d);
         return result;
     }
 }
@@ -123,9 +112,9 @@ template <Reals T> inline T __erfc_of_size(T a) {
     const T square = a * a, divisor = a + 0.625;
     const T divisorError = min(a, (T)0.625) - (divisor - max(a, (T)0.625));
     const T small = __erfc_series((a - 2) / (a + 2)) - (__product_error(a, a, square) + divisorError / divisor);
-    const T n = __shifted_doublings(small - square) - __shifter(a);
+    const T shifted = __shifted_doublings(small - square), n = shifted - __shifter(a);
     const T r = (-square - n * __ln2_high(a)) + (small - n * __ln2_low(a));
-    return __times_any_power((1 + __expm1_reduced(r)) / divisor, n - 1, (T)0);
+    return __times_any_power((1 + __expm1_reduced(r)) / divisor, shifted - 1, -a);
 }
 
 template <Reals T> inline T __erfc(T x) {

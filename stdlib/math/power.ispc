@@ -107,6 +107,6 @@ template <Reals T> inline T __pow(T x, T y) {
     const T p = 1 + __expm1_reduced(r);
     T result = __times_normal_power(p, shifted);
     if (@llvm.expect(__any(!(abs(exponent) < __exp_is_normal_within(x) && x > 0)), false))
-        result = __pow_with_sign(x, y, __times_any_power(p, shifted - __shifter(x), exponent));
+        result = __pow_with_sign(x, y, __times_any_power(p, shifted, exponent));
     return result;
 }

@@ -42,7 +42,7 @@ template <Reals T> inline T trunc(T x) {
         return __as_result(__flip_sign(floor(abs(x)), signbits(x)));
 }
 
-// a - q b for a whole q below 2^22 that is at most one too great. It is exact.
+// a - q b for a whole q that is at most one too great. It is exact if q is below 2^22, or for doubles with FMA 2^50.
 template <Reals T> inline T __remainder_step(T a, T b, T q) {
     T rest;
     if (__has_fma) {
@@ -67,19 +67,32 @@ noinline unmasked uniform double __long_remainder(uniform double a, uniform doub
     return (uniform int64)rest * lastDigit;
 }
 
+// The remainder of a quotient that is too long for one step. Floats try again as doubles.
+template <Reals T> noinline unmasked T __hard_remainder(T a, T b) {
+    if (__is_same(T, float)) {
+        return (T)fmod((__like(double, T))a, (__like(double, T))b);
+    } else if (__is_varying(T)) {
+        T rest = a;
+        for (uniform uint64 left = packmask(!(a < b)); left != 0; left &= left - 1) {
+            const uniform int lane = (uniform int)count_trailing_zeros(left);
+            rest = programIndex == lane ? (T)__long_remainder(extract(a, lane), extract(b, lane)) : rest;
+        }
+        return rest;
+    } else {
+        return __long_remainder(a, b);
+    }
+}
+
 template <Reals T> inline T fmod(T x, T y) {
     const T a = abs(x), b = abs(y), quotient = a / b;
     T rest = __remainder_step(a, b, trunc(quotient));
     // Near the greatest number, q b could overflow.
-    const __like(bool, T) isHard = !(quotient < 0x1p22 && (a + b) * 2 < __greatest(x));
+    const uniform T limit = __is_same(T, double) && __has_fma ? 0x1p50 : 0x1p22;
+    __like(bool, T) isHard = !(quotient < limit && (a + b) * 2 < __greatest(x));
     if (@llvm.expect(__any(isHard), false)) {
-        if (__is_varying(T)) {
-            if (isHard)
-                foreach_active (lane)
-                    rest = (uniform T)__long_remainder(extract(a, lane), extract(b, lane));
-        } else {
-            rest = (T)__long_remainder(a, b);
-        }
+        if (__is_varying(T))
+            isHard = __active && isHard;
+        rest = select(isHard, __hard_remainder(select(isHard, a, (T)0), select(isHard, b, (T)1)), rest);
     }
     return __flip_sign(abs(rest), signbits(x));
 }

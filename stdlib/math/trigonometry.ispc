@@ -28,12 +28,17 @@ inline uniform double<2> __reduce_huge_angle(uniform double x) {
 
 // Puts `r` and `shifted` right where `a` is beyond `limit`.
 template <Reals T> noinline unmasked T<2> __reduce_beyond(T a, uniform T limit, T r, T shifted) {
-    if (__is_varying(T)) {
+    if (__is_same(T, float)) {
+        // Doubles reach much further in the same few steps.
+        const __like(double, T)<2> exact = __reduce_size((__like(double, T))select(a > limit, a, (T)0));
+        r = select(a > limit, (T)exact.x, r);
+        shifted = select(a > limit, (T)((__like(int32, T))intbits(exact.y) & 3) + __shifter(a), shifted);
+    } else if (__is_varying(T)) {
         for (uniform uint64 left = packmask(a > limit); left != 0; left &= left - 1) {
             const uniform int lane = (uniform int)count_trailing_zeros(left);
             const uniform double<2> exact = __reduce_huge_angle(extract(a, lane));
-            r = programIndex == lane ? (T)(uniform T)exact.x : r;
-            shifted = programIndex == lane ? (T)((uniform T)exact.y + __shifter(a)) : shifted;
+            r = programIndex == lane ? (T)exact.x : r;
+            shifted = programIndex == lane ? (T)(exact.y + __shifter(a)) : shifted;
         }
     } else {
         const uniform double<2> exact = __reduce_huge_angle(a);
@@ -72,10 +77,7 @@ template <Reals T> inline T<2> __reduce_size(T a) {
 
 // The same for |x|. Lanes that are off are kept from the slow path.
 template <Reals T> inline T<2> __reduce_angle(T x) {
-    T a = abs(x);
-    if (__is_varying(T))
-        a = __active ? a : (T)0;
-    return __ispc_reduce_angle(a, __reduce_size);
+    return __ispc_reduce_angle(__one_where_off(abs(x)), __reduce_size);
 }
 
 // The sine of a reduced angle plus some quarter turns.

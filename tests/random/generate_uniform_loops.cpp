@@ -47,6 +47,24 @@ Stmt Generator::recurrence(const std::vector<unsigned> &carried) {
     }
 }
 
+/// A variable that a branch sets again: to something costly, or on a condition that no loop changes.
+void Generator::addRevised(Block &block) {
+    const bool isFixed = program.isIntegerOnly || chance(20);
+    const Type type = isFixed ? Type::Int32 : pick({Type::Float, Type::Double});
+    const Expr start = isFixed ? parameter(kHeight) : fit(load(), type, kAnyReal);
+    const unsigned variable =
+        addVariable({.name = "r", .type = type, .isVarying = false, .bits = isFixed ? 8 : kAnyReal});
+    const auto root = [&](const Expr &of) { return operation(Op::Sqrt, {operation(Op::Abs, {of})}); };
+    const Expr test = isFixed ? with(Op::Greater, parameter(kSmall), between(0, 3)) : condition(0);
+    const Expr revised = isFixed ? operation(pick({Op::Divide, Op::Remainder}), {parameter(kLength), parameter(kSmall)})
+                                 : operation(Op::Divide, {root(read(variable)), root(value(type, 1))});
+    const Stmt set{.kind = Stmt::Assign, .exprs = {read(variable), revised}};
+    const Stmt branch{.kind = Stmt::If, .exprs = {test}, .blocks = {{set}, {}}};
+    block.push_back({.kind = Stmt::Declare, .exprs = {start}, .variable = variable});
+    block.push_back(chance(25) ? onlyIf(branch) : branch);
+    scope.variables.push_back(variable);
+}
+
 Stmt Generator::uniformLoop(unsigned output, const std::vector<unsigned> &carried) {
     const llvm::SaveAndRestore outer(scope);
     const Type counterType = chance(75) ? Type::Int32 : pick({Type::UInt32, Type::Int64, Type::UInt64});
@@ -69,6 +87,8 @@ Stmt Generator::uniformLoop(unsigned output, const std::vector<unsigned> &carrie
     budget = chance(60) ? 0 : chooseBudget();
     if (chance(20))
         addVectors(body);
+    if (chance(25))
+        addRevised(body);
     while (budget > 0)
         addStatement(body);
     for (size_t count = carried.empty() ? 0 : between(1, static_cast<int>(carried.size())); count > 0; --count)

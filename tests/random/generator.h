@@ -250,6 +250,7 @@ private:
     // Uniform loops.
     /// An update of the uniform variables in `carried`, which one iteration hands to the next.
     Stmt recurrence(const std::vector<unsigned> &carried);
+    void addRevised(Block &block);
     Stmt uniformLoop(unsigned output, const std::vector<unsigned> &carried);
     std::vector<unsigned> addCarried(Block &block, int count);
     /// Stores each variable to the element `cell` of four that it has in the buffer of results.

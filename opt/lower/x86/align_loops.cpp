@@ -22,6 +22,18 @@ constexpr unsigned kInstructionBytes = 6;
 /// A longer loop takes enough cycles to hide one more fetch.
 constexpr unsigned kMostInstructions = 40;
 
+/// The instructions from the top of `loop` to its first branch back there. What follows is often skipped.
+unsigned sizeOfShortestRound(MachineLoop &loop) {
+    const MachineBasicBlock *top = loop.getTopBlock();
+    unsigned count = 0;
+    for (const MachineBasicBlock *block = top; block && loop.contains(block); block = block->getNextNode()) {
+        count += count_if(*block, [](const MachineInstr &instruction) { return !instruction.isMetaInstruction(); });
+        if (block->isSuccessor(top))
+            break;
+    }
+    return count;
+}
+
 } // namespace
 
 bool alignLoops(MachineFunction &function) {
@@ -30,9 +42,7 @@ bool alignLoops(MachineFunction &function) {
     MachineDominatorTree dominators(function);
     const MachineLoopInfo loops(dominators);
     for (MachineLoop *loop : loops.getLoopsInPreorder()) {
-        unsigned count = 0;
-        for (const MachineBasicBlock *block : loop->blocks())
-            count += count_if(*block, [](const MachineInstr &instruction) { return !instruction.isMetaInstruction(); });
+        const unsigned count = sizeOfShortestRound(*loop);
         // LLVM has left unaligned the loops that it takes to be cold.
         MachineBasicBlock *top = loop->getTopBlock();
         if (loop->isInnermost() && count <= kMostInstructions && top->getAlignment() > 1)

@@ -5,13 +5,13 @@
 // or from an index in a table, and those that are off use the first element, or a spare stack slot if there is none.
 #include "builtins/calls.h"
 #include "opt/analysis/registry.h"
+#include "opt/ir/control_flow.h"
 #include "opt/ir/masks.h"
 #include "opt/ir/vectors.h"
 #include "opt/lower/x86/encodings.h"
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicsX86.h>
-#include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -165,9 +165,7 @@ private:
             spare = atEntry.CreateAlloca(element);
             atEntry.CreateStore(Constant::getNullValue(element), spare);
         }
-        Value *first = builder.CreateSelect(builder.CreateIsNotNull(part.on), part.address, spare);
-        cast<Instruction>(first)->setMetadata(LLVMContext::MD_unpredictable,
-                                              MDBuilder(builder.getContext()).createUnpredictable());
+        Value *first = selectWithoutBranch(builder, builder.CreateIsNotNull(part.on), part.address, spare);
         Value *row = tableRow(on, Direction::Expand);
         SmallVector<Value *> places;
         for (unsigned lane = 0; lane < lanesAtOnce(); ++lane) {

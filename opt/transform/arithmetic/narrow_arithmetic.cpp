@@ -165,8 +165,10 @@ private:
             const bool savesRegisters = 32 * lanes > context.target.vectorBits();
             const int saving =
                 instruction->isIntDivRem() ? 4 : savesRegisters || instruction->getOpcode() == Instruction::Mul;
-            const bool isWantedAsMask =
-                isa<ICmpInst>(instruction) && !all_of(instruction->users(), [&](User *user) { return isChosen(user); });
+            // The masks of several gangs at a time are narrow, unless they choose between wide values.
+            const bool isWantedAsMask = isa<ICmpInst>(instruction) && any_of(instruction->users(), [&](User *user) {
+                                            return !isChosen(user) && (lanes <= context.target.width || isWide(user));
+                                        });
             gain[pieces.getLeaderValue(instruction)] += saving + any_of(instruction->users(), isNarrowingUse) -
                                                         (isWantedWide(*instruction) || isWantedAsMask ? 3 : 0);
         }

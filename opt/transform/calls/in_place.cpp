@@ -3,7 +3,8 @@
 //     f(out, in) { ... }   =>   f(out, in) { if (out != in) return f.apart(noalias out, noalias in); ... }
 //
 // Most functions gain nothing, since they read an element before they write one. Those that do gain read an array again
-// after writing to another, keep a value in memory throughout a loop, or multiply matrices.
+// after writing to another, keep a value in memory throughout a loop, or multiply matrices. Only the parameters that
+// gain are tested, so a call that is in place in the others still takes the copy.
 #include "builtins/calls.h"
 #include "opt/analysis/access_alias.h"
 #include "opt/analysis/dependence.h"
@@ -84,27 +85,31 @@ public:
           evolution(analyses.getResult<ScalarEvolutionAnalysis>(function)),
           dependences(get<LikelyShapes>(function, analyses), analyses.getResult<AAManager>(function)) {}
 
-    bool gains(const Touch &store, const Touch &load) {
+    /// The objects that should be known to overlap nothing: neither, one or both.
+    SmallVector<Value *, 2> toSetApart(const Touch &store, const Touch &load) {
+        SmallVector<Value *, 2> both{store.object, load.object};
         if (const std::optional<Builtin> builtin = builtinOf(store.instruction); builtin == Builtin::MatrixStore)
-            return true;
+            return both;
         const std::optional<Footprint> written = dependences.footprintOf(*store.instruction);
         const std::optional<Footprint> read = dependences.footprintOf(*load.instruction);
         const Loop *loop = loops.getLoopFor(store.instruction->getParent());
         while (loop && !loop->contains(load.instruction))
             loop = loop->getParentLoop();
         if (!written || !read)
-            return false;
-        if (loop && (isFixedIn(*loop, load, *read) || isFixedIn(*loop, store, *written)))
-            return true;
+            return {};
+        if (loop && isFixedIn(*loop, load, *read))
+            return {load.object};
+        if (loop && isFixedIn(*loop, store, *written))
+            return {store.object};
         // Whole vectors gain nothing from being moved past each other, nor do accesses to unknown places.
         const bool isScalar = !accessType(*load.instruction)->isVectorTy();
-        if (!isStrided(*load.instruction, *read) && !isStrided(*store.instruction, *written) && !(isScalar && loop))
-            return false;
+        const bool isInterleaved = isStrided(*load.instruction, *read) || isStrided(*store.instruction, *written);
         const unsigned iterations = loop ? evolution.getSmallConstantMaxTripCount(loop) : 0;
-        if (iterations > 1 && iterations <= kShortLoop + 1)
-            return true;
-        return dominators.dominates(store.instruction, load.instruction) &&
-               (isScalar || dependences.mayOverlap(*written, *read));
+        const bool gains =
+            (isInterleaved || (isScalar && loop)) && ((iterations > 1 && iterations <= kShortLoop + 1) ||
+                                                      (dominators.dominates(store.instruction, load.instruction) &&
+                                                       (isScalar || dependences.mayOverlap(*written, *read))));
+        return gains ? both : SmallVector<Value *, 2>();
     }
 
 private:
@@ -138,8 +143,14 @@ private:
 
 using ObjectPair = std::pair<Value *, Value *>;
 
-/// The objects that must differ for every parameter to be `noalias`, if that is worth a copy of `function`.
-SmallSetVector<ObjectPair, 8> planTests(Function &function, FunctionAnalysisManager &analyses) {
+struct Plan {
+    /// The objects that are to overlap nothing, and the pairs that must differ for that.
+    SmallPtrSet<Value *, 8> apart;
+    SmallSetVector<ObjectPair, 8> tests;
+};
+
+/// It has no tests unless a copy of `function` is worth while.
+Plan planTests(Function &function, FunctionAnalysisManager &analyses) {
     const std::optional<SmallVector<Touch>> touches = touchesOf(function);
     if (!touches || touches->size() * touches->size() > kMostPairs)
         return {};
@@ -158,15 +169,32 @@ SmallSetVector<ObjectPair, 8> planTests(Function &function, FunctionAnalysisMana
                 conflicts.emplace_back(&store, &other);
         }
     }
-    if (conflicts.empty() || tests.size() > kMostTests)
+    if (conflicts.empty())
         return {};
     Judge judge(function, analyses);
-    return any_of(conflicts, [&](const auto &pair) { return judge.gains(*pair.first, *pair.second); })
-               ? tests
-               : SmallSetVector<ObjectPair, 8>();
+    Plan plan;
+    for (const auto &[store, load] : conflicts) {
+        if (plan.apart.contains(store->object) && plan.apart.contains(load->object))
+            continue;
+        const SmallVector<Value *, 2> objects = judge.toSetApart(*store, *load);
+        plan.apart.insert_range(objects);
+        // Only a parameter can be marked.
+        if (any_of(objects, IsaPred<GlobalVariable>))
+            plan.apart.insert_range(std::array{store->object, load->object});
+    }
+    // A call is in place between an array that is only read and one that is only written.
+    for (const Touch &store : *touches)
+        if (store.writes && !plan.apart.empty() &&
+            any_of(*touches, [&](const Touch &load) { return !load.writes && load.object == store.object; }))
+            plan.apart.insert(store.object);
+    tests.remove_if(
+        [&](const ObjectPair &pair) { return !plan.apart.contains(pair.first) && !plan.apart.contains(pair.second); });
+    if (tests.size() <= kMostTests)
+        plan.tests = std::move(tests);
+    return plan;
 }
 
-void version(Function &function, ArrayRef<ObjectPair> tests, const PassContext &context) {
+void version(Function &function, const Plan &plan, const PassContext &context) {
     ValueToValueMapTy copies;
     Function *apart = CloneFunction(&function, copies);
     apart->setName(function.getName() + ".apart");
@@ -177,12 +205,11 @@ void version(Function &function, ArrayRef<ObjectPair> tests, const PassContext &
     if (DISubprogram *scope = function.getSubprogram())
         builder.SetCurrentDebugLocation(DILocation::get(function.getContext(), scope->getLine(), 0, scope));
     Value *differ = builder.getTrue();
-    for (const auto &[first, second] : tests) {
+    for (const auto &[first, second] : plan.tests)
         differ = builder.CreateAnd(builder.CreateICmpNE(first, second), differ);
-        for (Value *object : {first, second})
-            if (const auto *parameter = dyn_cast<Argument>(object))
-                apart->addParamAttr(parameter->getArgNo(), Attribute::NoAlias);
-    }
+    for (Argument &parameter : function.args())
+        if (plan.apart.contains(&parameter))
+            apart->addParamAttr(parameter.getArgNo(), Attribute::NoAlias);
     const DebugLoc position = builder.getCurrentDebugLocation();
     Instruction *end =
         SplitBlockAndInsertIfThen(builder.CreateFreeze(differ), builder.GetInsertPoint(), /*Unreachable=*/true);
@@ -207,10 +234,10 @@ bool versionInPlace(Module &module, ModuleAnalysisManager &analyses, const PassC
     for (Function *function : SmallVector<Function *>(make_pointer_range(module))) {
         if (function->isDeclaration() || function->hasOptSize() || function->getInstructionCount() > kMostInstructions)
             continue;
-        const SmallSetVector<ObjectPair, 8> tests = planTests(*function, ofFunctions);
-        if (tests.empty())
+        const Plan plan = planTests(*function, ofFunctions);
+        if (plan.tests.empty())
             continue;
-        version(*function, tests.getArrayRef(), context);
+        version(*function, plan, context);
         changed = true;
     }
     return changed;

@@ -132,6 +132,15 @@ Value *foldClamp(IRBuilderBase &builder, CallInst &call, Builtin builtin, const 
     return foldByExpansion(builder, call, builtin, context);
 }
 
+/// Whether the function that `guard` serves is applied to all lanes of its operand too, so that the two calls can be
+/// one.
+bool isAlsoUnguarded(const CallInst &guard) {
+    const auto *guarded = guard.hasOneUse() ? dyn_cast<CallInst>(guard.user_back()) : nullptr;
+    return guarded && any_of(guard.getArgOperand(0)->users(), [&](const User *other) {
+               return isa<CallInst>(other) && cast<CallInst>(other)->getCalledOperand() == guarded->getCalledOperand();
+           });
+}
+
 Value *fold(IRBuilderBase &builder, CallInst &call, Builtin builtin, const PassContext &context) {
     switch (builtin) {
     case Builtin::Abs:
@@ -164,8 +173,10 @@ Value *fold(IRBuilderBase &builder, CallInst &call, Builtin builtin, const PassC
     case Builtin::OneWhereOff: {
         // A logarithm of what is the same in all lanes can then be folded or hoisted.
         Value *operand = call.getArgOperand(0);
-        return isa<Constant>(operand) || getSplatValue(operand) || match(call.getArgOperand(1), m_AllOnes()) ? operand
-                                                                                                             : nullptr;
+        return isa<Constant>(operand) || getSplatValue(operand) || match(call.getArgOperand(1), m_AllOnes()) ||
+                       isAlsoUnguarded(call)
+                   ? operand
+                   : nullptr;
     }
     default:
         return nullptr;

@@ -79,10 +79,11 @@ unsigned chooseWidth(const Interleaving &plan, const LoopAnalyses &analyses, con
 
 unsigned narrowestBits(const Loop &loop) {
     unsigned bits = 64;
-    for (Instruction &instruction : *loop.getHeader())
-        if (isa<LoadInst, StoreInst>(instruction) || accessMask(&instruction))
-            if (const Type *type = accessType(instruction); type->isVectorTy() && !type->isPtrOrPtrVectorTy())
-                bits = std::min(bits, type->getScalarSizeInBits());
+    for (BasicBlock *block : loop.blocks())
+        for (Instruction &instruction : *block)
+            if (isa<LoadInst, StoreInst>(instruction) || accessMask(&instruction))
+                if (const Type *type = accessType(instruction); type->isVectorTy() && !type->isPtrOrPtrVectorTy())
+                    bits = std::min(bits, type->getScalarSizeInBits());
     return bits;
 }
 

@@ -6,6 +6,6 @@
 namespace weft::transform::loops {
 
 FunctionPass splitForeach, splitDivergentLoops, markArrayLoops, carryStores, widenGangs, interleaveLoops,
-    chooseUnrolling, countInVectors;
+    chooseUnrolling, countInVectors, hoistBranches;
 
 } // namespace weft::transform::loops

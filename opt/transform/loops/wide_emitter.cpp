@@ -156,7 +156,8 @@ bool canWiden(Instruction &instruction, const Interleaving &plan, ScalarEvolutio
     const std::int64_t bytes = type->getPrimitiveSizeInBits() / 8;
     if (access && access->isIndexed())
         return access->isAllOn() && step != 0 && std::abs(step) <= kMostStride * bytes;
-    return step == bytes && (!access || access->elementBytes() >= target.capabilities().maskedElement);
+    return step == bytes &&
+           (!access || !access->isStore() || access->elementBytes() >= target.capabilities().maskedElement);
 }
 
 void emitWide(const Interleaving &plan, const SetUp &setUp) {

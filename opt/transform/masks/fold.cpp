@@ -158,6 +158,10 @@ private:
         if (isMaskType(instruction.getType()))
             if (Value *simpler = simplifyLogic(instruction))
                 return simpler;
+        // The arms of a chain of `else if` that all store to one place.
+        if (instruction.getOpcode() == Instruction::Or && any_of(instruction.users(), accessMask) &&
+            TruthTables().of(&instruction) == ~std::uint64_t{0})
+            return Constant::getAllOnesValue(instruction.getType());
         if (const CallInst *call = asBuiltinCall(&instruction, Builtin::Movmsk)) {
             const MaskFacts facts = known.factsOf(call->getArgOperandUse(0));
             return facts.isConstant() ? ConstantInt::get(call->getType(), facts.lanesOn()) : nullptr;

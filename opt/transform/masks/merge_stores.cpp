@@ -40,8 +40,8 @@ struct Merge {
 
 class Merger {
 public:
-    Merger(Function &function, FunctionAnalysisManager &analyses)
-        : dominators(analyses.getResult<DominatorTreeAnalysis>(function)),
+    Merger(Function &function, FunctionAnalysisManager &analyses, const Target &target)
+        : can(target.capabilities()), dominators(analyses.getResult<DominatorTreeAnalysis>(function)),
           postDominators(analyses.getResult<PostDominatorTreeAnalysis>(function)),
           loops(analyses.getResult<LoopAnalysis>(function)), known(get<KnownMasks>(function, analyses)),
           shapes(get<ShapeAnalysis>(function, analyses)), dependences(get<Dependences>(function, analyses)) {}
@@ -121,9 +121,12 @@ private:
             return false;
         if (any_of(merge.stores, [&](const Access &member) { return member.call == &other; }))
             return false;
-        // An access under a disjoint mask can be in place, lane for lane.
+        // An access under a disjoint mask can be in place, lane for lane. Passing a store merges all the arms of a
+        // chain at once, whose masks then meet in phis and are not seen to fill the gang. That is found at run time
+        // only where a masked store is no instruction.
         const std::optional<Access> access = Access::of(&other);
-        if (access && !access->isIndexed() && !access->isStore() && access->elementBytes() == store.elementBytes() &&
+        if (access && !access->isIndexed() && access->elementBytes() == store.elementBytes() &&
+            (!access->isStore() || store.elementBytes() < can.maskedElement) &&
             known.areDisjoint(access->mask(), store.mask()) &&
             dependences.areSameOrApart(footprint.shape, shapes.of(access->address()).shape))
             return false;
@@ -157,6 +160,7 @@ private:
         return updater.GetValueInMiddleOfBlock(merge.end->getParent());
     }
 
+    const Capabilities can;
     const DominatorTree &dominators;
     const PostDominatorTree &postDominators;
     const LoopInfo &loops;
@@ -174,7 +178,7 @@ bool mergeStores(Function &function, FunctionAnalysisManager &analyses, const Pa
     });
     if (stores.size() < 2)
         return false;
-    Merger merger(function, analyses);
+    Merger merger(function, analyses, context.target);
     std::vector<Merge> merges;
     for (const Access &store : stores) {
         const auto recent = MutableArrayRef(merges).take_back(kMostOpen);

@@ -7,6 +7,9 @@ namespace weft::transform::masks {
 
 FunctionPass foldMasks, blendLocals, forgetLocals, narrowBools, ifConvert, dropDeadLanes, relaxBlends, splitCounters,
     scalariseUniforms, foldComparisons, forwardMaskedStores, reuseLoads, mergeStores, unmaskStores, unswitchMasks,
-    promoteMasked, copyCoherentArms, sinkBlends;
+    promoteMasked, copyCoherentArms, sinkBlends, flattenNarrowLoops;
+
+/// Whether `function` has a loop that `flatten-narrow-loops` looks at.
+bool hasNarrowBranches(llvm::Function &function, llvm::FunctionAnalysisManager &analyses);
 
 } // namespace weft::transform::masks

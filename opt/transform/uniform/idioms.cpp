@@ -21,10 +21,17 @@ bool resemblesChecksum(const Loop &loop, ScalarEvolution &evolution) {
            });
 }
 
+/// Whether `loop` moves so few elements, a number that varies, that a call of the C library would take longer.
+bool isTooShortForCall(const Loop &loop, ScalarEvolution &evolution) {
+    constexpr unsigned kMostIterations = 8;
+    const unsigned most = evolution.getSmallConstantMaxTripCount(&loop);
+    return most != 0 && most <= kMostIterations && evolution.getSmallConstantTripCount(&loop) == 0;
+}
+
 struct UniformIdioms : PassInfoMixin<UniformIdioms> {
     PreservedAnalyses run(Loop &loop, LoopAnalysisManager &analyses, LoopStandardAnalysisResults &results,
                           LPMUpdater &updater) {
-        return isUniformLoop(loop) && !resemblesChecksum(loop, results.SE)
+        return isUniformLoop(loop) && !isTooShortForCall(loop, results.SE) && !resemblesChecksum(loop, results.SE)
                    ? LoopIdiomRecognizePass().run(loop, analyses, results, updater)
                    : PreservedAnalyses::all();
     }

@@ -24,7 +24,8 @@ namespace {
 
 WEFT_DIAGNOSTIC(LoopVectorised, Remark, "this uniform loop was vectorised");
 
-Value *callForEachLane(CallInst &call, Function &scalar) {
+Value *callForEachLane(CallInst &call) {
+    Function &scalar = *call.getModule()->getFunction(call.getFnAttr(kVariantOf).getValueAsString());
     IRBuilder<> builder(&call);
     const auto callScalar = [&](Value *lane) {
         return builder.CreateCall(&scalar, map_to_vector(drop_end(call.args()), [&](Value *vector) {
@@ -35,29 +36,34 @@ Value *callForEachLane(CallInst &call, Function &scalar) {
                         callScalar, likelyWeights(call.getContext(), false));
 }
 
-/// What replaces `call`, if the vectoriser made it. A store's replacement is the store itself.
-Value *rewrite(CallInst &call) {
+/// Replaces `call` by weft's builtin, if it is a masked access of the vectoriser's.
+void useBuiltin(CallInst &call) {
     IRBuilder<> builder(&call);
     const auto operand = [&](unsigned index) { return call.getArgOperand(index); };
     if (call.getIntrinsicID() == Intrinsic::masked_load && isa<PoisonValue>(operand(2)))
-        return loadLanes(builder, cast<FixedVectorType>(call.getType()), operand(0), operand(1));
-    if (call.getIntrinsicID() == Intrinsic::masked_store) {
+        call.replaceAllUsesWith(loadLanes(builder, cast<FixedVectorType>(call.getType()), operand(0), operand(1)));
+    else if (call.getIntrinsicID() == Intrinsic::masked_store)
         storeLanes(builder, operand(0), operand(1), operand(2));
-        return &call;
-    }
-    const Attribute scalar = call.getFnAttr(kVariantOf);
-    return scalar.isValid() ? callForEachLane(call, *call.getModule()->getFunction(scalar.getValueAsString()))
-                            : nullptr;
+    else
+        return;
+    call.eraseFromParent();
 }
 
-/// Before AVX-512, a vector counts the zeros of 64-bit numbers in three times the instructions that LLVM reckons with.
-bool isFasterAsScalars(const Loop &loop, const Target &target) {
-    const auto countsZeros = [](const Instruction &instruction) {
-        const auto *call = dyn_cast<IntrinsicInst>(&instruction);
-        return call && call->getIntrinsicID() == Intrinsic::ctlz && call->getType()->isIntegerTy(64);
+/// Whether LLVM underprices something in `loop`. Before AVX-512, a vector counts the zeros of 64-bit numbers in three
+/// times the instructions that it reckons with. And what an arm does without a masked instruction takes a branch for
+/// each lane.
+bool isFasterAsScalars(const Loop &loop, const DominatorTree &dominators, const Target &target) {
+    const auto isSlow = [&](const Instruction &step) {
+        if (const auto *call = dyn_cast<IntrinsicInst>(&step))
+            return call->getIntrinsicID() == Intrinsic::ctlz && call->getType()->isIntegerTy(64) &&
+                   !target.hasMaskRegisters();
+        const bool isNarrowStore =
+            isa<StoreInst>(step) &&
+            step.getDataLayout().getTypeStoreSize(step.getOperand(0)->getType()) < target.capabilities().maskedElement;
+        return (isNarrowStore || (step.isIntDivRem() && !isa<Constant>(step.getOperand(1)))) &&
+               !runsInEachIteration(*step.getParent(), loop, dominators);
     };
-    return loop.isInnermost() && !target.hasMaskRegisters() &&
-           any_of(loop.blocks(), [&](const BasicBlock *block) { return any_of(*block, countsZeros); });
+    return any_of(loop.blocks(), [&](const BasicBlock *block) { return any_of(*block, isSlow); });
 }
 
 } // namespace
@@ -91,11 +97,16 @@ bool vectoriseLoops(Function &function, FunctionAnalysisManager &analyses, const
     if (!hasUniformLoop(function, analyses))
         return false;
     SmallVector<HiddenRecurrence, 1> recurrences;
-    for (Loop *loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder())
-        if (isFasterAsScalars(*loop, context.target))
+    for (Loop *loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder()) {
+        if (!isUniformLoop(*loop))
+            continue;
+        if (isFasterAsScalars(*loop, analyses.getResult<DominatorTreeAnalysis>(function), context.target)) {
             addStringMetadataToLoop(loop, "llvm.loop.vectorize.width", 1);
-        else if (std::optional<HiddenRecurrence> recurrence = hideRecurrence(*loop, context))
+            continue;
+        }
+        if (std::optional<HiddenRecurrence> recurrence = hideRecurrence(*loop, context))
             recurrences.push_back(std::move(*recurrence));
+    }
     if (!recurrences.empty())
         analyses.invalidate(function, PreservedAnalyses::allInSet<CFGAnalyses>());
     const bool hidTraps = hideTraps(function, analyses);
@@ -105,20 +116,21 @@ bool vectoriseLoops(Function &function, FunctionAnalysisManager &analyses, const
         DominatorTree dominators(function);
         restoreRecurrence(recurrence, dominators);
     }
-    SmallVector<CallInst *> calls;
-    for (Instruction &instruction : instructions(function)) {
+    SmallVector<CallInst *> variants;
+    for (Instruction &instruction : make_early_inc_range(instructions(function))) {
         if (MDNode *loop = instruction.getMetadata(LLVMContext::MD_loop);
             loop && findOptionMDForLoopID(loop, "llvm.loop.isvectorized"))
             context.remark(instruction, LoopVectorised);
-        if (auto *call = dyn_cast<CallInst>(&instruction))
-            calls.push_back(call);
+        if (auto *call = dyn_cast<CallInst>(&instruction); call && call->hasFnAttr(kVariantOf))
+            variants.push_back(call);
+        else if (call)
+            useBuiltin(*call);
     }
-    for (CallInst *call : reverse(calls)) {
-        if (Value *replacement = rewrite(*call)) {
-            if (replacement != call)
-                call->replaceAllUsesWith(replacement);
-            call->eraseFromParent();
-        }
+    analyses.invalidate(function, PreservedAnalyses::none());
+    guardCostlyArms(analyses.getResult<LoopAnalysis>(function), context);
+    for (CallInst *call : reverse(variants)) {
+        call->replaceAllUsesWith(callForEachLane(*call));
+        call->eraseFromParent();
     }
     return true;
 }

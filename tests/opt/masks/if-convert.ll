@@ -1,4 +1,4 @@
-; RUN: %weft-opt --passes=if-convert --remarks %s 2> %t | FileCheck %s
+; RUN: %weft-opt --tune=skylake --passes=if-convert --remarks %s 2> %t | FileCheck %s
 ; RUN: FileCheck %s --check-prefix=REMARK < %t
 ; REMARK: remark: a short varying branch runs without a test of its mask
 ; REMARK-NOT: remark
