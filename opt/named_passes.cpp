@@ -102,6 +102,7 @@ constexpr NamedPass kPasses[] = {
     {"scalarise-uniforms", masks::scalariseUniforms},
     {"sink-blends", masks::sinkBlends},
     {"split-counters", masks::splitCounters},
+    {"unmask-early", masks::unmaskEarly},
     {"unmask-stores", masks::unmaskStores},
     {"unswitch-masks", masks::unswitchMasks},
     {"absorb-nan-indices", memory::absorbNanIndices},

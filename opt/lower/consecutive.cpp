@@ -11,6 +11,7 @@
 #include "opt/ir/control_flow.h"
 #include "opt/ir/lane_loop.h"
 #include "opt/ir/masks.h"
+#include "opt/ir/vectors.h"
 #include "opt/lower/passes.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -58,27 +59,47 @@ Value *loadWithinPage(IRBuilderBase &builder, const Access &access, bool isAnyOn
                                     : loaded;
 }
 
-/// Stores the first `length` elements as two runs of a power of two, which may overlap.
-void storePrefix(IRBuilderBase &builder, const Access &access, Value *length, Value *stored, ScratchMemory &scratch) {
+/// Stores the first `length` elements: whole registers, and then two runs of a power of two, which may overlap. Those
+/// are read back from a copy, each from within one register, since a load across two stores would wait for both.
+void storePrefix(IRBuilderBase &builder, const Access &access, Value *length, Value *stored, ScratchMemory &scratch,
+                 const Target &target) {
     Type *element = stored->getType()->getScalarType();
-    Value *copy = scratch.spill(builder, stored);
+    const unsigned lanes = std::min(access.lanes(), target.integerVectorBits() / (8 * access.elementBytes()));
+    Value *from = scratch.spill(builder, stored);
+    Value *to = access.address();
     length = builder.CreateZExt(length, builder.getInt64Ty());
     if (computeConstantRange(length, /*ForSigned=*/false).getUnsignedMax().ugt(access.lanes()))
         length = builder.CreateBinaryIntrinsic(Intrinsic::umin, length, builder.getInt64(access.lanes()));
-    for (unsigned run = access.lanes() / 2; run > 1; run /= 2) {
+    if (lanes < access.lanes()) {
+        for (unsigned first = 0; first + lanes < access.lanes(); first += lanes) {
+            Value *isWhole = builder.CreateICmpUGT(length, builder.getInt64(first + lanes));
+            builder.SetInsertPoint(SplitBlockAndInsertIfThen(isWhole, access.call, /*Unreachable=*/false));
+            builder.CreateAlignedStore(sliceLanes(builder, stored, first, lanes),
+                                       builder.CreateConstGEP1_32(element, to, first), Align(1));
+            builder.SetInsertPoint(access.call);
+        }
+        Value *done = builder.CreateAnd(builder.CreateSub(length, builder.getInt64(1)), -std::uint64_t{lanes});
+        from = builder.CreateGEP(element, from, done);
+        to = builder.CreateGEP(element, to, done);
+        length = builder.CreateSub(length, done);
+    }
+    const auto copyRun = [&](Value *first, unsigned run) {
+        builder.CreateMemCpyInline(builder.CreateGEP(element, to, first), {}, builder.CreateGEP(element, from, first),
+                                   {}, builder.getInt32(run * access.elementBytes()));
+    };
+    for (unsigned run = lanes / 2; run > 1; run /= 2) {
         Instruction *longEnd = nullptr;
         Instruction *shortEnd = nullptr;
         SplitBlockAndInsertIfThenElse(builder.CreateICmpUGE(length, builder.getInt64(run)), builder.GetInsertPoint(),
                                       &longEnd, &shortEnd);
         builder.SetInsertPoint(longEnd);
-        for (Value *first :
-             {static_cast<Value *>(builder.getInt64(0)), builder.CreateSub(length, builder.getInt64(run))})
-            builder.CreateMemCpyInline(builder.CreateGEP(element, access.address(), first), {},
-                                       builder.CreateGEP(element, copy, first), {},
-                                       builder.getInt32(run * access.elementBytes()));
+        copyRun(builder.getInt64(0), run);
+        copyRun(builder.CreateSub(length, builder.getInt64(run)), run);
         builder.SetInsertPoint(shortEnd);
     }
-    builder.CreateAlignedStore(builder.CreateExtractElement(stored, std::uint64_t{0}), access.address(), Align(1));
+    copyRun(builder.getInt64(0), 1);
+    if (lanes == 2)
+        copyRun(builder.CreateSub(length, builder.getInt64(1)), 1);
 }
 
 void storeByLanes(IRBuilderBase &builder, const Access &access, Value *stored, ScratchMemory &scratch) {
@@ -145,7 +166,7 @@ Value *lower(const Access &access, Facts facts, ScratchMemory &scratch, const Pa
     const double cost = costs.ofMasked(/*isStore=*/true, access.elementBytes());
     if (length &&
         (!hasInstruction || cost > (facts.isSteady ? 3 * costs.model.biasedBranch : 2 * costs.model.branch))) {
-        storePrefix(builder, access, length, stored, scratch);
+        storePrefix(builder, access, length, stored, scratch, context.target);
     } else if (hasInstruction) {
         if (access.isOftenEmpty() && cost > costs.model.branch && !length && !isa<Constant>(access.mask()))
             builder.SetInsertPoint(

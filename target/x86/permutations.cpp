@@ -41,7 +41,7 @@ constexpr Permuter kPermuters[] = {
 double costOf(const Permuter &row, const Target &target, unsigned laneBits, unsigned sourceLanes,
               unsigned resultLanes) {
     const unsigned tables = llvm::divideCeil(sourceLanes * laneBits, row.tableBits);
-    const double each = row.tableBits > 128 ? target.model->permutation : 1.5;
+    const double each = row.tableBits > 128 ? target.model->permutation : 2;
     const double blend = target.hasMaskRegisters() ? 1 : 1.5;
     const double spreadingIndices = row.laneBits < laneBits ? 3 : 0;
     return llvm::divideCeil(resultLanes * laneBits, row.registerBits) *

@@ -3,6 +3,9 @@
 //     masked_store(p, x, m)             if (all(m))  store x, y and z
 //     masked_store(p + 32, y, m)   =>   else         the stores as they were
 //     masked_store(p + 64, z, m)
+//
+// unmask-early does so, before accesses are planned, for the runs that have a gather or a scatter or nearly always take
+// the copy. The others wait, since they may yet be merged with those of an `else`.
 #include "opt/analysis/cost.h"
 #include "opt/analysis/known_masks.h"
 #include "opt/analysis/locals.h"
@@ -112,16 +115,27 @@ void unmask(const Run &run) {
                             [&](const Use &use) { return cast<Instruction>(use.getUser())->getParent() == whole; });
 }
 
-} // namespace
-
-bool unmaskStores(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
-    const std::vector<Run> runs =
+bool unmaskRuns(Function &function, FunctionAnalysisManager &analyses, const PassContext &context, bool isEarly) {
+    std::vector<Run> runs =
         findRuns(function, get<KnownMasks>(function, analyses), get<ShapeAnalysis>(function, analyses), Costs(context));
+    erase_if(runs, [&](const Run &run) {
+        return isEarly && !run.isUsuallyAllOn && none_of(run.accesses, std::mem_fn(&Access::isIndexed));
+    });
     for (const Run &run : reverse(runs)) {
         context.remark(*run.accesses.front().call, StoresUnmasked);
         unmask(run);
     }
     return !runs.empty();
+}
+
+} // namespace
+
+bool unmaskEarly(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
+    return unmaskRuns(function, analyses, context, /*isEarly=*/true);
+}
+
+bool unmaskStores(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
+    return unmaskRuns(function, analyses, context, /*isEarly=*/false);
 }
 
 } // namespace weft::transform::masks

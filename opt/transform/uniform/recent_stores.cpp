@@ -48,6 +48,7 @@ void forEachPair(const Loop &reader, const Loop &writer, function_ref<void(LoadI
 struct Unwrapper : SCEVRewriteVisitor<Unwrapper> {
     using SCEVRewriteVisitor::SCEVRewriteVisitor;
 
+    // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): the visitor calls it by name.
     const SCEV *visitSignExtendExpr(const SCEVSignExtendExpr *extension) {
         const SCEV *index = extension->getOperand();
         if (!isa<SCEVAddExpr, SCEVAddRecExpr>(index))
