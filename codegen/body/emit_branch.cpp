@@ -6,6 +6,9 @@
 namespace weft {
 namespace {
 
+/// A budget for compile time: the operands of `&&` or `||` whose branches nest.
+constexpr std::size_t kLongestChain = 16;
+
 /// The statements of a switch in a row, with the blocks around its labels opened up.
 void flatten(const Stmt &stmt, std::vector<const Stmt *> &statements) {
     const auto *block = llvm::dyn_cast<Block>(&stmt);
@@ -83,7 +86,8 @@ llvm::Value *FunctionEmitter::emitLogical(const Logical &logical) {
         });
     llvm::SmallVector<const Expr *, 4> operands;
     const Expr *rest = &logical;
-    for (const Logical *link = &logical; link && link->isAnd == logical.isAnd && link->left->type->isVarying();
+    for (const Logical *link = &logical;
+         link && operands.size() < kLongestChain && link->isAnd == logical.isAnd && link->left->type->isVarying();
          link = llvm::dyn_cast<Logical>(rest)) {
         operands.push_back(link->right);
         rest = link->left;

@@ -16,10 +16,6 @@ llvm::FunctionType *taskEntryType(llvm::LLVMContext &context) {
     return llvm::FunctionType::get(llvm::Type::getVoidTy(context), parameters, /*isVarArg=*/false);
 }
 
-} // namespace
-
-namespace {
-
 /// Whether `function` is an export that other weft files can call too.
 bool hasMaskedTwin(const Function &function, const Settings &settings) {
     return function.linkage == Function::Export && settings.internalExportFunctions && !function.isExternalOnly;

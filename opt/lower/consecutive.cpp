@@ -124,7 +124,9 @@ bool isCheapByElements(const Access &access) {
     if (!mask || access.isStore())
         return mask != nullptr;
     unsigned runs = 0;
-    const auto isOn = [&](unsigned lane) { return mask->getAggregateElement(lane)->isOneValue(); };
+    const auto isOn = [&](unsigned lane) {
+        return mask->getAggregateElement(lane) == ConstantInt::getTrue(mask->getContext());
+    };
     for (const unsigned lane : seq(access.lanes()))
         runs += isOn(lane) && (lane == 0 || !isOn(lane - 1));
     return runs <= kMostRuns;

@@ -25,14 +25,15 @@ template <Reals T> inline T __times_normal_power(T p, T shifted) {
 // p 2^n, as the exponential of any x. The far tail of a bell curve or a highlight is not so rare, and a product that
 // underflows is slow. So the digits of a subnormal number are rounded by adding 1 to a scaled copy.
 template <Reals T> inline T __times_any_power(T p, T shifted, T x) {
-    const T one = 1, infinity = __greatest(x);
-    // Its exponent may have run out of its field, at either end.
+    const T one = 1, infinity = __greatest(x), bound = __exp_saturates_beyond(x);
+    // The exponents of these may have run out of their field, so they are compared as integers, which raises no exception.
     const T wrapped = __times_normal_power(p, shifted);
-    const T scaled = __from_bits(intbits(wrapped) + (intbits(one) - intbits((T)__least_normal(x))));
-    const T subnormal = __from_bits(intbits(scaled + one) - intbits(one));
-    // Far below, `scaled` has run out of its field too.
-    const T small = select(x < -__exp_saturates_beyond(x), (T)0, select(scaled < 1, subnormal, wrapped));
-    const T large = select(x <= __exp_saturates_beyond(x) && wrapped > 0, wrapped, x + infinity);
+    const __uint_of(T) scaled = intbits(wrapped) + (intbits(one) - intbits((T)__least_normal(x)));
+    const __uint_of(T) upToOne = min(scaled, intbits(one));
+    // From the least normal number on, the rest of `scaled` makes this `wrapped` again.
+    const T rounded = __from_bits(intbits(__from_bits(upToOne) + one) - intbits(one) + (scaled - upToOne));
+    const T small = select(x < -bound, (T)0, rounded);
+    const T large = select(x <= bound && intbits(wrapped) < intbits(infinity), wrapped, abs(x) + infinity);
     // Adding 0 flushes a subnormal number to zero, if the processor is set to do that.
     return select(x < 0, small, large) + 0;
 }

@@ -95,10 +95,11 @@ public:
         const Loop *loop = loops.getLoopFor(store.instruction->getParent());
         while (loop && !loop->contains(load.instruction))
             loop = loop->getParentLoop();
+        if (loop && accessedMemory(*load.instruction) &&
+            isInvariant(addressUse(*load.instruction), *loop, kInvarianceDepth))
+            return {load.object};
         if (!written || !read)
             return {};
-        if (loop && isFixedIn(*loop, load, *read))
-            return {load.object};
         if (loop && isFixedIn(*loop, store, *written))
             return {store.object};
         // Whole vectors gain nothing from being moved past each other, nor do accesses to unknown places.
@@ -123,7 +124,7 @@ private:
         if (loop.isLoopInvariant(value))
             return true;
         const auto *step = cast<Instruction>(value);
-        return depth > 0 && !isa<PHINode>(step) && !step->mayReadOrWriteMemory() &&
+        return depth > 0 && !isa<PHINode>(step) && !step->mayWriteToMemory() &&
                all_of(step->operand_values(),
                       [&](const Value *operand) { return isInvariant(operand, loop, depth - 1); });
     }
@@ -182,7 +183,8 @@ Plan planTests(Function &function, FunctionAnalysisManager &analyses) {
         if (any_of(objects, IsaPred<GlobalVariable>))
             plan.apart.insert_range(std::array{store->object, load->object});
     }
-    // A call is in place between an array that is only read and one that is only written.
+    // An array that is updated gains from being apart, and is seldom passed twice: in-place calls pair an input with an
+    // output.
     for (const Touch &store : *touches)
         if (store.writes && !plan.apart.empty() &&
             any_of(*touches, [&](const Touch &load) { return !load.writes && load.object == store.object; }))

@@ -171,7 +171,8 @@ Value *fold(IRBuilderBase &builder, CallInst &call, Builtin builtin, const PassC
         return foldPower(builder, (guard ? guard : &call)->getArgOperand(0), call.getArgOperand(1));
     }
     case Builtin::OneWhereOff: {
-        // A logarithm of what is the same in all lanes can then be folded or hoisted.
+        // Without the guard, a call on what is the same in all lanes can be folded or hoisted, and a repeated one
+        // shared.
         Value *operand = call.getArgOperand(0);
         return isa<Constant>(operand) || getSplatValue(operand) || match(call.getArgOperand(1), m_AllOnes()) ||
                        isAlsoUnguarded(call)

@@ -65,6 +65,8 @@ public:
         BranchInst::Create(region.join, head);
         region.branch->replaceSuccessorWith(region.join, join);
         for (BasicBlock *arm : region.arms) {
+            for (Instruction &step : *arm)
+                step.dropUBImplyingAttrsAndMetadata();
             arm->moveBefore(join);
             arm->getTerminator()->replaceSuccessorWith(region.join, join);
             arm->replacePhiUsesWith(head, before);

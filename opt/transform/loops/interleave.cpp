@@ -150,10 +150,6 @@ SetUp setUp(const Candidate &candidate, ScalarEvolution &evolution) {
     return setUp;
 }
 
-bool isNarrowForeach(const Loop *loop) {
-    return loop->getNumBlocks() == 1 && getBooleanLoopAttribute(loop, kForeachLoop) && narrowestBits(*loop) <= 16;
-}
-
 bool interleaveOnce(Function &function, Form form, FunctionAnalysisManager &manager, const PassContext &context) {
     LoopInfo &loops = manager.getResult<LoopAnalysis>(function);
     if (loops.empty())
@@ -209,6 +205,10 @@ void canonicalise(Function &function, FunctionAnalysisManager &analyses) {
 }
 
 } // namespace
+
+bool isNarrowForeach(const Loop *loop) {
+    return loop->getNumBlocks() == 1 && getBooleanLoopAttribute(loop, kForeachLoop) && narrowestBits(*loop) <= 16;
+}
 
 bool interleaveLoops(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
     if (function.hasOptSize() || analyses.getResult<LoopAnalysis>(function).empty())

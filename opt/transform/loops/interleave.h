@@ -129,6 +129,8 @@ struct Factor {
 Factor chooseFactor(const Interleaving &plan, Form form, const LoopAnalyses &analyses, const PassContext &context);
 /// The fewest bits in an element of the vectors that `loop` loads and stores.
 unsigned narrowestBits(const llvm::Loop &loop);
+/// Whether `loop` is a `foreach` of one block that moves 8- or 16-bit data.
+bool isNarrowForeach(const llvm::Loop *loop);
 
 /// Values that have been computed before the loop.
 struct SetUp {

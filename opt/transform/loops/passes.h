@@ -6,6 +6,6 @@
 namespace weft::transform::loops {
 
 FunctionPass splitForeach, splitDivergentLoops, markArrayLoops, carryStores, widenGangs, interleaveLoops,
-    chooseUnrolling, countInVectors, hoistBranches;
+    chooseUnrolling, countInVectors, hoistBranches, unrollFully;
 
 } // namespace weft::transform::loops

@@ -31,17 +31,30 @@ struct Counter {
     PHINode *lanes;
 };
 
+/// What `next` is unless a branch skips the step, which it does only when no lane of its mask is on.
+std::pair<Value *, std::optional<AnyBranch>> lookPastSkip(Value *next, const PHINode &counter) {
+    auto *join = dyn_cast<PHINode>(next);
+    if (!join || join->getNumIncomingValues() != 2)
+        return {next, std::nullopt};
+    const unsigned skipped = join->getIncomingValue(0) == &counter ? 0 : 1;
+    const std::optional<AnyBranch> branch = matchAnyBranch(join->getIncomingBlock(skipped)->getTerminator());
+    if (join->getIncomingValue(skipped) != &counter || !branch || branch->ifNone != join->getParent() ||
+        branch->ifAny == branch->ifNone)
+        return {next, std::nullopt};
+    return {join->getIncomingValue(1 - skipped), branch};
+}
+
 std::optional<Counter> matchCounter(PHINode &phi, BasicBlock *before, BasicBlock *latch, const KnownMasks &known) {
-    Value *next = phi.getIncomingValueForBlock(latch);
+    const auto [next, skip] = lookPastSkip(phi.getIncomingValueForBlock(latch), phi);
     const std::optional<Blend> blend = matchBlend(next);
     auto *step = blend ? dyn_cast<BinaryOperator>(blend->on) : nullptr;
     if (!step || blend->off != &phi || step->getOperand(0) != &phi || step->isIntDivRem() ||
-        !getSplatValue(step->getOperand(1)))
+        !getSplatValue(step->getOperand(1)) || (skip && !isa<Constant>(step->getOperand(1))))
         return std::nullopt;
     for (PHINode &lanes : phi.getParent()->phis()) {
         Value *staying = lanes.getIncomingValueForBlock(latch);
         if (lanes.getType() != blend->mask->getType() || !known.isSubset(staying, blend->mask) ||
-            !known.isSubset(staying, &lanes))
+            !known.isSubset(staying, &lanes) || (skip && !known.isSubset(staying, skip->mask)))
             continue;
         Value *start = phi.getIncomingValueForBlock(before);
         if (const std::optional<Blend> set = matchBlend(start);
@@ -62,7 +75,7 @@ bool split(const Counter &counter, BasicBlock *before, BasicBlock *latch, Demand
         return false;
     PHINode *twin = PHINode::Create(counter.phi->getType(), 2, counter.phi->getName(), counter.phi->getIterator());
     Instruction *step = counter.step->clone();
-    step->insertBefore(counter.step->getIterator());
+    step->insertBefore(latch->getTerminator()->getIterator());
     step->setOperand(0, twin);
     twin->addIncoming(counter.start, before);
     twin->addIncoming(step, latch);

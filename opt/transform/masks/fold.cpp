@@ -176,8 +176,8 @@ private:
         return simplifyInstruction(&instruction, query.getWithInstruction(&instruction));
     }
 
-    /// The side of `select` for when a mask has a lane on, if that is right for an empty mask too. Of vectors, a
-    /// side that is undefined yields to the other.
+    /// The side of `select` for when a mask has a lane on, if that is right for an empty mask too. If one side is an
+    /// undefined vector, it is the other.
     Value *dropTest(SelectInst &select) const {
         const std::optional<MaskTest> test = matchMaskTest(select.getCondition());
         if (!test || test->lanes)

@@ -134,6 +134,7 @@ bool flattenNarrowLoops(Function &function, FunctionAnalysisManager &analyses, c
         if (isNarrowAndBranches(loop) && isWorthFlattening(*loop, analyses.getResult<DominatorTreeAnalysis>(function),
                                                            get<Ranges>(function, analyses), Costs(context)))
             chosen.insert_range(loop->blocks());
+    // Any finite cost will do, which leaves out only the stores that have no masked instruction.
     return !chosen.empty() && convert(function, analyses, context,
                                       [&](const BasicBlock *block) { return chosen.contains(block) ? DBL_MAX : -1; });
 }

@@ -121,9 +121,9 @@ private:
             return false;
         if (any_of(merge.stores, [&](const Access &member) { return member.call == &other; }))
             return false;
-        // An access under a disjoint mask can be in place, lane for lane. Passing a store merges all the arms of a
-        // chain at once, whose masks then meet in phis and are not seen to fill the gang. That is found at run time
-        // only where a masked store is no instruction.
+        // An access under a disjoint mask can be in place, lane for lane. That holds for a store too, but a chain of
+        // `else if` whose stores may pass each other is merged at once, and its mask is then known to be full only if
+        // the branches go. They do in loops over narrow data; elsewhere the chain is better merged from its end.
         const std::optional<Access> access = Access::of(&other);
         if (access && !access->isIndexed() && access->elementBytes() == store.elementBytes() &&
             (!access->isStore() || store.elementBytes() < can.maskedElement) &&

@@ -7,7 +7,7 @@ namespace weft::transform::masks {
 
 FunctionPass foldMasks, blendLocals, forgetLocals, narrowBools, ifConvert, dropDeadLanes, relaxBlends, splitCounters,
     scalariseUniforms, foldComparisons, forwardMaskedStores, reuseLoads, mergeStores, unmaskStores, unswitchMasks,
-    promoteMasked, copyCoherentArms, sinkBlends, flattenNarrowLoops, unmaskEarly;
+    promoteMasked, copyCoherentArms, sinkBlends, flattenNarrowLoops, unmaskEarly, sinkValues;
 
 /// Whether `function` has a loop that `flatten-narrow-loops` looks at.
 bool hasNarrowBranches(llvm::Function &function, llvm::FunctionAnalysisManager &analyses);

@@ -52,12 +52,11 @@ SmallVector<Instruction *> sliceOf(Use &use) {
     return SmallVector<Instruction *>(slice.getArrayRef());
 }
 
-/// Computes the operand `use` of a select or a masked store only if some lane of the mask equals `wanted`.
-void guard(Use &use, Value *mask, bool wanted, const PassContext &context) {
+/// Runs `slice`, for the operand `use` of a select or a masked store, only if some lane of the mask equals `wanted`.
+void guard(Use &use, ArrayRef<Instruction *> slice, Value *mask, bool wanted, const PassContext &context) {
     const Costs costs(context);
     auto *root = cast<Instruction>(use.getUser());
     const bool isStore = !isa<SelectInst>(root);
-    const SmallVector<Instruction *> slice = sliceOf(use);
     double cost = isStore ? costs.of(*root).cost : 0;
     for (const Instruction *step : slice)
         cost += costs.of(*step).cost;
@@ -89,12 +88,16 @@ void guardCostlyArms(const LoopInfo &loops, const PassContext &context) {
             for (BasicBlock *block : loop->blocks())
                 append_range(choices, make_pointer_range(make_filter_range(*block, isChoice)));
     for (Instruction *choice : reverse(choices)) {
+        Use &taken = choice->getOperandUse(1);
         if (!isa<SelectInst>(choice)) {
-            guard(choice->getOperandUse(1), accessMask(choice), true, context);
+            guard(taken, sliceOf(taken), accessMask(choice), true, context);
             continue;
         }
-        guard(choice->getOperandUse(1), choice->getOperand(0), true, context);
-        guard(choice->getOperandUse(2), choice->getOperand(0), false, context);
+        Use &other = choice->getOperandUse(2);
+        // A guard splits the block.
+        const SmallVector<Instruction *> otherSlice = sliceOf(other);
+        guard(taken, sliceOf(taken), choice->getOperand(0), true, context);
+        guard(other, otherSlice, choice->getOperand(0), false, context);
     }
 }
 

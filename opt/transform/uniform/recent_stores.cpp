@@ -1,5 +1,5 @@
-// mark-sliding-loops, and the same for straight-line code: keeps accesses scalar where a vector load would straddle
-// what was stored a moment before.
+// Keeps uniform accesses scalar where a vector load would straddle what was stored a moment before. mark-sliding-loops
+// tells the loop vectoriser so, and vectorise-straight-code asks for the accesses to hide from the SLP vectoriser.
 //
 //     for (j) for (k = 0; k < 4; ++k) out[j + k] += ...
 //
@@ -48,7 +48,13 @@ void forEachPair(const Loop &reader, const Loop &writer, function_ref<void(LoadI
 struct Unwrapper : SCEVRewriteVisitor<Unwrapper> {
     using SCEVRewriteVisitor::SCEVRewriteVisitor;
 
-    // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): the visitor calls it by name.
+    // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): the visitor calls these by name.
+    /// A guess must not pass its flags on to the expressions that other passes read.
+    const SCEV *visitAddRecExpr(const SCEVAddRecExpr *walk) {
+        SmallVector<const SCEV *> parts(map_range(walk->operands(), [&](const SCEV *part) { return visit(part); }));
+        return SE.getAddRecExpr(parts, walk->getLoop(), SCEV::FlagAnyWrap);
+    }
+
     const SCEV *visitSignExtendExpr(const SCEVSignExtendExpr *extension) {
         const SCEV *index = extension->getOperand();
         if (!isa<SCEVAddExpr, SCEVAddRecExpr>(index))
@@ -59,6 +65,7 @@ struct Unwrapper : SCEVRewriteVisitor<Unwrapper> {
         const auto *walk = dyn_cast<SCEVAddRecExpr>(index);
         return walk ? SE.getAddRecExpr(parts, walk->getLoop(), SCEV::FlagAnyWrap) : SE.getAddExpr(parts);
     }
+    // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 };
 
 /// The address of `access` in the first iteration of the loops inside `loop`.

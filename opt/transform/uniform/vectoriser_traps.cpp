@@ -1,8 +1,10 @@
-// Hides from LLVM's loop vectoriser the values that it would get wrong.
+// Hides from LLVM's loop vectoriser the values that it would get wrong, or never finish with.
 #include "opt/transform/uniform/vectorise.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/LoopIterator.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
 
 namespace weft::transform::uniform {
 
@@ -90,14 +92,42 @@ bool hideChosenAddresses(const Loop &loop, ScalarEvolution &evolution) {
     return changed;
 }
 
+/// LLVM 22 finds out whether a value is the same in all iterations by following every path through its operands. Nested
+/// maths functions that a condition keeps in the loop have billions.
+bool refuseDeepInvariants(Loop &loop, const LoopInfo &loops) {
+    constexpr std::uint64_t kMostPaths = 20'000;
+    DenseMap<const Value *, std::uint64_t> paths;
+    LoopBlocksRPO order(&loop);
+    order.perform(&loops);
+    for (BasicBlock *block : order) {
+        for (Instruction &step : *block) {
+            const auto isFixed = [&](Value *operand) {
+                return loop.isLoopInvariant(operand) || paths.contains(operand);
+            };
+            if (!all_of(step.operand_values(), isFixed))
+                continue;
+            std::uint64_t count = 1;
+            for (const Value *operand : step.operand_values())
+                count += paths.lookup(operand);
+            paths[&step] = count;
+            if (count > kMostPaths) {
+                addStringMetadataToLoop(&loop, "llvm.loop.vectorize.enable", 0);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 } // namespace
 
 bool hideTraps(Function &function, FunctionAnalysisManager &analyses) {
     ScalarEvolution &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
     bool changed = false;
-    for (const Loop *loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder()) {
+    for (Loop *loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder()) {
         if (!loop->isInnermost())
             continue;
+        changed |= refuseDeepInvariants(*loop, analyses.getResult<LoopAnalysis>(function));
         changed |= hideConditionalSteps(*loop, evolution);
         changed |= hideNarrowCounters(*loop, evolution);
         changed |= hideChosenAddresses(*loop, evolution);
