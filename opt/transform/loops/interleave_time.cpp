@@ -12,6 +12,9 @@ namespace {
 /// Guesses: the iterations of a loop whose count is not known, and how many more the slowest of twice the lanes takes.
 constexpr double kUsualIterations = 16;
 constexpr double kLongerForEachDoubling = 0.1;
+/// The same for a loop that gathers up to a count for each lane, as over the rows of a sparse matrix, whose lengths are
+/// more skewed.
+constexpr double kLongerOverData = 0.2;
 /// A greater bound on a count only says what its type can hold.
 constexpr unsigned kLongLoop = 1024;
 /// The other registers hold constants, and what is fixed before the loop.
@@ -30,6 +33,20 @@ bool isVectorWork(const Instruction &instruction) {
     };
     return isVectorOrFloat(&instruction) || instruction.mayReadOrWriteMemory() ||
            any_of(instruction.operand_values(), isVectorOrFloat);
+}
+
+/// Whether nothing that `loop` reads decides how long it runs.
+bool isCounted(const Loop &loop) {
+    SmallVector<BasicBlock *> exiting;
+    loop.getExitingBlocks(exiting);
+    SmallSetVector<const Instruction *, 16> deciding;
+    for (const BasicBlock *block : exiting)
+        deciding.insert(block->getTerminator());
+    for (size_t next = 0; next < deciding.size();)
+        for (const Value *operand : deciding[next++]->operand_values())
+            if (const auto *step = dyn_cast<Instruction>(operand); step && loop.contains(step))
+                deciding.insert(step);
+    return none_of(deciding, std::mem_fn(&Instruction::mayReadFromMemory));
 }
 
 } // namespace
@@ -62,7 +79,8 @@ public:
 private:
     void issue(const std::unique_ptr<Body> &inner) {
         const bool waitsForOthers = inner->diverges && !inner->isInTurn;
-        run(*inner, inner->iterations * (waitsForOthers ? 1 + kLongerForEachDoubling * Log2_32(copies) : 1));
+        const double longer = inner->gathers && inner->isCounted ? kLongerOverData : kLongerForEachDoubling;
+        run(*inner, inner->iterations * (waitsForOthers ? 1 + longer * Log2_32(copies) : 1));
         if (inner->diverges)
             issued = finished += cpu.misprediction * (inner->isInTurn ? copies : 1);
     }
@@ -141,6 +159,7 @@ TimeModel::Body TimeModel::describe(const Loop &loop) {
     Body body;
     const unsigned most = analyses.evolution.getSmallConstantMaxTripCount(&loop);
     body.iterations = most != 0 && most < kLongLoop ? most : kUsualIterations;
+    body.isCounted = isCounted(loop);
     body.isInTurn = plan.inRegion.contains(loop.getHeader());
     SmallVector<const Instruction *, 0> work;
     for (BasicBlock *block : plan.blocks) {
@@ -170,8 +189,10 @@ TimeModel::Body TimeModel::describe(const Loop &loop) {
             // A load mostly becomes an operand of its user.
             const double entries = isa<LoadInst>(instruction) ? timing.cost * 0.5 : timing.cost;
             if (const std::optional<Access> access = Access::of(const_cast<Instruction *>(&instruction));
-                access && access->isIndexed())
+                access && access->isIndexed()) {
                 timing.cost *= kGatherMargin;
+                body.gathers = true;
+            }
             body.slots += entries;
             steps[&instruction] = {.timing = timing,
                                    .entries = entries,

@@ -40,6 +40,8 @@ private:
         /// The share of the window that one copy takes, without the inner loops.
         double slots = 0;
         bool hasInnerLoops = false;
+        bool gathers = false;
+        bool isCounted = false;
         /// Whether lanes decide when it ends, and whether the copies then go through it together.
         bool diverges = false;
         bool isInTurn = false;

@@ -194,9 +194,21 @@ private:
         return isSame ? ifAny : nullptr;
     }
 
-    /// The same for the lanes that remain after a branch in which all of its own leave, as by `return` or `break`.
+    /// Whether `mask` goes on, through a few steps, to the accesses of the next iteration of a loop.
+    bool isCarried(const Instruction &mask, unsigned steps) const {
+        return any_of(mask.users(), [&](const User *user) {
+            const auto &next = cast<Instruction>(*user);
+            return isMaskType(next.getType()) &&
+                   ((isa<PHINode>(next) && dominators.dominates(next.getParent(), mask.getParent()) &&
+                     any_of(next.users(), accessMask)) ||
+                    (steps > 0 && isCarried(next, steps - 1)));
+        });
+    }
+
+    /// The same for the lanes that remain after a branch in which all of its own leave, as by `return`. After a `break`
+    /// the phi is better, since the next iteration then need not wait for a condition that was predicted to fail.
     Value *dropTest(PHINode &phi) const {
-        if (!isMaskType(phi.getType()) || phi.getNumIncomingValues() != 2)
+        if (!isMaskType(phi.getType()) || phi.getNumIncomingValues() != 2 || isCarried(phi, /*steps=*/3))
             return nullptr;
         BasicBlock *head = dominators.getNode(phi.getParent())->getIDom()->getBlock();
         const std::optional<AnyBranch> branch = matchAnyBranch(head->getTerminator());
