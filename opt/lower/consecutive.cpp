@@ -136,6 +136,7 @@ bool isCheapByElements(const Access &access) {
 struct Facts {
     bool isAnyOn;
     /// Whether it is a tail whose length is the same in each iteration of a loop, so that branches on it are predicted.
+    /// One that stays in its place is not: the next iteration's load would wait for its pieces.
     bool isSteady;
 };
 
@@ -143,7 +144,7 @@ Facts factsOf(const Access &access, const KnownMasks &known, const LoopInfo &loo
     const Loop *loop = loops.getLoopFor(access.call->getParent());
     Value *length = prefixLength(access.mask());
     return {length || known.factsOf(access.mask(), *access.call).anyOn(),
-            loop && length && loop->isLoopInvariant(length)};
+            loop && length && loop->isLoopInvariant(length) && !loop->isLoopInvariant(access.address())};
 }
 
 /// Emits the code for `access` before it, and returns the value that it loads.
