@@ -19,6 +19,10 @@ namespace weft::lower::x86 {
 using namespace llvm;
 
 bool widenConstants(MachineFunction &function) {
+    // A budget for compile time: each new constant is compared with all the others.
+    constexpr size_t kMostConstants = 400;
+    if (function.getConstantPool()->getConstants().size() > kMostConstants)
+        return false;
     if (function.getTarget().getOptLevel() == CodeGenOptLevel::None || function.getFunction().hasOptSize())
         return false;
     const TargetInstrInfo &opcodes = *function.getSubtarget().getInstrInfo();

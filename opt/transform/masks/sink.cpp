@@ -11,11 +11,15 @@ namespace weft::transform::masks {
 
 using namespace llvm;
 
+/// A budget for compile time, which grows with the square of this.
+constexpr unsigned kMostInstructions = 6000;
+
 bool sinkValues(Function &function, FunctionAnalysisManager &analyses, const PassContext &) {
     const auto growsStack = [](const Instruction &step) {
         return isa<AllocaInst>(step) && !cast<AllocaInst>(step).isStaticAlloca();
     };
-    return none_of(instructions(function), growsStack) && !SinkingPass().run(function, analyses).areAllPreserved();
+    return function.getInstructionCount() <= kMostInstructions && none_of(instructions(function), growsStack) &&
+           !SinkingPass().run(function, analyses).areAllPreserved();
 }
 
 } // namespace weft::transform::masks
