@@ -7,13 +7,16 @@
 // Sums, products and bit operations keep the low 31 bits whatever the top one is, so that can be done to their
 // operands, where accesses share it. The program's own uses of the integer see it unchanged.
 //
-// An integer that comes from a phi, a call or memory may be INT_MIN with something added. It loses its sign bit if it
-// lies below -2^30, but only if a conversion can have reached it.
+// An integer that comes from a phi, a call or memory may be INT_MIN with something added, if a conversion can have
+// reached it. But it may as well be a true number that the rest of the index makes up for. So the sign bit is taken
+// from the first value, going from the address inwards, that the rest cannot bring back from below -2^30.
 #include "builtins/calls.h"
 #include "opt/analysis/ranges.h"
 #include "opt/ir/access.h"
 #include "opt/ir/masks.h"
 #include "opt/transform/memory/passes.h"
+
+#include <llvm/Analysis/VectorUtils.h>
 
 namespace weft::transform::memory {
 
@@ -23,6 +26,8 @@ using namespace llvm::PatternMatch;
 namespace {
 
 constexpr std::int64_t kLeastIndex = -(std::int64_t{1} << 30);
+/// A term of up to this many bits cannot make up for that.
+constexpr unsigned kBitsOfSmallTerm = 24;
 constexpr unsigned kMaxDepth = 32;
 
 bool isVaryingInt(const Value *value) {
@@ -40,11 +45,12 @@ bool passesOn(const Instruction &user) {
     case Instruction::Xor:
     case Instruction::SExt:
     case Instruction::ZExt:
-    case Instruction::Trunc:
     case Instruction::Freeze:
     case Instruction::Select:
     case Instruction::GetElementPtr:
         return true;
+    case Instruction::Trunc:
+        return user.getType()->getScalarSizeInBits() >= 32;
     case Instruction::And:
         return !match(user.getOperand(1), m_NonNegative());
     default:
@@ -122,25 +128,86 @@ class Absorber {
 public:
     explicit Absorber(const Converted &converted) : converted(converted) {}
 
-    /// A value that is read `asUnsigned` may rightly have its top bit set.
+    /// For a `value` that is no index if it lies far below zero. One that is read `asUnsigned` may rightly have its top
+    /// bit set.
     Value *absorb(Value *value, bool asUnsigned, unsigned depth) {
-        if (!converted.contains(value))
-            return value;
-        if (Value *known = absorbed.lookup({value, asUnsigned}))
+        if (asUnsigned || !hasUnknownPart(value, depth))
+            return absorbConversions(value, depth);
+        if (Value *known = absorbed.lookup(value))
             return known;
-        auto *step = dyn_cast<Instruction>(value);
-        Value *result = step && passesOn(*step) && depth < kMaxDepth ? copyStep(*step, asUnsigned, depth)
-                                                                     : absorbLeaf(*value, asUnsigned);
-        return absorbed[{value, asUnsigned}] = result;
+        Value *result = nullptr;
+        if (auto *step = dyn_cast<Instruction>(value); step && depth < kMaxDepth && keepsFar(*step))
+            result = copyStep(*step, [&](Value *operand) { return absorb(operand, isa<ZExtInst>(step), depth + 1); });
+        else
+            result = clearSignIfFar(*absorbConversions(value, depth));
+        return absorbed[value] = result;
     }
 
 private:
-    Value *copyStep(Instruction &step, bool asUnsigned, unsigned depth) {
-        if (isa<ZExtInst, SExtInst>(step))
-            asUnsigned = isa<ZExtInst>(step);
+    Instruction *stepOf(Value *value, unsigned depth) const {
+        auto *step = dyn_cast<Instruction>(value);
+        return step && passesOn(*step) && depth < kMaxDepth ? step : nullptr;
+    }
+
+    bool mayBeFar(Value *value) { return isVaryingInt(value) && ranges.of(value).getSignedMin().slt(kLeastIndex); }
+
+    /// Whether `value` is made from one that a conversion may have reached in a way that cannot be followed.
+    bool hasUnknownPart(Value *value, unsigned depth) {
+        if (!converted.contains(value))
+            return false;
+        if (const auto known = unknownParts.find(value); known != unknownParts.end())
+            return known->second;
+        Instruction *step = stepOf(value, depth);
+        // A uniform mask is the size of a table, less one.
+        if (step && step->getOpcode() == Instruction::And && any_of(step->operand_values(), [](Value *operand) {
+                return !isa<Constant>(operand) && getSplatValue(operand);
+            }))
+            return false;
+        const bool result =
+            step ? any_of(step->operand_values(), [&](Value *operand) { return hasUnknownPart(operand, depth + 1); })
+                 : !isa<FPToSIInst, FPToUIInst>(value) && mayBeFar(value);
+        return unknownParts[value] = result;
+    }
+
+    /// Whether the result of `step` is far from zero if an operand is, or else does not depend on that operand.
+    bool keepsFar(Instruction &step) {
+        switch (step.getOpcode()) {
+        case Instruction::Add:
+        case Instruction::Sub:
+            return any_of(step.operand_values(),
+                          [&](Value *term) { return ranges.fitsSigned(term, kBitsOfSmallTerm); });
+        case Instruction::Mul:
+        case Instruction::Shl:
+            return step.hasNoSignedWrap();
+        default:
+            return isa<SExtInst, ZExtInst, FreezeInst, SelectInst, GetElementPtrInst>(step) ||
+                   builtinOf(&step) == Builtin::Blend;
+        }
+    }
+
+    Value *absorbConversions(Value *value, unsigned depth) {
+        if (!converted.contains(value))
+            return value;
+        if (Value *known = withoutConversions.lookup(value))
+            return known;
+        Value *result = value;
+        if (Instruction *step = stepOf(value, depth)) {
+            result = copyStep(*step, [&](Value *operand) { return absorbConversions(operand, depth + 1); });
+        } else if (isa<FPToSIInst>(value) && mayBeFar(value)) {
+            IRBuilder<> builder(cast<Instruction>(value)->getNextNode());
+            // To LLVM the conversion of a NaN is poison.
+            Value *number = builder.CreateFreeze(value);
+            Type *type = value->getType();
+            result = builder.CreateSelect(builder.CreateICmpEQ(number, ConstantInt::getSigned(type, INT32_MIN)),
+                                          Constant::getNullValue(type), number);
+        }
+        return withoutConversions[value] = result;
+    }
+
+    static Value *copyStep(Instruction &step, function_ref<Value *(Value *)> replace) {
         Instruction *copy = nullptr;
         for (Use &operand : step.operands()) {
-            Value *replacement = absorb(operand, asUnsigned, depth + 1);
+            Value *replacement = replace(operand);
             if (replacement == operand)
                 continue;
             if (!copy) {
@@ -152,28 +219,24 @@ private:
         return copy ? copy : &step;
     }
 
-    Value *absorbLeaf(Value &leaf, bool asUnsigned) {
-        if (!isVaryingInt(&leaf) || (asUnsigned && !isa<FPToSIInst>(leaf)) || isa<FPToUIInst>(leaf) ||
-            ranges.of(&leaf).getSignedMin().sge(kLeastIndex))
-            return &leaf;
-        IRBuilder<> builder(leaf.getContext());
-        if (auto *definition = dyn_cast<Instruction>(&leaf))
+    Value *clearSignIfFar(Value &value) {
+        if (!mayBeFar(&value))
+            return &value;
+        IRBuilder<> builder(value.getContext());
+        if (auto *definition = dyn_cast<Instruction>(&value))
             builder.SetInsertPoint(*definition->getInsertionPointAfterDef());
         else
-            builder.SetInsertPointPastAllocas(cast<Argument>(leaf).getParent());
-        Type *type = leaf.getType();
-        // To LLVM the conversion of a NaN is poison.
-        Value *number = builder.CreateFreeze(&leaf);
-        if (isa<FPToSIInst>(leaf))
-            return builder.CreateSelect(builder.CreateICmpEQ(number, ConstantInt::getSigned(type, INT32_MIN)),
-                                        Constant::getNullValue(type), number);
+            builder.SetInsertPointPastAllocas(cast<Argument>(value).getParent());
+        Type *type = value.getType();
+        Value *number = builder.CreateFreeze(&value);
         Value *isFar = builder.CreateICmpSLT(number, ConstantInt::getSigned(type, kLeastIndex));
         return builder.CreateXor(number, builder.CreateShl(builder.CreateZExt(isFar, type), 31));
     }
 
     const Converted &converted;
     Ranges ranges;
-    DenseMap<std::pair<Value *, unsigned>, Value *> absorbed;
+    DenseMap<Value *, Value *> absorbed, withoutConversions;
+    DenseMap<Value *, bool> unknownParts;
 };
 
 } // namespace

@@ -27,7 +27,8 @@ noinline int corners(const uniform Bytes *uniform bytes, int k, uniform int row)
 // CHECK-COUNT-2: vpextrq
 // CHECK-NOT:     vpextrq
 // CHECK:         retq
-unmasked int column(const uniform uint8 bytes[], int k, uniform int row) {
+unmasked int column(const uniform uint8 bytes[], int twice, uniform int row) {
+    const int k = twice >> 1;
     return bytes[k + 1] + bytes[k + row] + bytes[row + k + row];
 }
 
@@ -41,5 +42,5 @@ export uniform int check() {
         if (k < 16 && corners(&bytes, k, opaque(20)) != stride * (21 * k + 340))
             return stride;
     }
-    return all(column(data, programIndex * opaque(3), opaque(9)) == 9 * programIndex + 28) ? 0 : 3;
+    return all(column(data, programIndex * opaque(6), opaque(9)) == 9 * programIndex + 28) ? 0 : 3;
 }
