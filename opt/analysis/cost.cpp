@@ -35,6 +35,8 @@ Timing Costs::of(Builtin builtin) const {
     case Builtin::Log:
     case Builtin::Log10:
         return ofFloatSteps(11, 16);
+    case Builtin::ReduceAngle:
+        return ofFloatSteps(5, 8);
     case Builtin::Pow:
         return ofFloatSteps(27, 55);
     default:
@@ -77,7 +79,9 @@ Timing Costs::ofOneRegister(const Instruction &instruction) const {
     case Instruction::SRem:
     case Instruction::URem:
         // The multiplications that take their place.
-        return isa<Constant>(instruction.getOperand(1)) ? Timing{10, 6} : Timing{30, 24};
+        if (isa<Constant>(instruction.getOperand(1)))
+            return {10, 6};
+        return instruction.getType()->getScalarSizeInBits() == 64 ? Timing{80, 60} : Timing{30, 24};
     case Instruction::Call:
     case Instruction::FRem:
         return {model.call, model.call};

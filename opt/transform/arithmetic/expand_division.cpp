@@ -2,10 +2,10 @@
 //
 //   by a uniform value that a loop keeps,   a multiplication and shifts, whose constants are worked out before the loop
 //   or by a constant of 64 bits             (Granlund and Montgomery's round-up method)
-//   otherwise, up to 32 bits                a multiplication by a fixed-point reciprocal, corrected by the remainder
+//   otherwise                               multiplications by a fixed-point reciprocal, corrected by the remainder
 //
 // Integer code must neither notice nor touch the floating-point environment. So the only floating-point operations are
-// an exact conversion and the reciprocal estimate, which ignores the rounding mode and raises no exception.
+// exact conversions and the reciprocal estimate, which ignores the rounding mode and raises no exception.
 //
 // None of these can trap, so a divisor's blend with 1 for the lanes that are off moves to the result.
 #include "builtins/calls.h"
@@ -13,6 +13,7 @@
 #include "opt/analysis/registry.h"
 #include "opt/ir/lane_loop.h"
 #include "opt/ir/masks.h"
+#include "opt/transform/arithmetic/long_division.h"
 #include "opt/transform/arithmetic/passes.h"
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -104,7 +105,8 @@ public:
         : operation(operation), loops(loops), ranges(ranges), context(context), builder(&operation),
           type(cast<FixedVectorType>(operation.getType())), dividend(operation.getOperand(0)),
           divisor(operation.getOperand(1)),
-          isSigned(operation.getOpcode() == Instruction::SDiv || operation.getOpcode() == Instruction::SRem) {}
+          isSigned(operation.getOpcode() == Instruction::SDiv || operation.getOpcode() == Instruction::SRem),
+          isRemainder(operation.getOpcode() == Instruction::SRem || operation.getOpcode() == Instruction::URem) {}
 
     /// The value that replaces the operation, or null.
     Value *expand() {
@@ -113,13 +115,10 @@ public:
             divisor = guard->on;
         else if (isa<Constant>(divisor) && !goesLaneByLane(*cast<Constant>(divisor)))
             return nullptr;
-        Value *quotient = emitQuotient();
-        if (!quotient)
+        Value *result = emitResult();
+        if (!result)
             return nullptr;
-        const bool isRemainder =
-            operation.getOpcode() == Instruction::SRem || operation.getOpcode() == Instruction::URem;
-        Value *result = isRemainder ? builder.CreateSub(dividend, builder.CreateMul(quotient, divisor)) : quotient;
-        return divisor == operation.getOperand(1) ? result : byOneWhereOff(*guard, result, isRemainder);
+        return divisor == operation.getOperand(1) ? result : byOneWhereOff(*guard, result);
     }
 
 private:
@@ -132,11 +131,11 @@ private:
     }
 
     /// The blend may be the program's own, so the lanes that it sets to 1 keep their results.
-    Value *byOneWhereOff(const Blend &guard, Value *result, bool isRemainder) {
+    Value *byOneWhereOff(const Blend &guard, Value *result) {
         return builder.CreateSelect(guard.mask, result, isRemainder ? Constant::getNullValue(type) : dividend);
     }
 
-    Value *emitQuotient() {
+    Value *emitResult() {
         const unsigned bits = std::max(significantBits(dividend), significantBits(divisor));
         if (Value *scalar = getSplatValue(divisor)) {
             Instruction *outside = placeOutsideLoops(scalar);
@@ -145,6 +144,8 @@ private:
         }
         if (bits <= 32)
             return context.target.capabilities().multipliesLanes ? byReciprocal(bits) : nullptr;
+        if (context.target.capabilities().shiftsLanes && type->getScalarSizeInBits() == 64)
+            return isInTail() ? nullptr : byLongDivision();
         context.report(operation, LaneByLaneDivision);
         return nullptr;
     }
@@ -186,16 +187,18 @@ private:
         Value *value = magnitude(builder, dividend, element);
         Value *high = multiplyHigh(builder, value, splat(factor));
         Value *rest = builder.CreateLShr(builder.CreateSub(value, high), splat(firstShift));
-        return withSign(
-            builder.CreateTrunc(builder.CreateLShr(builder.CreateAdd(high, rest), splat(secondShift)), type));
+        Value *quotient = builder.CreateLShr(builder.CreateAdd(high, rest), splat(secondShift));
+        return withSign({quotient, builder.CreateSub(value, builder.CreateMul(quotient, splat(by)))});
     }
 
-    /// The quotient, from that of the magnitudes.
-    Value *withSign(Value *quotient) {
+    /// The operation's result, from the division of the magnitudes.
+    Value *withSign(const Divided &sizes) {
+        Value *size = builder.CreateZExtOrTrunc(isRemainder ? sizes.remainder : sizes.quotient, type);
         if (!isSigned)
-            return quotient;
-        Value *sign = builder.CreateAShr(builder.CreateXor(dividend, divisor), type->getScalarSizeInBits() - 1);
-        return builder.CreateSub(builder.CreateXor(quotient, sign), sign);
+            return size;
+        Value *sign = builder.CreateAShr(isRemainder ? dividend : builder.CreateXor(dividend, divisor),
+                                         type->getScalarSizeInBits() - 1);
+        return builder.CreateSub(builder.CreateXor(size, sign), sign);
     }
 
     /// The absolute value of an operand, as an unsigned `element`.
@@ -241,7 +244,24 @@ private:
             quotient = builder.CreateAdd(quotient, builder.CreateZExt(builder.CreateICmpUGE(rest, by), by->getType()));
             rest = builder.CreateBinaryIntrinsic(Intrinsic::umin, rest, builder.CreateSub(rest, by));
         }
-        return withSign(builder.CreateZExtOrTrunc(quotient, type));
+        return withSign({quotient, rest});
+    }
+
+    /// The few lanes of a tail are done sooner by the scalar instruction.
+    bool isInTail() const {
+        const std::optional<Blend> guard = matchBlend(operation.getOperand(1));
+        return guard && match(guard->off, m_One()) && prefixLength(guard->mask);
+    }
+
+    Value *byLongDivision() {
+        context.remark(operation, DivisionByReciprocal);
+        IRBuilder<> setup(placeOutsideLoops(divisor));
+        const unsigned divisorBits = significantBits(divisor);
+        // The back end saves products if it sees the extension.
+        Value *size = setup.CreateFreeze(magnitude(setup, divisor, setup.getIntNTy(divisorBits <= 32 ? 32 : 64)));
+        const LongDivisor by(setup, setup.CreateZExt(size, type), divisorBits, context.target);
+        return withSign(
+            by.divide(builder, magnitude(builder, dividend, type->getElementType()), significantBits(dividend)));
     }
 
     BinaryOperator &operation;
@@ -253,6 +273,7 @@ private:
     Value *const dividend;
     Value *divisor;
     const bool isSigned;
+    const bool isRemainder;
 };
 
 /// In the tail of a `foreach`, only the lanes that are on need divide. Returns null for any other division.

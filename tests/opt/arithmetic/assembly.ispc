@@ -2,6 +2,7 @@
 // RUN: %weft --target=avx2-i32x8 --remarks --emit-asm %s -o %t.s 2> %t.messages
 // RUN: FileCheck %s < %t.s
 // RUN: FileCheck %s --check-prefix=SAID < %t.messages --implicit-check-not=warning:
+// RUN: %weft --target=sse4-i32x4 %s -o %t.o 2>&1 | FileCheck %s --check-prefix=OLD
 
 // CHECK-LABEL: {{^}}buckets:
 // CHECK: vpmuludq
@@ -21,8 +22,12 @@ export void ratios(uniform int16 values[], const uniform int16 by[]) {
     values[programIndex] /= by[programIndex];
 }
 
+// CHECK-LABEL: {{^}}long_ratios:
+// CHECK-NOT: idiv
+// CHECK: vpsrlvq
 export void long_ratios(uniform int64 values[], const uniform int64 by[]) {
-    // SAID-DAG: :[[@LINE+1]]:{{.*}} warning: this division goes lane by lane: its operands have 64 bits
+    // OLD: :[[@LINE+2]]:{{.*}} warning: this division goes lane by lane: its operands have 64 bits
+    // SAID-DAG: :[[@LINE+1]]:{{.*}} remark: division by a varying value became a multiplication by its reciprocal
     values[programIndex] /= by[programIndex];
 }
 
@@ -53,3 +58,22 @@ export uniform int distance(const uniform uint8 first[], const uniform uint8 sec
         sum += abs((int)first[i] - (int)second[i]);
     return reduce_add(sum);
 }
+
+static inline int wrap(int at, int size, uniform int mode) {
+    // SAID-DAG: :[[@LINE+1]]:{{.*}} remark: this branch is joined to the one before it
+    switch (mode) {
+    case 0:
+        return at % size;
+    case 1:
+        return max(at, size);
+    default:
+        return min(at, size);
+    }
+}
+
+// The two remainders share a reciprocal.
+// CHECK-LABEL: {{^}}ends_
+// CHECK: vrcpps
+// CHECK-NOT: vrcpps
+// CHECK: .Lfunc_end
+unmasked int ends(int at, int size, uniform int mode) { return wrap(at, size, mode) * wrap(at + 1, size, mode); }
