@@ -22,12 +22,22 @@ template <Single T> inline __like(int16, T) float_to_half_fast(T x) {
         return (__like(int16, T))((signbits(x) >> 16) | ((intbits(abs(x) * 0x1p-112) + 0x1000u) >> 13));
 }
 
+// The sRGB level of a number that is past the straight part of the curve, plus a half.
+template <Single T> inline T __curved_level(T linear) {
+    if (__is_varying(T) && __has_feature_x86("avx2") && !__option("reproducible")) {
+        // linear = m 2^k, with m in [0.75, 1.5). A permutation looks up the power of 2^k.
+        const __uint_of(T) field = (intbits(linear) + 0x400000u) >> 23;
+        const T m = __from_bits(intbits(linear) + intbits((T)1) - (field << 23));
+        return __gamma_series(m) * __srgb_octaves[field & 15] + (0.5 - 0.055 * 255);
+    } else {
+        return __srgb_series(sqrt(sqrt(linear))) + 0.5;
+    }
+}
+
 // NaN gives 0.
 template <Single T> inline __like(int32, T) float_to_srgb8(T x) {
     const T linear = clamp(x, (T)0, (T)1);
-    const T curved = __srgb_series(sqrt(sqrt(linear)));
-    const T level = linear < 0.0031308 ? linear * (12.92 * 255) : curved;
-    return (__like(int32, T))(level + 0.5);
+    return (__like(int32, T))select(linear < 0.0031308, linear * (12.92 * 255) + 0.5, __curved_level(linear));
 }
 
 template <Single T> inline T srgb8_to_float(__like(int32, T) level) {

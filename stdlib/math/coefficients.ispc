@@ -140,6 +140,15 @@ template <Single T> inline T __loose_log_series(T x) {
     return p;
 }
 
+// On [-0.03125, 0.03125]: log(1 + x) = x + x^2 P(x).
+template <Single T> inline T __stepped_log_series(T x) {
+    T p = 0x1.99dd2ap-3;
+    p = p * x + -0x1.003a72p-2;
+    p = p * x + 0x1.555554p-2;
+    p = p * x + -0x1.fffffcp-2;
+    return p;
+}
+
 // On [0.75, 1.5]: the cube root.
 template <Single T> inline T __cbrt_series(T x) {
     T p = -0x1.8f11aap-4;
@@ -377,6 +386,17 @@ template <Single T> inline T __srgb_series(T x) {
     return p;
 }
 
+// On [0.75, 1.5]: x^(1 / 2.4).
+template <Single T> inline T __gamma_series(T x) {
+    T p = 0x1.469d92p-6;
+    p = p * x + -0x1.22d39ep-3;
+    p = p * x + 0x1.bc3784p-2;
+    p = p * x + -0x1.8a631p-1;
+    p = p * x + 0x1.1fc842p+0;
+    p = p * x + 0x1.566d9ap-2;
+    return p;
+}
+
 // 1 / (2 pi), with the point after the first word.
 static const uniform uint64 __turns[20] = {
     0x0000000000000000ull, 0x28be60db9391054aull, 0x7f09d5f47d4d3770ull, 0x36d8a5664f10e410ull, 0x7f9458eaf7aef158ull,
@@ -422,3 +442,30 @@ static const uniform float __srgb_levels[256] = {
     0x1.a95aacp-1, 0x1.ad771p-1, 0x1.b1995ep-1, 0x1.b5c198p-1, 0x1.b9efbep-1, 0x1.be23d4p-1, 0x1.c25ddep-1,
     0x1.c69ddcp-1, 0x1.cae3d2p-1, 0x1.cf2fcp-1, 0x1.d381aap-1, 0x1.d7d994p-1, 0x1.dc377ep-1, 0x1.e09b6ap-1,
     0x1.e5055cp-1, 0x1.e97556p-1, 0x1.edeb5cp-1, 0x1.f2676cp-1, 0x1.f6e98cp-1, 0x1.fb71bcp-1, 0x1p+0};
+
+// 255 * 1.055 * (2^k)^(1 / 2.4), for k from -15.
+static const uniform float __srgb_octaves[16] = {
+    0x1.c471bep+1, 0x1.2df86ap+2, 0x1.931502p+2, 0x1.0d0666p+3, 0x1.671af4p+3, 0x1.df591ap+3, 0x1.3fed2cp+4,
+    0x1.ab0cf2p+4, 0x1.1d05a6p+5, 0x1.7c7574p+5, 0x1.fbdap+5, 0x1.52f344p+6, 0x1.c471bep+6, 0x1.2df86ap+7,
+    0x1.931502p+7, 0x1.0d0666p+8};
+
+// By the first digits of m in [0.75, 1.5): about 1 / m.
+static const uniform float __step_inverses[32] = {
+    0x1p+0, 0x1.e8p-1, 0x1.d8p-1, 0x1.dp-1, 0x1.cp-1, 0x1.b8p-1, 0x1.a8p-1, 0x1.ap-1, 0x1.98p-1, 0x1.88p-1, 0x1.8p-1,
+    0x1.78p-1, 0x1.7p-1, 0x1.68p-1, 0x1.6p-1, 0x1.58p-1, 0x1.5p+0, 0x1.48p+0, 0x1.48p+0, 0x1.4p+0, 0x1.38p+0, 0x1.3p+0,
+    0x1.3p+0, 0x1.28p+0, 0x1.2p+0, 0x1.2p+0, 0x1.18p+0, 0x1.1p+0, 0x1.1p+0, 0x1.08p+0, 0x1.08p+0, 0x1p+0};
+
+// About log(m), or log(2 m) below 1. A multiple of __ln2_high can be added exactly.
+static const uniform float __step_logs[32] = {
+    0x0p+0, 0x1.894p-5, 0x1.4d4p-4, 0x1.934p-4, 0x1.118p-3, 0x1.366p-3, 0x1.824p-3, 0x1.a94p-3, 0x1.d1p-3, 0x1.1178p-2,
+    0x1.2698p-2, 0x1.3c28p-2, 0x1.5228p-2, 0x1.68bp-2, 0x1.7fbp-2, 0x1.9738p-2, 0x1.af5p-2, 0x1.c8p-2, 0x1.c8p-2,
+    0x1.e148p-2, 0x1.fb38p-2, 0x1.0ae8p-1, 0x1.0ae8p-1, 0x1.189p-1, 0x1.2698p-1, 0x1.2698p-1, 0x1.3504p-1, 0x1.43d8p-1,
+    0x1.43d8p-1, 0x1.5324p-1, 0x1.5324p-1, 0x1.62e4p-1};
+
+// What those lack of the logarithms that match __step_inverses.
+static const uniform float __step_log_rests[32] = {
+    0x0p+0, 0x1.54294p-18, -0x1.dd45cp-17, -0x1.43454ep-17, -0x1.c5f76p-17, -0x1.a7f538p-22, -0x1.f4d572p-18,
+    -0x1.2c3752p-19, 0x1.bf932ap-18, 0x1.d044fcp-19, -0x1.deecb2p-18, -0x1.6c4666p-17, 0x1.7039c6p-17, -0x1.be0b1cp-17,
+    -0x1.7109fap-20, 0x1.1a189ap-17, 0x1.4a9246p-17, -0x1.8e2eaap-20, -0x1.8e2eaap-20, 0x1.4344e4p-19, -0x1.3a842ep-17,
+    -0x1.23a5f6p-18, -0x1.23a5f6p-18, -0x1.1bf0dcp-17, -0x1.deecb2p-17, -0x1.deecb2p-17, -0x1.752628p-17,
+    0x1.ff2f92p-17, 0x1.ff2f92p-17, -0x1.1d9798p-17, -0x1.1d9798p-17, 0x1.7f7d1cp-20};

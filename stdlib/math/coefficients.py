@@ -136,6 +136,15 @@ SERIES = [
         (0, 0.1178),
         {SINGLE: 4},
     ),
+    Series(
+        "stepped_log",
+        "log(1 + x) = x + x^2 P(x)",
+        lambda x: (mp.log1p(x) - x) / x**2,
+        lambda x: x,
+        (-1 / 32, 1 / 32),
+        {SINGLE: 4},
+        unpaired=4,
+    ),
     Series("cbrt", "the cube root", mp.cbrt, lambda x: 1 / mp.cbrt(x), (0.75, 1.5), both(3, 6)),
     Series("sin", "sin(r) = r + r x P(x), with x = r^2", *odd_remainder(mp.sin), ANGLE_SQUARES, both(3, 6)),
     Series(
@@ -191,6 +200,7 @@ SERIES = [
         (0.236, 1),
         {SINGLE: 8},
     ),
+    Series("gamma", "x^(1 / 2.4)", lambda x: x ** (1 / mp.mpf("2.4")), lambda x: 1, (0.75, 1.5), {SINGLE: 6}, unpaired=6),
 ]
 
 
@@ -296,10 +306,34 @@ def srgb_levels() -> list[str]:
     return [SINGLE.literal(v / 12.92 if v <= 0.04045 else ((v + 0.055) / 1.055) ** 2.4) for v in values]
 
 
+def srgb_octaves() -> list[str]:
+    """By the last four bits of the exponent's field, which is 127 for 2^0."""
+    return [SINGLE.literal(255 * mp.mpf("1.055") * 2 ** ((field - 15) / mp.mpf("2.4"))) for field in range(16)]
+
+
+def log_steps(count: int = 32) -> list[str]:
+    """Tables over equal steps of a significand from 1 to 2, which pow has halved from 1.5 on."""
+    # With six digits, the product with such a significand leaves an exact difference from 1.
+    inner = [mp.nint(64 / (1 + mp.mpf(2 * step + 1) / (2 * count))) / 64 for step in range(1, count - 1)]
+    # Those at the ends add nothing to the logarithm of a number near 1, which so keeps its digits.
+    inverses = [mp.mpf(1), *inner, mp.mpf(0.5)]
+    highs = [mp.ldexp(mp.nint(mp.ldexp(-mp.log(inverse), 15)), -15) for inverse in inverses]
+    rests = [-mp.log(inverse) - high for inverse, high in zip(inverses, highs, strict=True)]
+    factors = [inverse * (1 + 2 * step // count) for step, inverse in enumerate(inverses)]
+    tables = [
+        ("By the first digits of m in [0.75, 1.5): about 1 / m.", "inverses", factors),
+        ("About log(m), or log(2 m) below 1. A multiple of __ln2_high can be added exactly.", "logs", highs),
+        ("What those lack of the logarithms that match __step_inverses.", "log_rests", rests),
+    ]
+    return [write_table(text, f"float __step_{name}", list(map(SINGLE.literal, row))) for text, name, row in tables]
+
+
 def main() -> None:
     parts = ["// Written by coefficients.py, which is the file to edit.\n", *map(write_series, SERIES)]
     parts.append(write_table("1 / (2 pi), with the point after the first word.", "uint64 __turns", turn_words()))
     parts.append(write_table("The linear value of each sRGB level.", "float __srgb_levels", srgb_levels()))
+    parts.append(write_table("255 * 1.055 * (2^k)^(1 / 2.4), for k from -15.", "float __srgb_octaves", srgb_octaves()))
+    parts += log_steps()
     Path(__file__).with_suffix(".ispc").write_text("\n".join(parts))
 
 

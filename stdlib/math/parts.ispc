@@ -6,6 +6,8 @@
 // Whether an algorithm may use these instructions, with which it gives other bits than without.
 static const uniform bool __has_fma = __has_feature_x86("fma") && !__option("disable-fma");
 static const uniform bool __has_avx512_maths = __has_feature_x86("avx512f") && !__option("reproducible");
+// Whether one instruction looks up a whole gang in a table of 32 floats.
+static const uniform bool __has_quick_tables = __has_avx512_maths && programCount >= 16;
 
 // Of the argument's type: the digits after the point, and the exponent's bias.
 template <Reals T> inline uniform int __digits(T) { return __is_same(T, float) ? 23 : 52; }

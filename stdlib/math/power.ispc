@@ -73,6 +73,20 @@ template <Single T> inline T<3> __reduce_power_fused(T a, T y) {
     return {@llvm.fma(y, cube * __loose_log_series(z) + low, large), shifted, exponent};
 }
 
+// log(m) = log(m c) - log(c), where a table has a c that brings m near 1, and the two parts of its logarithm.
+template <varying Single T> inline T<3> __reduce_power_stepped(T a, T y) {
+    const T m = __ispc_significand(a), k = __ispc_exponent(a);
+    const __uint_of(T) step = intbits(m) >> 18 & 31;
+    const T f = @llvm.fma(m, __step_inverses[step], (T)-1), z = f * f;
+    const T whole = @llvm.fma(k, (T)__ln2_high(a), __step_logs[step]), high = whole + f;
+    const T low = ((whole - high) + f) + @llvm.fma(k, (T)__ln2_low(a), __step_log_rests[step]);
+
+    const T exponent = y * (high - 0.5 * z);
+    const T shifted = __shifted_doublings(exponent), n = shifted - __shifter(a);
+    const T large = @llvm.fma(y, high, n * -__ln2_high(a)) - n * __ln2_low(a);
+    return {@llvm.fma(y, z * __stepped_log_series(f) + low, large), shifted, exponent};
+}
+
 // If |y| is at most 3, the ordinary logarithm of m is good enough, once y k has given up its whole part.
 template <Single T> inline T<3> __reduce_small_power(T a, T y) {
     const T<2> parts = __log_parts(a);
@@ -96,7 +110,9 @@ template <Reals T> inline T __pow(T x, T y) {
         reduced = __reduce_power_fast(a, y);
     } else if (__is_same(T, float) && __has_fma) {
         // A lane's result must not depend on the exponents of the others.
-        if (__ispc_is_known_uniform(y) && abs(__first_lane(y)) <= 3)
+        if (__is_varying(T) && __has_quick_tables)
+            reduced = __reduce_power_stepped(a, y);
+        else if (__ispc_is_known_uniform(y) && abs(__first_lane(y)) <= 3)
             reduced = __reduce_small_power(a, y);
         else
             reduced = __reduce_power_fused(a, y);
