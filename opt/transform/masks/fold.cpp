@@ -5,6 +5,7 @@
 //     m & n, where m is within n                                =>   m
 //     (m & c) | (m & ~c)                                        =>   m
 //     m & ~(m & c)                                              =>   m & ~c
+//     m & splat(any(m))                                         =>   m
 //     any(m & splat(c))                                         =>   any(m) && c
 //     any(m) ? blend(m, a, b) : b                               =>   blend(m, a, b)
 //     any(m & c) ? m & ~c : m, as a select or as a phi          =>   m & ~c
@@ -271,6 +272,31 @@ private:
         return value;
     }
 
+    /// `outer & inner` without a gate in `inner` that any lane of the rest would open. A `return true` that some lanes
+    /// skip leaves such a gate.
+    static Value *dropGate(Instruction &mask, Lanes outer, Lanes inner) {
+        const auto parts = splitIntersection(inner);
+        const auto [rest, gate] = parts.value_or(std::pair(outer, inner));
+        Value *condition = isa<Constant>(gate.mask) ? nullptr : getSplatValue(gate.mask);
+        const std::optional<MaskTest> test = condition ? matchMaskTest(condition) : std::nullopt;
+        if (!test || test->negated == gate.inverted || test->mask->getType() != mask.getType())
+            return nullptr;
+        TruthTables tables;
+        std::uint64_t unopened = ~std::uint64_t{0};
+        for (const Lanes lanes : {outer, rest, Lanes(test->mask, !test->lanes)}) {
+            const TruthTables::Table table = tables.of(lanes.mask);
+            if (!table)
+                return nullptr;
+            unopened &= lanes.inverted ? ~*table : *table;
+        }
+        if (unopened != 0)
+            return nullptr;
+        IRBuilder<> builder(&mask);
+        const auto valueOf = [&](Lanes lanes) { return lanes.inverted ? builder.CreateNot(lanes.mask) : lanes.mask; };
+        Value *first = valueOf(outer);
+        return parts ? builder.CreateLogicalAnd(first, valueOf(rest)) : first;
+    }
+
     Value *simplifyLogic(Instruction &mask) const {
         for (const bool inverted : {false, true}) {
             const Lanes whole(&mask, inverted);
@@ -282,6 +308,8 @@ private:
                 return ConstantInt::getBool(mask.getType(), inverted);
             if (first.inverted == inverted && known.isSubset(first, second))
                 return first.mask;
+            if (Value *ungated = inverted ? nullptr : dropGate(mask, first, second))
+                return ungated;
             if (!inverted && !second.inverted && isGuardedBy(second.mask, first))
                 return second.mask;
             // The lanes that stay when some leave.

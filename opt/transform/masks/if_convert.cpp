@@ -32,8 +32,11 @@ namespace {
 
 WEFT_DIAGNOSTIC(BranchConverted, Remark, "a short varying branch runs without a test of its mask");
 
-/// A budget for compile time.
+/// Budgets for compile time.
 constexpr unsigned kMostBlocks = 24;
+constexpr unsigned kMostOperands = 128;
+/// An arm keeps its branch if that also skips this many times its budget in operands.
+constexpr double kBudgetsOfOperands = 2;
 
 /// A chain of blocks with one way in and one way out, which is what if-conversion leaves of the branches inside, if
 /// it costs no more than `budget`.
@@ -51,6 +54,23 @@ SmallVector<BasicBlock *> straightArm(const AnyBranch &branch, double budget, co
         arm.push_back(block);
     }
     return arm;
+}
+
+/// The cost of the values that only `arm` reads, which sink-values will move into it if its branch stays.
+double costOfOwnOperands(ArrayRef<BasicBlock *> arm, const LoopInfo &loops, const Costs &costs) {
+    SmallSetVector<Instruction *, 32> own;
+    for (BasicBlock *block : arm)
+        own.insert_range(make_pointer_range(*block));
+    const auto isOwn = [&](User *user) { return own.contains(cast<Instruction>(user)); };
+    double cost = 0;
+    for (size_t next = 0; next < own.size() && own.size() < kMostOperands; ++next)
+        for (Value *operand : own[next]->operand_values())
+            if (auto *step = dyn_cast<Instruction>(operand);
+                step && !isa<PHINode>(step) && !step->mayReadOrWriteMemory() && !step->hasNUsesOrMore(kMostOperands) &&
+                loops.getLoopFor(step->getParent()) == loops.getLoopFor(arm.front()) && all_of(step->users(), isOwn) &&
+                own.insert(step))
+                cost += costs.of(*step).cost;
+    return cost;
 }
 
 bool isNarrowAndBranches(const Loop *loop) {
@@ -98,7 +118,8 @@ bool convert(Function &function, FunctionAnalysisManager &analyses, const PassCo
         if (!branch || isBiased(*branch->branch) || loops.isLoopHeader(branch->ifNone))
             continue;
         const SmallVector<BasicBlock *> arm = straightArm(*branch, budgetOf(block), Costs(context));
-        if (arm.empty() || !doesNothingWhenEmpty(*branch, known, loops))
+        if (arm.empty() || costOfOwnOperands(arm, loops, Costs(context)) > kBudgetsOfOperands * budgetOf(block) ||
+            !doesNothingWhenEmpty(*branch, known, loops))
             continue;
         context.remark(*branch->branch, BranchConverted);
         for (BasicBlock *part : arm) {

@@ -4,6 +4,7 @@
 //
 // Such masks come from short constant ranges, as in `foreach (c = 0 ... 3)`. A masked access covers a whole register
 // whatever its mask: it crosses cache lines, and a later load of its neighbours must wait for a masked store.
+#include "opt/analysis/locals.h"
 #include "opt/analysis/registry.h"
 #include "opt/ir/access.h"
 #include "opt/ir/vectors.h"
@@ -21,6 +22,8 @@ namespace {
 
 /// More plain accesses than this are slower than the masked one.
 constexpr unsigned kMostParts = 3;
+/// The same with mask registers. A local variable takes more, for the chance of leaving memory.
+constexpr unsigned kMostPartsOfCheapAccess = 2;
 
 /// Lanes that one plain access covers. Their number is a power of two.
 struct Part {
@@ -79,10 +82,13 @@ Value *emitParts(const Access &access, ArrayRef<Part> parts) {
 bool splitConstantMasks(Function &function, FunctionAnalysisManager &, const PassContext &context) {
     const bool mayOverrun = context.settings.mayLoadPastEnd && !context.settings.sanitizeAddress;
     Replacements replacements;
-    for (const Access &access : accessesOf(function))
-        if (const auto parts = partsOf(access.mask(), mayOverrun && !access.isStore());
-            !parts.empty() && !access.isIndexed())
+    for (const Access &access : accessesOf(function)) {
+        const auto parts = partsOf(access.mask(), mayOverrun && !access.isStore());
+        if (!parts.empty() && !access.isIndexed() &&
+            (parts.size() <= kMostPartsOfCheapAccess || !context.target.hasMaskRegisters() ||
+             localBehind(access.address())))
             replacements.replace(access, emitParts(access, parts));
+    }
     return replacements.any();
 }
 

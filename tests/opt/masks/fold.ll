@@ -110,3 +110,25 @@ define <4 x i32> @nested(<4 x i1> %m, <4 x i1> %c, <4 x i32> %a, <4 x i32> %b, <
   %wide = call <4 x i32> @__ispc_blend(<4 x i1> %m, <4 x i32> %narrow, <4 x i32> %b)
   ret <4 x i32> %wide
 }
+
+; CHECK-LABEL: @gate_that_its_lanes_open(
+; CHECK: ret <8 x i1> %m
+define <8 x i1> @gate_that_its_lanes_open(<8 x i1> %m) {
+  %bits = bitcast <8 x i1> %m to i8
+  %any = icmp ne i8 %bits, 0
+  %first = insertelement <8 x i1> poison, i1 %any, i64 0
+  %gate = shufflevector <8 x i1> %first, <8 x i1> poison, <8 x i32> zeroinitializer
+  %both = select <8 x i1> %m, <8 x i1> %gate, <8 x i1> zeroinitializer
+  ret <8 x i1> %both
+}
+
+; CHECK-LABEL: @gate_that_other_lanes_open(
+; CHECK: ret <8 x i1> %both
+define <8 x i1> @gate_that_other_lanes_open(<8 x i1> %m, <8 x i1> %n) {
+  %bits = bitcast <8 x i1> %n to i8
+  %any = icmp ne i8 %bits, 0
+  %first = insertelement <8 x i1> poison, i1 %any, i64 0
+  %gate = shufflevector <8 x i1> %first, <8 x i1> poison, <8 x i32> zeroinitializer
+  %both = select <8 x i1> %m, <8 x i1> %gate, <8 x i1> zeroinitializer
+  ret <8 x i1> %both
+}

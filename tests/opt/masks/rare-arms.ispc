@@ -26,3 +26,14 @@ unmasked void pack(uniform int out[], int key) {
 // CHECK: br i1
 // CHECK: fptosi
 unmasked int64 truncate(int key, const uniform double x[]) { return key < 3 ? (int64)x[programIndex] : 0; }
+
+// A short arm is the only reader of a long computation, which moves into it.
+// CHECK-LABEL: define {{.*}} @record_
+// CHECK-NOT: llvm.fma
+// CHECK: br i1
+// CHECK: llvm.fma
+unmasked void record(uniform float out[], int key, float x) {
+    const float wave = exp(-x) * log(x);
+    if (key < 3)
+        out[programIndex] = wave;
+}

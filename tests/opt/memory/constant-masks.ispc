@@ -1,0 +1,19 @@
+// Three plain accesses beat a masked one only where masks are vectors.
+//
+// RUN: %weft --target=avx512skx-x16 --emit-llvm-text %s -o - | FileCheck %s --check-prefixes=CHECK,MASKED
+// RUN: %weft --target=avx2-i32x8 --emit-llvm-text %s -o - | FileCheck %s --check-prefixes=CHECK,PLAIN
+
+// CHECK-LABEL: define {{.*}} @three(
+// CHECK-NOT: masked.store
+__attribute__((external_only)) export void three(uniform float values[]) {
+    foreach (i = 0 ... 3)
+        values[i] *= 3;
+}
+
+// CHECK-LABEL: define {{.*}} @seven(
+// MASKED: masked.store
+// PLAIN-NOT: masked.store
+__attribute__((external_only)) export void seven(uniform float values[]) {
+    foreach (i = 0 ... 7)
+        values[i] *= 3;
+}
