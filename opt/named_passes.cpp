@@ -57,6 +57,8 @@ constexpr NamedPass kPasses[] = {
     {"hoist-branches", loops::hoistBranches},
     {"interleave-loops", loops::interleaveLoops},
     {"mark-array-loops", loops::markArrayLoops},
+    {"mark-folding-loops", loops::markFoldingLoops},
+    {"refill-lanes", loops::refillLanes},
     {"split-divergent-loops", loops::splitDivergentLoops},
     {"split-foreach", loops::splitForeach},
     {"unroll-fully", loops::unrollFully},

@@ -77,6 +77,7 @@ constexpr PassRow kMasks[] = {
     {"unswitch-masks", ForSpeed},
     {"fold-masks unrolled", Optimised},
     {"simplifycfg unrolled", Optimised},
+    {"refill-lanes", Unrolling},
 };
 
 /// Chooses how each gather and scatter is done, and simplifies what that lays open.
@@ -147,6 +148,7 @@ constexpr PassRow kSimplify[] = {
     {"memcpyopt", Optimised},
     {"dse", Optimised},
     {"mark-short-loops", Unrolling},
+    {"mark-folding-loops", Unrolling},
     {"loop-unroll<O2;no-partial;no-runtime;no-peeling>", Unrolling},
     {"plan-accesses", Optimised},
     {"expand-for-target", Optimised},
@@ -265,6 +267,7 @@ constexpr PassOrder kOrder[] = {
     {"masks/early-cse<memssa>", "masks/thread-branches", "two reads of a flag must be one value"},
     {"masks/scalarise-uniforms", "masks/copy-coherent-arms", "a uniform condition needs no copy"},
     {"masks/copy-coherent-arms", "masks/fold-masks", "the copy loses its blends when its mask is folded"},
+    {"masks/simplifycfg unrolled", "masks/refill-lanes", "the state of a loop must be in its phis, to be queued"},
     {"memory/promote-arguments", "memory/fold-accesses", "an index in a register can have a shape"},
     {"memory/fold-accesses", "memory/hoist-loads", "a gather with one address becomes a load"},
     {"memory/hoist-loads", "memory/version-loops", "a test before a loop needs the sizes and pointers that it reads"},

@@ -131,6 +131,8 @@ private:
     bool cancels(const Path &path, SmallPtrSetImpl<const Value *> &differing) const {
         TruthTables tables;
         DenseMap<Value *, std::optional<std::uint64_t>> direct, actual;
+        // The mask is empty, so the rows in which it has a lane on do not occur.
+        const std::uint64_t impossible = tables.of(branch.mask).value_or(0);
         for (Instruction &instruction : *goal) {
             if (isa<PHINode>(instruction) && isMaskType(instruction.getType())) {
                 direct[&instruction] = tables.of(expected.values.lookup(&instruction));
@@ -148,7 +150,8 @@ private:
                     differing.insert(&instruction);
                 }
             }
-            if (direct[&instruction] && direct[&instruction] == actual[&instruction])
+            if (direct[&instruction] && actual[&instruction] &&
+                ((*direct[&instruction] ^ *actual[&instruction]) & ~impossible) == 0)
                 differing.erase(&instruction);
         }
         return none_of(differing, [&](const Value *value) {

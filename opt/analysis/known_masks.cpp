@@ -31,6 +31,16 @@ MaskFacts constantFacts(const Constant &mask) {
     return MaskFacts::constant(width, bits);
 }
 
+/// The mask that has more lanes on than some unsigned number, given the outcome of `condition`; or null.
+Value *maskWithMoreLanes(Value *condition, bool holds) {
+    CmpPredicate predicate;
+    Value *bits = nullptr;
+    const auto count = m_Intrinsic<Intrinsic::ctpop>(m_Value(bits));
+    if (!match(condition, m_c_ICmp(predicate, m_CombineOr(m_ZExtOrSelf(count), m_Trunc(count)), m_Value())))
+        return nullptr;
+    return predicate == (holds ? ICmpInst::ICMP_UGT : ICmpInst::ICMP_ULE) ? matchMaskBits(bits) : nullptr;
+}
+
 } // namespace
 
 MaskFacts MaskFacts::unknown(unsigned width) {
@@ -103,6 +113,8 @@ void KnownMasks::learnCondition(Value *condition, bool holds, BasicBlockEdge edg
         learnLanes(Lanes(test->mask, test->lanes != everyLane), everyLane, edge, 0);
         return;
     }
+    if (Value *counted = maskWithMoreLanes(condition, holds))
+        learnLanes(Lanes(counted, false), /*allOn=*/false, edge, 0);
     if (depth == kLearningDepth)
         return;
     Value *left = nullptr;

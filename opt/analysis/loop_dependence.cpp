@@ -224,6 +224,8 @@ private:
         const bool moveTogether = first.stride == second.stride;
         const SCEV *steps =
             moveTogether ? evolution.getConstant(offsetType, count - 1) : evolution.getBackedgeTakenCount(&loop);
+        if (isa<SCEVCouldNotCompute>(steps))
+            return {};
         const Extent firstSwept = sweep(first, first.stride, steps);
         const Extent secondSwept = sweep(second, second.stride, steps);
         const auto minus = [&](const SCEV *left, const SCEV *right) { return evolution.getMinusSCEV(left, right); };

@@ -179,6 +179,8 @@ Expr Generator::load() {
     const unsigned view = pick(scope.views);
     if (scope.isUniform)
         return chance(85) ? ownedPlace(view) : access(view, freeIndex());
+    if (const std::vector<unsigned> tables = scope.link ? readOnlyViews() : std::vector<unsigned>(); !tables.empty())
+        return access(pick(tables), with(Op::And, cast(read(*scope.link), Type::Int32), pick({7, 255})));
     // The first few channels of a pixel.
     if (hasRows && columns != 0 && !ownershipOf(view).isWritable && chance(50))
         return access(view, operation(Op::Add, {with(Op::Multiply, read(scope.y), between(1, 4)), read(scope.x)}));

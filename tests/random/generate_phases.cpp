@@ -61,7 +61,7 @@ Phase Generator::choosePhase() {
     Phase phase{.form = chance(55) ? Phase::Foreach
                                    : pick({Phase::ByProgramIndex, Phase::ByVaryingCounter, Phase::Rows, Phase::Rows,
                                            Phase::Foreach2D, Phase::Tiled})};
-    if ((theme.hasFolds() || theme.idiom == Theme::Chains) && chance(70))
+    if ((theme.hasFolds() || theme.idiom == Theme::Chains || theme.idiom == Theme::Refills) && chance(70))
         phase.form = Phase::Foreach;
     if (theme.idiom == Theme::ShortRows) {
         phase.form = chance(90) ? Phase::Rows : Phase::Foreach2D;
@@ -129,6 +129,9 @@ void Generator::addPhase() {
         break;
     case Theme::Chains:
         addChains(phase.body);
+        break;
+    case Theme::Refills:
+        addRefilled(phase.body);
         break;
     case Theme::Calls:
         for (int count = between(1, 2); count > 0; --count) {

@@ -34,9 +34,10 @@ void Generator::chooseTheme() {
 }
 
 void Generator::chooseIdiom() {
-    theme.idiom = pick({Theme::Arms, Theme::Arms, Theme::Arms, Theme::Folds, Theme::Folds, Theme::NarrowSums,
-                        Theme::NarrowSums, Theme::Columns, Theme::Lookups, Theme::Lookups, Theme::ShortRows,
-                        Theme::Calls, Theme::Chains, Theme::Chains, Theme::Chains, Theme::Lattices});
+    theme.idiom =
+        pick({Theme::Arms, Theme::Arms, Theme::Arms, Theme::Folds, Theme::Folds, Theme::NarrowSums, Theme::NarrowSums,
+              Theme::Columns, Theme::Lookups, Theme::Lookups, Theme::ShortRows, Theme::Calls, Theme::Chains,
+              Theme::Chains, Theme::Chains, Theme::Lattices, Theme::Refills, Theme::Refills});
     theme.updatePercent = theme.constantMaskPercent = 0;
     if (theme.idiom == Theme::Lookups || theme.idiom == Theme::Calls || theme.idiom == Theme::Lattices) {
         theme.isContiguous = chance(25);

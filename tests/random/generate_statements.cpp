@@ -307,9 +307,9 @@ void Generator::addStatement(Block &block) {
         } else if (roll < 107) {
             addCall(block);
         } else if (roll < 114) {
-            if (!scope.result && !scope.isUniform)
+            if (!scope.result && !scope.isUniform && scope.mayReduce)
                 block.push_back(accumulate());
-        } else if (scope.isOrdered && std::exchange(mayPack, false)) {
+        } else if (scope.isOrdered && scope.mayReduce && std::exchange(mayPack, false)) {
             block.push_back(onlyIf({.kind = Stmt::Pack, .exprs = {value(Type::Int32, 1)}}));
         }
     }

@@ -34,7 +34,8 @@ private:
             ShortRows,
             Calls,
             Chains,
-            Lattices
+            Lattices,
+            Refills
         };
         Idiom idiom = None;
         Type favourite = Type::Int32;
@@ -95,6 +96,9 @@ private:
         bool mayContinue = false;
         bool mayReturn = false;
         bool mayStore = true;
+        bool mayReduce = true;
+        /// If set, loads are gathers at an index from this variable.
+        std::optional<unsigned> link;
         /// Whether positions get here in order, and each at most once.
         bool isOrdered = false;
         /// Whether all the code is uniform.
@@ -226,6 +230,8 @@ private:
     /// A step of the variable `link` that takes long and little room.
     Stmt slowStep(unsigned link);
     void addChains(Block &block);
+    /// A loop that is long enough for its idle lanes to be refilled.
+    void addRefilled(Block &block);
 
     // Helpers.
     Linkage anyLinkage() { return static_cast<Linkage>(between(0, static_cast<int>(Linkage::GlobalNoinline))); }

@@ -11,8 +11,11 @@
 // another exit at the array's end, which a correct program never takes early.
 //
 // A vector is such an array too: a small loop that takes its lanes in turn is unrolled, for constant shuffles.
+//
+// mark-folding-loops asks the same for short inner loops whose counter decides a branch or reads a constant table.
 #include "builtins/calls.h"
 #include "opt/ir/access.h"
+#include "opt/ir/control_flow.h"
 #include "opt/ir/masks.h"
 #include "opt/transform/loops/passes.h"
 
@@ -37,6 +40,7 @@ constexpr unsigned kMostIndexValues = 2000;
 constexpr unsigned kMostBoundedIterations = 8;
 constexpr unsigned kMostScalars = 16;
 constexpr unsigned kMostLaneLoopInstructions = 500;
+constexpr unsigned kMostFoldingInstructions = 600;
 
 using LoopSet = SmallSetVector<Loop *, 8>;
 
@@ -201,7 +205,41 @@ bool goesThroughLanes(Loop &loop, const Analyses &analyses) {
            unrolledSize(loop, *needed, analyses) <= kMostLaneLoopInstructions;
 }
 
+/// Whether `loop` is short, runs often, and has branches or constant tables that its unrolling would fold.
+bool foldsWhenUnrolled(Loop &loop, const Analyses &analyses) {
+    const unsigned count = analyses.evolution.getSmallConstantTripCount(&loop);
+    if (!loop.isInnermost() || loop.isOutermost() || count == 0 || count > kMostBoundedIterations ||
+        count * sizeOf(loop) > kMostFoldingInstructions || hasUnrollTransformation(&loop) != TM_Unspecified ||
+        isUniformLoop(loop) || isInTail(loop))
+        return false;
+    const auto becomesConstant = [&](auto values) {
+        const std::optional<LoopSet> needed = loopsBehind({values.begin(), values.end()}, analyses);
+        return needed && needed->size() == 1 && needed->front() == &loop;
+    };
+    return holdsAny(loop, [&](const Instruction &step) {
+        if (const auto *load = dyn_cast<LoadInst>(&step)) {
+            const auto *table = dyn_cast<GlobalVariable>(getUnderlyingObject(load->getPointerOperand()));
+            return table && table->isConstant() && becomesConstant(ArrayRef<Value *>(step.getOperand(0)));
+        }
+        return step.isTerminator() && step.getNumSuccessors() > 1 && step.getParent() != loop.getLoopLatch() &&
+               becomesConstant(ArrayRef<Value *>(step.getOperand(0)));
+    });
+}
+
 } // namespace
+
+bool markFoldingLoops(Function &function, FunctionAnalysisManager &manager, const PassContext &) {
+    LoopInfo &loops = manager.getResult<LoopAnalysis>(function);
+    if (loops.empty() || function.hasOptSize())
+        return false;
+    const Analyses analyses{loops, manager.getResult<DominatorTreeAnalysis>(function),
+                            manager.getResult<ScalarEvolutionAnalysis>(function)};
+    SmallVector<Loop *, 4> marked = loops.getLoopsInPreorder();
+    erase_if(marked, [&](Loop *loop) { return !foldsWhenUnrolled(*loop, analyses); });
+    for (Loop *loop : marked)
+        addStringMetadataToLoop(loop, "llvm.loop.unroll.full", 1);
+    return !marked.empty();
+}
 
 bool markArrayLoops(Function &function, FunctionAnalysisManager &manager, const PassContext &context) {
     LoopInfo &loops = manager.getResult<LoopAnalysis>(function);

@@ -339,15 +339,7 @@ void Emitter::connect() {
     builder.SetInsertPoint(before);
     builder.CreateCondBr(builder.CreateIsNotNull(setUp.interleavedIterations), check, remainder);
     builder.SetInsertPoint(check);
-    Value *passes = builder.getTrue();
-    for (const ArrayRef<Value *> margins : setUp.checks) {
-        Value *apart = builder.getFalse();
-        // An address that the loop never uses may be poison.
-        for (Value *margin : margins)
-            apart = builder.CreateOr(builder.CreateFreeze(builder.CreateIsNotNeg(margin)), apart);
-        passes = builder.CreateAnd(apart, passes);
-    }
-    builder.CreateCondBr(passes, blockIn(0, header), remainder);
+    builder.CreateCondBr(createPassesTest(builder, setUp.checks), blockIn(0, header), remainder);
 }
 
 } // namespace weft::transform::loops

@@ -206,6 +206,30 @@ void canonicalise(Function &function, FunctionAnalysisManager &analyses) {
 
 } // namespace
 
+void spellOutAddresses(BasicBlock &block, ShapeAnalysis &shapes) {
+    for (Instruction &instruction : block) {
+        const std::optional<Access> access = Access::of(&instruction);
+        const LaneShape shape =
+            access && access->isIndexed() && access->isAllOn() ? shapes.of(access->address()).shape : LaneShape();
+        if (shape.hasUniformBase() && shapes.symbols.pointerOf(shape)) {
+            IRBuilder<> builder(&instruction);
+            access->call->setArgOperand(0, shapes.symbols.emitAddresses(builder, shape, access->lanes()));
+        }
+    }
+}
+
+Value *createPassesTest(IRBuilderBase &builder, ArrayRef<SmallVector<Value *>> checks) {
+    Value *passes = builder.getTrue();
+    for (const ArrayRef<Value *> margins : checks) {
+        Value *apart = builder.getFalse();
+        // An address that the loop never uses may be poison.
+        for (Value *margin : margins)
+            apart = builder.CreateOr(builder.CreateFreeze(builder.CreateIsNotNeg(margin)), apart);
+        passes = builder.CreateAnd(apart, passes);
+    }
+    return passes;
+}
+
 bool isNarrowForeach(const Loop *loop) {
     return loop->getNumBlocks() == 1 && getBooleanLoopAttribute(loop, kForeachLoop) && narrowestBits(*loop) <= 16;
 }
@@ -235,21 +259,10 @@ bool widenGangs(Function &function, FunctionAnalysisManager &analyses, const Pas
     erase_if(loops, std::not_fn(isNarrowForeach));
     if (function.hasOptSize() || loops.empty())
         return false;
-    // Strides are found by scalar evolution, so each address is written as a scalar and constants.
-    ShapeAnalysis &shapes = get<ShapeAnalysis>(function, analyses);
     SmallVector<WeakTrackingVH> leftovers;
     for (const Loop *loop : loops) {
-        for (Instruction &instruction : *loop->getHeader()) {
-            const std::optional<Access> access = Access::of(&instruction);
-            const LaneShape shape =
-                access && access->isIndexed() && access->isAllOn() ? shapes.of(access->address()).shape : LaneShape();
-            if (shape.hasUniformBase() && shapes.symbols.pointerOf(shape)) {
-                IRBuilder<> builder(&instruction);
-                leftovers.push_back(access->address());
-                access->call->setArgOperand(0, shapes.symbols.emitAddresses(builder, shape, access->lanes()));
-            }
-            leftovers.push_back(&instruction);
-        }
+        append_range(leftovers, make_pointer_range(*loop->getHeader()));
+        spellOutAddresses(*loop->getHeader(), get<ShapeAnalysis>(function, analyses));
     }
     RecursivelyDeleteTriviallyDeadInstructionsPermissive(leftovers);
     analyses.invalidate(function, PreservedAnalyses::allInSet<CFGAnalyses>());

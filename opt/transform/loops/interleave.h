@@ -111,6 +111,12 @@ llvm::Value *pointerOf(llvm::Instruction &access);
 /// The bytes from `pointer` in one copy to `pointer` in the next, or null if that varies.
 const llvm::SCEV *strideOf(llvm::Value *pointer, const Interleaving &plan, llvm::ScalarEvolution &evolution);
 
+/// Writes the addresses of the gathers and scatters in `block` as a scalar and constants where it can, so that scalar
+/// evolution finds their strides. It deletes nothing.
+void spellOutAddresses(llvm::BasicBlock &block, ShapeAnalysis &shapes);
+/// Whether each of `checks`, which are the numbers of an `OverlapCheck`, passes.
+llvm::Value *createPassesTest(llvm::IRBuilderBase &builder, llvm::ArrayRef<llvm::SmallVector<llvm::Value *>> checks);
+
 /// How the copies are emitted.
 enum class Form : std::uint8_t {
     /// Each has instructions of its own, so that their chains overlap.

@@ -6,6 +6,6 @@
 namespace weft::transform::loops {
 
 FunctionPass splitForeach, splitDivergentLoops, markArrayLoops, carryStores, widenGangs, interleaveLoops,
-    chooseUnrolling, countInVectors, hoistBranches, unrollFully;
+    chooseUnrolling, countInVectors, hoistBranches, unrollFully, refillLanes, markFoldingLoops;
 
 } // namespace weft::transform::loops
