@@ -187,17 +187,23 @@ private:
         Value *value = magnitude(builder, dividend, element);
         Value *high = multiplyHigh(builder, value, splat(factor));
         Value *rest = builder.CreateLShr(builder.CreateSub(value, high), splat(firstShift));
-        Value *quotient = builder.CreateLShr(builder.CreateAdd(high, rest), splat(secondShift));
-        return withSign({quotient, builder.CreateSub(value, builder.CreateMul(quotient, splat(by)))});
+        Value *quotient = signedQuotient(builder.CreateLShr(builder.CreateAdd(high, rest), splat(secondShift)));
+        // In this form, `x / n * n + x % n` folds to `x`.
+        return isRemainder ? builder.CreateSub(dividend, builder.CreateMul(quotient, divisor)) : quotient;
     }
 
     /// The operation's result, from the division of the magnitudes.
     Value *withSign(const Divided &sizes) {
-        Value *size = builder.CreateZExtOrTrunc(isRemainder ? sizes.remainder : sizes.quotient, type);
+        return isRemainder ? withSignOf(dividend, sizes.remainder) : signedQuotient(sizes.quotient);
+    }
+
+    Value *signedQuotient(Value *size) { return withSignOf(builder.CreateXor(dividend, divisor), size); }
+
+    Value *withSignOf(Value *source, Value *size) {
+        size = builder.CreateZExtOrTrunc(size, type);
         if (!isSigned)
             return size;
-        Value *sign = builder.CreateAShr(isRemainder ? dividend : builder.CreateXor(dividend, divisor),
-                                         type->getScalarSizeInBits() - 1);
+        Value *sign = builder.CreateAShr(source, type->getScalarSizeInBits() - 1);
         return builder.CreateSub(builder.CreateXor(size, sign), sign);
     }
 

@@ -59,6 +59,20 @@ export uniform int distance(const uniform uint8 first[], const uniform uint8 sec
     return reduce_add(sum);
 }
 
+// A row and a column that are put together again are the index that they came from.
+// CHECK-LABEL: {{^}}cells_
+// CHECK: vpmulld
+// CHECK-NOT: vpmulld
+// CHECK: .Lfunc_end
+unmasked void cells(varying int at[], varying int sums[], uniform int width, uniform int n) {
+#pragma nounroll
+    for (uniform int j = 0; j < n; ++j) {
+        const int row = at[j] / width, column = at[j] % width;
+        at[j] = row * width + column + 1;
+        sums[j] = row + column;
+    }
+}
+
 static inline int wrap(int at, int size, uniform int mode) {
     // SAID-DAG: :[[@LINE+1]]:{{.*}} remark: this branch is joined to the one before it
     switch (mode) {
