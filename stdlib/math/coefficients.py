@@ -200,7 +200,9 @@ SERIES = [
         (0.236, 1),
         {SINGLE: 8},
     ),
-    Series("gamma", "x^(1 / 2.4)", lambda x: x ** (1 / mp.mpf("2.4")), lambda x: 1, (0.75, 1.5), {SINGLE: 6}, unpaired=6),
+    Series(
+        "gamma", "x^(1 / 2.4)", lambda x: x ** (1 / mp.mpf("2.4")), lambda x: 1, (0.75, 1.5), {SINGLE: 6}, unpaired=6
+    ),
 ]
 
 
