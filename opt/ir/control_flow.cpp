@@ -58,6 +58,10 @@ void keepLoopSmall(Instruction &backEdge) {
     backEdge.setMetadata(LLVMContext::MD_loop, makePostTransformationMetadata(context, nullptr, {}, noUnrolling));
 }
 
+bool holdsAny(const Loop &loop, function_ref<bool(const Instruction &)> isWanted) {
+    return any_of(loop.blocks(), [&](const BasicBlock *block) { return any_of(*block, isWanted); });
+}
+
 Value *selectWithoutBranch(IRBuilderBase &builder, Value *condition, Value *ifTrue, Value *ifFalse) {
     Value *result = builder.CreateSelect(condition, ifTrue, ifFalse);
     if (auto *select = dyn_cast<SelectInst>(result))

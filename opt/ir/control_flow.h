@@ -27,6 +27,9 @@ unsigned sizeOf(const llvm::Loop &loop);
 /// Asks that the loop which `backEdge` closes be neither unrolled nor interleaved.
 void keepLoopSmall(llvm::Instruction &backEdge);
 
+/// Whether some instruction of `loop`, or of a loop inside it, is wanted.
+bool holdsAny(const llvm::Loop &loop, llvm::function_ref<bool(const llvm::Instruction &)> isWanted);
+
 /// A select that the back end does not turn into a branch.
 llvm::Value *selectWithoutBranch(llvm::IRBuilderBase &builder, llvm::Value *condition, llvm::Value *ifTrue,
                                  llvm::Value *ifFalse);

@@ -50,10 +50,6 @@ struct Analyses {
     ScalarEvolution &evolution;
 };
 
-bool holdsAny(const Loop &loop, function_ref<bool(const Instruction &)> isWanted) {
-    return any_of(loop.blocks(), [&](const BasicBlock *block) { return any_of(*block, isWanted); });
-}
-
 /// A few iterations that `loop` never exceeds, if its count is known only at run time. Otherwise 0.
 unsigned shortBoundOf(const Loop &loop, const Analyses &analyses) {
     ScalarEvolution &evolution = analyses.evolution;

@@ -139,12 +139,9 @@ private:
     }
 
     bool onlyComputes(const Region &region) {
-        const auto returns = [](const BasicBlock *block) {
-            return all_of(*block, std::mem_fn(&Instruction::willReturn));
-        };
         const bool isAlwaysRun = runsInEachIteration(*region.branch->getParent(), loop,
                                                      analyses.getResult<DominatorTreeAnalysis>(function)) &&
-                                 all_of(loop.blocks(), returns);
+                                 !holdsAny(loop, std::not_fn(&Instruction::willReturn));
         const auto canMove = [&](const Instruction &step) {
             if (step.mayReadOrWriteMemory() || step.mayHaveSideEffects() || isa<AllocaInst>(step))
                 return false;

@@ -2,8 +2,7 @@
 //
 //     foreach (i) {                       for each batch of gangs {
 //         s = start(i)                        for each gang: queue start(i)
-//         while (busy(s))        =>           while a lane is busy: s = step(s); idle lanes take the next from the
-//         queue
+//         while (busy(s))        =>           while a lane is busy: s = step(s); refill idle lanes from the queue
 //             s = step(s)                     for each gang: finish(i, its s)
 //         finish(i, s)                    }
 //     }

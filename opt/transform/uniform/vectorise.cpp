@@ -63,7 +63,7 @@ bool isFasterAsScalars(const Loop &loop, const DominatorTree &dominators, const 
         return (isNarrowStore || (step.isIntDivRem() && !isa<Constant>(step.getOperand(1)))) &&
                !runsInEachIteration(*step.getParent(), loop, dominators);
     };
-    return any_of(loop.blocks(), [&](const BasicBlock *block) { return any_of(*block, isSlow); });
+    return holdsAny(loop, isSlow);
 }
 
 } // namespace
