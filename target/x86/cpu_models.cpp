@@ -3,9 +3,8 @@
 //   generic          chosen, between the others
 //   skylake, icelake LLVM 22's scheduling models of Skylake and Ice Lake servers
 //   sapphirerapids   LLVM's model, but for its division, which it prices at one cycle; that is Ice Lake's
-//   zen3             measured on an EPYC of that family
+//   zen3, zen5       measured on an EPYC of each family
 //   zen4             LLVM's model, which leaves out gathers and scatters; those follow Zen 3's measured gather
-//   zen5             the same, but that a gather and a scatter were measured to cost what scalar code does
 #include "target/cpu_model.h"
 
 namespace weft {
@@ -29,7 +28,7 @@ constexpr CpuModel kModels[] = {
     {"zen4", "znver4",
                       4,     4,     11,       12,       4,          2,   48,    38,    38,     32},
     {"zen5", "znver5",
-                      4,     4,     11,       12,       4,          2,   48,    31,    34,     32},
+                      4,     4,     10,       10,       2,          2,   2,     24,    36,     20},
 };
 // clang-format on
 

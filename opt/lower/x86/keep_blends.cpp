@@ -2,7 +2,7 @@
 //
 //     store (select m, v, load p), p   =>   store (select m, v, load volatile p), p
 //
-// The three take two cycles. The masked store takes more than ten on AMD's cores, and a later load must wait for it.
+// The three take two cycles. The masked store takes more than ten on a Zen 3, and a later load must wait for it.
 #include "opt/lower/x86/passes.h"
 
 #include <llvm/IR/InstIterator.h>
