@@ -225,6 +225,8 @@ constexpr PassRow kFence[] = {
     {"fence-load-masks", Always},
     {"fence-nan-checks", Reproducible},
     {"fence-odd-vectors", Always},
+    {"keep-comparisons", Optimised},
+    {"sink-offsets", Optimised},
     {"strip-positions", Always},
     {"strip-dead-prototypes", Always},
 };

@@ -16,6 +16,8 @@ struct CpuModel {
     llvm::StringLiteral processors;
 
     double slotsPerCycle;
+    /// Of an integer addition or a logical operation on vectors.
+    double simpleLatency;
     double floatLatency;
     double divisionLatency;
     double division;

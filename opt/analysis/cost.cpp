@@ -13,7 +13,6 @@ using namespace llvm;
 namespace {
 
 constexpr Timing kFree{0, 0};
-constexpr Timing kSimple{1, 1};
 constexpr Timing kShuffle{2, 1};
 /// Giving the lanes that are off the index of one that is on. Much of that is a wait, which the loads cannot hide.
 constexpr double kReplacingLanes = 14;
@@ -45,6 +44,7 @@ Timing Costs::of(Builtin builtin) const {
 }
 
 Timing Costs::ofOneRegister(const Instruction &instruction) const {
+    const Timing simple{instruction.getType()->isVectorTy() ? model.simpleLatency : 1, 1};
     const Timing floating{model.floatLatency, 1};
     const Timing division{model.divisionLatency, model.division};
     if (const std::optional<Builtin> builtin = builtinOf(&instruction))
@@ -56,7 +56,7 @@ Timing Costs::ofOneRegister(const Instruction &instruction) const {
             return division;
         return intrinsic->getType()->isFPOrFPVectorTy() || intrinsic->getCalledFunction()->isTargetIntrinsic()
                    ? floating
-                   : kSimple;
+                   : simple;
     }
     switch (instruction.getOpcode()) {
     case Instruction::PHI:
@@ -90,6 +90,8 @@ Timing Costs::ofOneRegister(const Instruction &instruction) const {
         return isa_and_nonnull<LoadInst>(getSplatValue(&instruction)) ? kFree : kShuffle;
     case Instruction::Select:
         return kShuffle;
+    case Instruction::ICmp:
+        return instruction.getType()->isVectorTy() && context.target.hasMaskRegisters() ? floating : simple;
     case Instruction::FMul:
     case Instruction::FAdd:
     case Instruction::FSub:
@@ -110,7 +112,7 @@ Timing Costs::ofOneRegister(const Instruction &instruction) const {
                    : floating;
     }
     default:
-        return kSimple;
+        return simple;
     }
 }
 

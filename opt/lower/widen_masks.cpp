@@ -10,6 +10,7 @@
 // InstCombine would undo this. On AVX-512 masks stay as they are.
 #include "opt/analysis/registry.h"
 #include "opt/ir/masks.h"
+#include "opt/ir/vectors.h"
 #include "opt/lower/passes.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
@@ -209,12 +210,28 @@ bool countUnderMasks(Function &function) {
     return RecursivelyDeleteTriviallyDeadInstructionsPermissive(replaced);
 }
 
+/// InstCombine puts the `not` of a spread condition between its insertion and its shuffle, which hides the spread.
+bool restoreSpreads(Function &function) {
+    SmallVector<WeakTrackingVH> replaced;
+    for (Instruction &spread : instructions(function)) {
+        Value *condition = nullptr;
+        const auto inserted = m_InsertElt(m_Value(), m_Value(condition), m_ZeroInt());
+        if (!isMaskType(spread.getType()) || !match(&spread, m_Shuffle(m_Not(inserted), m_Value(), m_ZeroMask())))
+            continue;
+        IRBuilder<> builder(&spread);
+        spread.replaceAllUsesWith(builder.CreateVectorSplat(lanesOf(&spread), builder.CreateNot(condition)));
+        replaced.emplace_back(&spread);
+    }
+    return RecursivelyDeleteTriviallyDeadInstructionsPermissive(replaced);
+}
+
 } // namespace
 
 bool widenMasks(Function &function, FunctionAnalysisManager &, const PassContext &context) {
+    bool changed = restoreSpreads(function);
     if (context.target.hasMaskRegisters())
-        return countUnderMasks(function);
-    const bool changed = removeUnreachableBlocks(function);
+        return countUnderMasks(function) || changed;
+    changed |= removeUnreachableBlocks(function);
     return Widener(function, context.target).run() || changed;
 }
 

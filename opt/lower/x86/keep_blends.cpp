@@ -1,8 +1,9 @@
-// keep-blends: below AVX-512, keeps the back end from making a masked store of a load, a blend and a store.
+// keep-blends: keeps the back end from making a masked store of a load, a blend and a store.
 //
 //     store (select m, v, load p), p   =>   store (select m, v, load volatile p), p
 //
-// The three take two cycles. The masked store takes more than ten on a Zen 3, and a later load must wait for it.
+// The three take two cycles. The masked store takes more than ten on a Zen 3. Even where it is quick, as with AVX-512,
+// a later load of the variable waits longer for it.
 #include "opt/lower/x86/passes.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -15,7 +16,7 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 
 bool keepBlends(Function &function, FunctionAnalysisManager &, const PassContext &context) {
-    if (context.target.hasMaskRegisters() || !context.target.has("avx"))
+    if (!context.target.has("avx"))
         return false;
     bool changed = false;
     for (Instruction &instruction : instructions(function)) {

@@ -42,6 +42,7 @@ constexpr MachinePassRow kMachinePasses[] = {
     {"widen-constants", "finalize-isel", widenConstants},
     {"keep-masked-loads", "peephole-opt", keepMaskedLoads},
     {"keep-probes-at-entry", "prologepilog", keepProbesAtEntry},
+    {"probe-by-loads", "postrapseudos", probeByLoads},
     {"keep-live-masks", "x86-compress-evex", keepLiveMasks},
     {"align-loops", "stack-frame-layout", alignLoops},
 };

@@ -11,13 +11,14 @@ class MachineFunction;
 namespace weft::lower::x86 {
 
 FunctionPass expandForTarget, expandHalf, pairProducts;
-FunctionPass quietShifts, keepBlends, fenceByteShuffles, fenceMaskedStores, fenceOddVectors, fenceWordProducts,
-    fenceTernaryLogic, fenceDivisions, fenceSpreads, fenceShuffledConstants, fenceLoadMasks;
+FunctionPass quietShifts, keepBlends, keepComparisons, sinkOffsets, fenceByteShuffles, fenceMaskedStores,
+    fenceOddVectors, fenceWordProducts, fenceTernaryLogic, fenceDivisions, fenceSpreads, fenceShuffledConstants,
+    fenceLoadMasks;
 ModulePass preserveRegisters;
 
 /// A pass on machine instructions, which machine.cpp puts among the back end's own.
 using MachinePass = bool(llvm::MachineFunction &);
-MachinePass correctTernaryLogic, keepMaskedLoads, keepMaskExtensions, keepProbesAtEntry, keepLiveMasks, alignLoops,
-    widenConstants;
+MachinePass correctTernaryLogic, keepMaskedLoads, keepMaskExtensions, keepProbesAtEntry, probeByLoads, keepLiveMasks,
+    alignLoops, widenConstants;
 
 } // namespace weft::lower::x86

@@ -1,6 +1,8 @@
 #include "opt/transform/loops/interleave_time.h"
 #include "opt/ir/control_flow.h"
 
+#include <llvm/IR/IntrinsicInst.h>
+
 #include <deque>
 
 namespace weft::transform::loops {
@@ -33,6 +35,11 @@ bool isVectorWork(const Instruction &instruction) {
     };
     return isVectorOrFloat(&instruction) || instruction.mayReadOrWriteMemory() ||
            any_of(instruction.operand_values(), isVectorOrFloat);
+}
+
+bool usesDivider(const Instruction &instruction) {
+    const auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction);
+    return intrinsic ? intrinsic->getIntrinsicID() == Intrinsic::sqrt : instruction.getOpcode() == Instruction::FDiv;
 }
 
 /// Whether nothing that `loop` reads decides how long it runs.
@@ -103,6 +110,10 @@ private:
         for (const unsigned operand : step.operands)
             start = std::max(start, ready[operand]);
         ready[number] = start + (step.timing.latency + spilled) * (step.isInTurn ? copies : 1);
+        if (step.dividing > 0) {
+            divided = std::max(divided, issued) + step.dividing * times / cpu.slotsPerCycle;
+            ready[number] = std::max(ready[number], divided);
+        }
         finished = std::max({finished, ready[number], issued});
         window.emplace_back(entries, ready[number]);
         occupied += entries;
@@ -116,8 +127,9 @@ private:
     /// The entries that each step in flight takes, and when it finishes.
     std::deque<std::pair<double, double>> window;
     double occupied = 0;
-    /// Times: of the last issue, of the last result, and of the iterations that were not run.
-    double issued = 0, finished = 0, skipped = 0;
+    /// Times: of the last issue, of the divider's last work, of the last result, and of the iterations that were not
+    /// run.
+    double issued = 0, divided = 0, finished = 0, skipped = 0;
 };
 
 TimeModel::TimeModel(const Interleaving &plan, const LoopAnalyses &analyses, const Costs &costs)
@@ -178,6 +190,8 @@ TimeModel::Body TimeModel::describe(const Loop &loop) {
                 timing.cost = 2 * costs.model.branch;
             else if (!isVectorWork(instruction))
                 timing.cost = 0;
+            const double dividing =
+                usesDivider(instruction) ? std::exchange(timing.cost, costs.registersFor(instruction.getType())) : 0;
             const bool isMerged = instruction.isTerminator() && plan.merged.contains(block);
             const bool isOnLanes =
                 instruction.isTerminator() && plan.perCopy.contains(&instruction) && instruction.getNumSuccessors() > 1;
@@ -196,6 +210,7 @@ TimeModel::Body TimeModel::describe(const Loop &loop) {
             body.slots += entries;
             steps[&instruction] = {.timing = timing,
                                    .entries = entries,
+                                   .dividing = dividing,
                                    .isPerCopy = plan.perCopy.contains(&instruction) && !isMerged,
                                    .isInTurn = inTurn.contains(block)};
             work.push_back(&instruction);

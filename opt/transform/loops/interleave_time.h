@@ -25,6 +25,8 @@ private:
         Timing timing;
         /// Its share of the window.
         double entries;
+        /// The slots for which it keeps the divider busy. Other work goes on beside that.
+        double dividing;
         /// The earlier steps that it waits for. For a phi, some are of the iteration before.
         llvm::SmallVector<unsigned, 3> operands;
         /// The registers that hold one copy's values meanwhile.

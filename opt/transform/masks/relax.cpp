@@ -43,9 +43,8 @@ bool relax(SelectInst &blend, DemandedLanes &demanded) {
 
 } // namespace
 
-bool relaxBlends(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
-    // A masked instruction costs no more than a plain one.
-    if (context.target.hasMaskRegisters() || function.hasOptSize())
+bool relaxBlends(Function &function, FunctionAnalysisManager &analyses, const PassContext &) {
+    if (function.hasOptSize())
         return false;
     const LoopInfo &loops = analyses.getResult<LoopAnalysis>(function);
     DemandedLanes demanded(get<KnownMasks>(function, analyses), analyses.getResult<DominatorTreeAnalysis>(function),

@@ -41,3 +41,17 @@ define <8 x i32> @outside(<8 x float> %x, <8 x i1> %m) {
   %kept = select <8 x i1> %m, <8 x i32> %count, <8 x i32> splat (i32 7)
   ret <8 x i32> %kept
 }
+
+; CHECK-LABEL: @negated_spread(
+; CHECK-NOT: xor <8 x
+; CHECK: ret
+; AVX512-LABEL: @negated_spread(
+; AVX512: [[NOT:%.*]] = xor i1 %condition, true
+; AVX512: insertelement <8 x i1> poison, i1 [[NOT]]
+define <8 x float> @negated_spread(i1 %condition, <8 x float> %a, <8 x float> %b) {
+  %first = insertelement <8 x i1> poison, i1 %condition, i64 0
+  %negated = xor <8 x i1> %first, splat (i1 true)
+  %spread = shufflevector <8 x i1> %negated, <8 x i1> poison, <8 x i32> zeroinitializer
+  %chosen = select <8 x i1> %spread, <8 x float> %a, <8 x float> %b
+  ret <8 x float> %chosen
+}

@@ -30,3 +30,15 @@ work:
 done:
   ret void
 }
+
+; The loop reads each page, and writes none.
+; CHECK-LABEL: reads:
+; CHECK:       movq %rsp, %r11
+; CHECK-NOT:   movq $0
+; CHECK:       cmpq $0, (%rsp)
+; CHECK-NEXT:  cmpq %r11, %rsp
+define void @reads() "probe-stack"="inline-asm" {
+  %frame = alloca [100000 x i8]
+  call void @use(ptr %frame, i64 0)
+  ret void
+}
