@@ -19,13 +19,15 @@ done:
 ; CHECK:       vcmpltps
 ; CHECK-NOT:   vcmp
 ; CHECK:       vmovups %zmm0, (%rdi) {%k
-define void @compared_once(ptr %place, <16 x float> %a, <16 x float> %b) {
+define void @compared_once(ptr %place, <16 x float> %a, <16 x float> %b, i16 %otherBits) {
   %mask = fcmp olt <16 x float> %a, %b
   %bits = bitcast <16 x i1> %mask to i16
   %any = icmp ne i16 %bits, 0
   br i1 %any, label %store, label %done
 store:
-  call void @llvm.masked.store(<16 x float> %a, ptr align 4 %place, <16 x i1> %mask)
+  %other = bitcast i16 %otherBits to <16 x i1>
+  %both = and <16 x i1> %mask, %other
+  call void @llvm.masked.store(<16 x float> %a, ptr align 4 %place, <16 x i1> %both)
   br label %done
 done:
   ret void
