@@ -42,6 +42,22 @@ public:
         scheme.fuses &= out.context.settings.fusedMultiplyAdd && !out.context.settings.reproducible;
     }
 
+    /// The block with which to cover `whole`. If the right operands are shallow, it leaves them the registers to stay in
+    /// for all the rows.
+    BlockShape chooseBlock(BlockShape whole) {
+        const BlockShape largest = scheme.chooseBlock(whole);
+        unsigned kept = 0;
+        for (const Node *product : products)
+            kept += groupsOf(*product) * largest.columns / scheme.lanes;
+        if (whole.rows <= largest.rows || 2 * kept > scheme.registers || scheme.wordGroups > 1)
+            return largest;
+        Scheme rest = scheme;
+        rest.registers -= kept;
+        const BlockShape smaller = rest.chooseBlock({whole.rows, largest.columns});
+        keepsRight = smaller.columns == largest.columns && 2 * smaller.rows >= largest.rows;
+        return keepsRight ? smaller : largest;
+    }
+
     /// Gives `after` the sums of one block.
     void emitBlock(ArrayRef<Span> rows, ArrayRef<Span> columns, Evaluator &after) {
         SumBlock sums(builder, scheme,
@@ -71,6 +87,11 @@ public:
     Scheme scheme;
 
 private:
+    unsigned groupsOf(const Node &product) const {
+        const View &left = *viewOf(*product.operands[1]);
+        return left.shape.columns * left.elementBytes() / kGroupBytes;
+    }
+
     /// Right operands that are computed as they are needed may come from one load, as the halves of bytes do.
     bool canInterleave(const Node &first, const Node &second) const {
         return hasIntegerSums(scheme.kind) && first.operands[1]->shape == second.operands[1]->shape &&
@@ -82,16 +103,15 @@ private:
         if (scheme.wordGroups > 1)
             return groups <= kMostWordGroups ? groups
                                              : std::clamp(bit_floor(scheme.wordGroups / products), 1U, kMostWordGroups);
-        if (groups * multiplications <= kUnrolledProducts)
+        if (keepsRight || groups * multiplications <= kUnrolledProducts)
             return groups;
         return 4 * multiplications <= kUnrolledProducts ? 4 : 2;
     }
 
     void addProducts(SumBlock &sums, ArrayRef<const Node *> together, ArrayRef<Span> rows, ArrayRef<Span> columns) {
         builder.SetCurrentDebugLocation(together.front()->position);
-        const View &firstLeft = *viewOf(*together.front()->operands[1]);
-        const unsigned group = kGroupBytes / firstLeft.elementBytes();
-        const unsigned groups = firstLeft.shape.columns / group;
+        const unsigned group = kGroupBytes / viewOf(*together.front()->operands[1])->elementBytes();
+        const unsigned groups = groupsOf(*together.front());
         const unsigned perGroup = rows.size() * columns.size() * together.size();
         const unsigned unrolled = unrolledGroups(groups, perGroup, together.size());
         const bool loops = groups >= 2 * unrolled;
@@ -121,6 +141,7 @@ private:
     /// The first one first, and the sum that it adds to.
     SmallVector<const Node *, 2> products;
     const Node *initial;
+    bool keepsRight = false;
 };
 
 /// The vectors of a kernel with no product, and how many of them one iteration has.
@@ -293,7 +314,7 @@ void emitProducts(const MatrixEmitter &out, const Node &node, const Node &produc
     function.addFnAttr(Attribute::getWithStackAlignment(function.getContext(), Align(out.target.vectorBits() / 8)));
     ProductChain chain(out, product, viewOf);
     const unsigned lanes = chain.scheme.lanes;
-    const BlockShape block = chain.scheme.chooseBlock(product.shape);
+    const BlockShape block = chain.chooseBlock(product.shape);
     forEachSpan(out.builder, to.shape.columns, lanes, block.columns / lanes, [&](ArrayRef<Span> columns) {
         forEachBlockOfRows(out.builder, to.shape.rows, block.rows, neededRows, [&](ArrayRef<Span> rows) {
             Evaluator evaluator(out, viewOf);

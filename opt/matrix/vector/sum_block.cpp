@@ -175,6 +175,7 @@ SumBlock::SumBlock(IRBuilderBase &builder, const Scheme &scheme, BlockShape shap
     registers.assign(indexOf(rows + scheme.hasColumnExcess(), 0),
                      Constant::getNullValue(FixedVectorType::get(element, scheme.lanes)));
     words.resize(registers.size());
+    seconds.resize(registers.size());
 }
 
 void SumBlock::set(AtSum value) {
@@ -222,18 +223,20 @@ void SumBlock::addGroup(unsigned products, AtOperand leftOfRow, AtOperand rightO
                                                              : multiplier.zeros());
         return right;
     };
+    const bool alternates = scheme.method == Method::ByteDot && 4 * registers.size() <= scheme.sumsInFlight();
     const auto multiply = [&](unsigned product, unsigned row, unsigned vector) {
         const unsigned index = indexOf(row, vector);
         const Factor &left = leftAt(product, row), &right = rightAt(product, vector);
         if (scheme.wordGroups == 1) {
-            registers[index] = multiplier.multiplyAdd(registers[index], left, right);
+            Value *&sum = alternates && (unsettled - products + product) % 2 != 0 ? seconds[index] : registers[index];
+            sum = multiplier.multiplyAdd(sum ? sum : multiplier.zeros(), left, right);
             return;
         }
         Value *pairs = multiplier.multiplyPairs(left, right);
         words[index] = words[index] ? multiplier.add(words[index], pairs) : pairs;
     };
 
-    if (unsettled + products > scheme.wordGroups)
+    if (scheme.wordGroups > 1 && unsettled + products > scheme.wordGroups)
         settle();
     unsettled += products;
     // A single row is done with each right vector at once. Otherwise those stay in registers for all the rows.
@@ -257,6 +260,9 @@ void SumBlock::settle() {
     for (auto [sum, collected] : zip(registers, words))
         if (collected)
             sum = Multiplier(builder, scheme).addWords(sum, std::exchange(collected, nullptr));
+    for (auto [sum, second] : zip(registers, seconds))
+        if (second)
+            sum = builder.CreateAdd(sum, std::exchange(second, nullptr));
 }
 
 void SumBlock::addGroups(Value *groups, AtLine leftOfRow, function_ref<Rows(unsigned)> rightOfColumn, Watcher watch) {

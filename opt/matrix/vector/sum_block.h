@@ -31,7 +31,7 @@ public:
     /// Adds one group of depth of each of one or two products, given its address for each row, and its elements for
     /// each vector of columns.
     void addGroup(unsigned products, AtOperand leftOfRow, AtOperand rightOfColumn);
-    /// Adds to the sums what has been collected in 16 bits.
+    /// Adds to the sums what has been collected beside them.
     void settle();
 
     /// Runs at the start of each iteration over depth, with the group's number and its right vectors.
@@ -56,6 +56,8 @@ private:
     llvm::SmallVector<llvm::Value *, 32> registers;
     /// For each of those, what the last `unsettled` groups have added in 16 bits, or null.
     llvm::SmallVector<llvm::Value *, 32> words;
+    /// Where there are too few sums to keep the multipliers busy, every second one of those groups is added here.
+    llvm::SmallVector<llvm::Value *, 32> seconds;
     unsigned unsettled = 0;
 };
 
