@@ -180,8 +180,9 @@ double Costs::byScalars(const IndexedForm &form, bool readsPast) const {
     // Half of a scalar gather is finding the addresses. Two thirds of that take the indices out of their vector.
     const double each = model.scalarGather / 16 * form.lanes;
     double cost = form.hasScalarAddresses ? each / 3 : each / 3 + each * 2 / 3 / form.sharers;
+    // More than eight addresses no longer fit the general registers beside the work on the mask.
     if (form.isMasked)
-        cost += form.isStore ? each : kReplacingLanes / form.sharers;
+        cost += (form.isStore ? each : kReplacingLanes / form.sharers) * (form.lanes > 8 ? 2 : 1);
     for (const FieldRun run : form.runs()) {
         const unsigned bytes = bytesMoved(form, run, readsPast);
         const unsigned transposing = run.count == 1 ? 0 : run.count * Log2_32_Ceil(run.count);

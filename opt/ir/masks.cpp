@@ -166,8 +166,10 @@ bool hasScalarForm(const Instruction &instruction) {
     return isLaneWise(instruction);
 }
 
-Value *createScalarForm(IRBuilderBase &builder, Instruction &vector, function_ref<Value *(Value *)> scalarOf) {
+Value *createScalarForm(IRBuilderBase &builder, Instruction &vector, function_ref<Value *(Value *)> scalarOf, unsigned lanes) {
     Type *type = vector.getType()->getScalarType();
+    if (lanes > 1)
+        type = FixedVectorType::get(type, lanes);
     if (const std::optional<Blend> blend = matchBlend(&vector)) {
         const auto operands = map_to_vector(std::array{blend->mask, blend->on, blend->off}, scalarOf);
         return builder.CreateSelect(operands[0], operands[1], operands[2]);

@@ -83,8 +83,8 @@ bool isLaneWise(const llvm::Instruction &instruction);
 
 /// Whether one lane of `instruction` can be computed by a scalar instruction. That is so of every phi of vectors.
 bool hasScalarForm(const llvm::Instruction &instruction);
-/// That instruction, but not for a phi. `scalarOf` gives its operands.
+/// That instruction, but not for a phi. `scalarOf` gives its operands. With several `lanes` it is a vector of so many.
 llvm::Value *createScalarForm(llvm::IRBuilderBase &builder, llvm::Instruction &vector,
-                              llvm::function_ref<llvm::Value *(llvm::Value *)> scalarOf);
+                              llvm::function_ref<llvm::Value *(llvm::Value *)> scalarOf, unsigned lanes = 1);
 
 } // namespace weft::ir

@@ -6,7 +6,7 @@
 namespace weft::lower {
 
 FunctionPass lowerBlends, lowerMasks, lowerConsecutive, lowerIndexed, zeroUndefined, widenMasks, updateLanes,
-    alignSpills;
+    indexLanes, alignSpills;
 ModulePass passMasks;
 
 } // namespace weft::lower

@@ -10,7 +10,7 @@ class MachineFunction;
 
 namespace weft::lower::x86 {
 
-FunctionPass expandForTarget, expandHalf, pairProducts;
+FunctionPass expandForTarget, expandHalf, pairProducts, packTruncations;
 FunctionPass quietShifts, keepBlends, keepComparisons, sinkOffsets, fenceByteShuffles, fenceMaskedStores,
     fenceOddVectors, fenceWordProducts, fenceTernaryLogic, fenceDivisions, fenceSpreads, fenceShuffledConstants,
     fenceLoadMasks;

@@ -1,4 +1,5 @@
 #include "opt/transform/loops/interleave_time.h"
+#include "builtins/calls.h"
 #include "opt/ir/control_flow.h"
 
 #include <llvm/IR/IntrinsicInst.h>
@@ -35,6 +36,11 @@ bool isVectorWork(const Instruction &instruction) {
     };
     return isVectorOrFloat(&instruction) || instruction.mayReadOrWriteMemory() ||
            any_of(instruction.operand_values(), isVectorOrFloat);
+}
+
+/// The copies of such a call run one after another.
+bool isOpaqueCall(const Instruction &instruction) {
+    return isa<CallInst>(instruction) && !isa<IntrinsicInst>(instruction) && !builtinOf(&instruction);
 }
 
 bool usesDivider(const Instruction &instruction) {
@@ -212,7 +218,7 @@ TimeModel::Body TimeModel::describe(const Loop &loop) {
                                    .entries = entries,
                                    .dividing = dividing,
                                    .isPerCopy = plan.perCopy.contains(&instruction) && !isMerged,
-                                   .isInTurn = inTurn.contains(block)};
+                                   .isInTurn = inTurn.contains(block) || isOpaqueCall(instruction)};
             work.push_back(&instruction);
         }
     }

@@ -7,6 +7,7 @@
 #include "opt/analysis/locals.h"
 #include "opt/analysis/registry.h"
 #include "opt/ir/access.h"
+#include "opt/ir/masks.h"
 #include "opt/ir/vectors.h"
 #include "opt/transform/memory/passes.h"
 
@@ -24,6 +25,8 @@ namespace {
 constexpr unsigned kMostParts = 3;
 /// The same with mask registers. A local variable takes more, for the chance of leaving memory.
 constexpr unsigned kMostPartsOfCheapAccess = 2;
+/// A shorter vector of 32-bit numbers is no faster.
+constexpr unsigned kFewestLanes = 4;
 
 /// Lanes that one plain access covers. Their number is a power of two.
 struct Part {
@@ -49,17 +52,44 @@ SmallVector<Part, kMostParts> partsOf(Value *mask, bool mayOverrun) {
     return parts;
 }
 
+/// The first `lanes` lanes of what `store` writes. What only it needs of its block is computed in no more.
+Value *narrowStored(const Access &store, unsigned lanes) {
+    SmallSetVector<Instruction *, 16> own;
+    own.insert(store.call);
+    const auto isOwn = [&](User *user) { return own.contains(cast<Instruction>(user)); };
+    for (unsigned next = 0; next < own.size(); ++next)
+        for (Value *operand : own[next]->operand_values())
+            if (auto *step = dyn_cast<Instruction>(operand); step && step->getParent() == store.call->getParent() &&
+                                                             hasScalarForm(*step) && !isa<PHINode>(step) &&
+                                                             all_of(step->users(), isOwn))
+                own.insert(step);
+    IRBuilder<> builder(store.call);
+    DenseMap<Value *, Value *> narrow;
+    const auto narrowOf = [&](Value *value) {
+        Value *made = narrow.lookup(value);
+        return made ? made : value->getType()->isVectorTy() ? sliceLanes(builder, value, 0, lanes) : value;
+    };
+    // Each has joined after all its users.
+    for (Instruction *step : reverse(drop_begin(own)))
+        narrow[step] = createScalarForm(builder, *step, narrowOf, lanes);
+    return narrowOf(store.stored());
+}
+
 Value *emitParts(const Access &access, ArrayRef<Part> parts) {
     IRBuilder<> builder(access.call);
     Type *element = access.type()->getElementType();
     const Align alignment(1);
     Value *result = Constant::getNullValue(access.type());
+    Value *stored = access.isStore() ? access.stored() : nullptr;
+    if (const unsigned needed = std::max(bit_ceil(parts.back().first + parts.back().lanes), kFewestLanes);
+        stored && needed < access.lanes())
+        stored = narrowStored(access, needed);
     for (const auto [first, lanes] : parts) {
         Value *address = offsetBy(builder, access.address(), std::int64_t{first} * access.elementBytes());
         if (access.isStore()) {
             builder.CreateAlignedStore(
-                lanes == 1 ? builder.CreateExtractElement(access.stored(), first)
-                           : builder.CreateShuffleVector(access.stored(), createSequentialMask(first, lanes, 0)),
+                lanes == 1 ? builder.CreateExtractElement(stored, first)
+                           : builder.CreateShuffleVector(stored, createSequentialMask(first, lanes, 0)),
                 address, alignment);
         } else if (lanes == 1) {
             result = builder.CreateInsertElement(result, builder.CreateAlignedLoad(element, address, alignment), first);

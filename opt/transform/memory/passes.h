@@ -7,7 +7,7 @@ namespace weft::transform::memory {
 
 FunctionPass promoteVariables, sinkAddresses, wrapOffsets, foldAccesses, planAccesses, versionLoops, splitEdges,
     guardAccesses, guardNeighbours, guardAgreement, guardUnsigned, narrowGathers, shareIndices, splitConstantMasks,
-    reportGathers, hoistLoads;
+    reportGathers, hoistLoads, versionStrides;
 ModulePass absorbNanIndices, convertTables;
 
 } // namespace weft::transform::memory

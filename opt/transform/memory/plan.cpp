@@ -148,9 +148,12 @@ Plan planIndexed(const Group &group, Planning &planning) {
         }};
 }
 
-void keepCheaper(Plan &best, std::optional<Plan> other) {
-    if (other && other->cost <= best.cost)
-        best = std::move(*other);
+/// Returns whether `other` was kept.
+bool keepCheaper(Plan &best, std::optional<Plan> other) {
+    if (!other || other->cost > best.cost)
+        return false;
+    best = std::move(*other);
+    return true;
 }
 
 Plan planGroup(const Group &group, Planning &planning) {
@@ -158,8 +161,10 @@ Plan planGroup(const Group &group, Planning &planning) {
     std::vector<Plan> separate;
     for (const Member &member : group.members) {
         Plan &best = separate.emplace_back(planIndexed({{member}}, planning));
-        for (Strategy *strategy : {planRows, planRisingIndex, planTable})
-            keepCheaper(best, strategy(member, planning));
+        // A table is read whole, and would keep in memory the rows that blends can leave in registers.
+        if (!keepCheaper(best, planRows(member, planning)))
+            for (Strategy *strategy : {planRisingIndex, planTable})
+                keepCheaper(best, strategy(member, planning));
         cost += best.cost;
     }
     Plan best{cost, [separate] {
