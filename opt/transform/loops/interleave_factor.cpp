@@ -1,5 +1,6 @@
 // Chooses how many iterations to interleave.
 #include "opt/analysis/cost.h"
+#include "opt/ir/access.h"
 #include "opt/ir/control_flow.h"
 #include "opt/transform/loops/emitter.h"
 #include "opt/transform/loops/interleave_time.h"
@@ -26,6 +27,8 @@ constexpr unsigned kMostPairedInstructions = 2400;
 constexpr unsigned kMostWidenedOperations = 200;
 constexpr unsigned kMostPackingOperations = 12;
 constexpr unsigned kMostLanes = 64;
+/// The budget for the local arrays of more than two copies: the smallest first-level cache.
+constexpr std::int64_t kMostPrivateBytes = 32 * 1024;
 
 /// The instructions that each copy adds. An access that the target has no instruction for is made lane by lane.
 unsigned sizeOfCopy(const Interleaving &plan, const Costs &costs) {
@@ -104,10 +107,13 @@ Factor chooseFactor(const Interleaving &plan, Form form, const LoopAnalyses &ana
     const unsigned room = plan.loop->isInnermost() ? registers - registers / 8 : registers + registers / 4;
     const unsigned size = sizeOfCopy(plan, costs);
     const unsigned mostIterations = analyses.evolution.getSmallConstantMaxTripCount(plan.loop);
+    std::int64_t privateBytes = 0;
+    for (Instruction *array : plan.privates)
+        privateBytes += variableBytes(array).value_or(0);
     const auto fits = [&](unsigned copies) {
         return copies <= mostCopies && (mostIterations == 0 || copies <= mostIterations) &&
                (copies == 2 ? copies * size <= kMostPairedInstructions
-                            : copies * size <= kMostInterleavedInstructions && copies * model.registers() <= room);
+                            : copies * size <= kMostInterleavedInstructions && copies * model.registers() <= room && copies * privateBytes <= kMostPrivateBytes);
     };
     const double leastGain = plan.merged.empty() ? kLeastGain : kLeastDivergentGain;
     const double alone = model.cyclesPerCopy(1);

@@ -17,3 +17,12 @@ __attribute__((external_only)) export void seven(uniform float values[]) {
     foreach (i = 0 ... 7)
         values[i] *= 3;
 }
+
+// The arithmetic is no wider than it need be.
+// CHECK-LABEL: define {{.*}} @converted(
+// CHECK: sitofp <4 x i32>
+// CHECK: fmul {{.*}}<4 x float>
+__attribute__((external_only)) export void converted(uniform float to[], const uniform int from[]) {
+    foreach (i = 0 ... 3)
+        to[i] = from[i] * 0.3f;
+}
