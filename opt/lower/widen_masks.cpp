@@ -15,6 +15,7 @@
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -225,12 +226,33 @@ bool restoreSpreads(Function &function) {
     return RecursivelyDeleteTriviallyDeadInstructionsPermissive(replaced);
 }
 
+/// The back end builds a shuffle that shortens a mask register bit by bit, so shuffle at full length and then cut.
+bool cutAfterShuffling(Function &function) {
+    SmallVector<WeakTrackingVH> replaced;
+    for (Instruction &instruction : instructions(function)) {
+        auto *shuffle = dyn_cast<ShuffleVectorInst>(&instruction);
+        int first = 0;
+        if (!shuffle || !shuffle->getType()->isIntOrIntVectorTy(1) || !shuffle->changesLength() ||
+            shuffle->increasesLength() || shuffle->isExtractSubvectorMask(first) || getSplatValue(shuffle))
+            continue;
+        IRBuilder<> builder(shuffle);
+        SmallVector<int> picks(shuffle->getShuffleMask());
+        picks.resize(lanesOf(shuffle->getOperand(0)), PoisonMaskElem);
+        Value *whole = builder.CreateShuffleVector(shuffle->getOperand(0), shuffle->getOperand(1), picks);
+        shuffle->replaceAllUsesWith(sliceLanes(builder, whole, 0, lanesOf(shuffle)));
+        replaced.emplace_back(shuffle);
+    }
+    return RecursivelyDeleteTriviallyDeadInstructionsPermissive(replaced);
+}
+
 } // namespace
 
 bool widenMasks(Function &function, FunctionAnalysisManager &, const PassContext &context) {
     bool changed = restoreSpreads(function);
-    if (context.target.hasMaskRegisters())
+    if (context.target.hasMaskRegisters()) {
+        changed |= cutAfterShuffling(function);
         return countUnderMasks(function) || changed;
+    }
     changed |= removeUnreachableBlocks(function);
     return Widener(function, context.target).run() || changed;
 }

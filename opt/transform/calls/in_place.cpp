@@ -1,6 +1,6 @@
 // version-in-place: gives a function a copy for the calls that are not in place, if knowing that would make it faster.
 //
-//     f(out, in) { ... }   =>   f(out, in) { if (out != in) return f.apart(noalias out, noalias in); ... }
+//     f(out, in) { ... }   =>   { return out != in ? f.apart(noalias out, noalias in) : f.in_place(out, in); }
 //
 // Most functions gain nothing, since they read an element before they write one. Those that do gain read an array again
 // after writing to another, keep a value in memory throughout a loop, or multiply matrices. Only the parameters that
@@ -196,36 +196,41 @@ Plan planTests(Function &function, FunctionAnalysisManager &analyses) {
     return plan;
 }
 
-void version(Function &function, const Plan &plan, const PassContext &context) {
+Function *copyOf(Function &function, StringRef suffix) {
     ValueToValueMapTy copies;
-    Function *apart = CloneFunction(&function, copies);
-    apart->setName(function.getName() + ".apart");
-    apart->setLinkage(GlobalValue::InternalLinkage);
+    Function *copy = CloneFunction(&function, copies);
+    copy->setName(function.getName() + suffix);
+    copy->setLinkage(GlobalValue::InternalLinkage);
+    return copy;
+}
 
-    BasicBlock &entry = function.getEntryBlock();
-    IRBuilder<> builder(&entry, entry.getFirstNonPHIOrDbgOrAlloca());
+/// Both versions become functions of their own, so that neither pays for the other's frame.
+void version(Function &function, const Plan &plan, const PassContext &context) {
+    Function *apart = copyOf(function, ".apart"), *inPlace = copyOf(function, ".in_place");
+    for (Argument &parameter : function.args())
+        if (plan.apart.contains(&parameter))
+            apart->addParamAttr(parameter.getArgNo(), Attribute::NoAlias);
+
+    const auto addBlock = [&] { return BasicBlock::Create(function.getContext(), "", &function, &function.front()); };
+    BasicBlock *arms[] = {addBlock(), addBlock()};
+    IRBuilder<> builder(addBlock());
     if (DISubprogram *scope = function.getSubprogram())
         builder.SetCurrentDebugLocation(DILocation::get(function.getContext(), scope->getLine(), 0, scope));
     Value *differ = builder.getTrue();
     for (const auto &[first, second] : plan.tests)
         differ = builder.CreateAnd(builder.CreateICmpNE(first, second), differ);
-    for (Argument &parameter : function.args())
-        if (plan.apart.contains(&parameter))
-            apart->addParamAttr(parameter.getArgNo(), Attribute::NoAlias);
-    const DebugLoc position = builder.getCurrentDebugLocation();
-    Instruction *end =
-        SplitBlockAndInsertIfThen(builder.CreateFreeze(differ), builder.GetInsertPoint(), /*Unreachable=*/true);
-    builder.SetInsertPoint(end->getParent());
-    builder.SetCurrentDebugLocation(position);
-    end->eraseFromParent();
-    CallInst *call = builder.CreateCall(apart, SmallVector<Value *>(make_pointer_range(function.args())));
-    call->setCallingConv(apart->getCallingConv());
-    call->setAttributes(function.getAttributes().removeFnAttributes(function.getContext()));
-    context.remark(*call, VersionedInPlace);
-    if (call->getType()->isVoidTy())
-        builder.CreateRetVoid();
-    else
-        builder.CreateRet(call);
+    context.remark(*builder.CreateCondBr(builder.CreateFreeze(differ), arms[0], arms[1]), VersionedInPlace);
+    for (const auto [arm, callee] : zip(arms, std::array{apart, inPlace})) {
+        builder.SetInsertPoint(arm);
+        CallInst *call = builder.CreateCall(callee, SmallVector<Value *>(make_pointer_range(function.args())));
+        call->setCallingConv(callee->getCallingConv());
+        call->setAttributes(function.getAttributes().removeFnAttributes(function.getContext()));
+        if (call->getType()->isVoidTy())
+            builder.CreateRetVoid();
+        else
+            builder.CreateRet(call);
+    }
+    EliminateUnreachableBlocks(function);
 }
 
 } // namespace
