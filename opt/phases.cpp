@@ -89,6 +89,7 @@ constexpr PassRow kMemory[] = {
     {"narrow(merge-stores,fold-masks,flatten-narrow-loops,simplifycfg,fold-masks,simplifycfg,drop-dead-lanes)", Unrolling},
     {"hoist-loads", ForSpeed},
     {"version-strides", ForSpeed},
+    {"channels(early-cse,simplifycfg,unroll-fully,early-cse,simplifycfg,fold-accesses)", Unrolling},
     {"version-loops", ForSpeed},
     {"split-edges", ForSpeed},
     {"widen-gangs", Unrolling},

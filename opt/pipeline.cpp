@@ -6,6 +6,7 @@
 #include "opt/analysis/registry.h"
 #include "opt/phases.h"
 #include "opt/transform/masks/passes.h"
+#include "opt/transform/memory/passes.h"
 #include "opt/transform/uniform/passes.h"
 
 #include <llvm/ADT/StringSwitch.h>
@@ -108,6 +109,7 @@ void registerConditionalPasses(llvm::PassBuilder &builder) {
                             .Case("uniform", transform::uniform::hasUniformLoop)
                             .Case("scalar", transform::uniform::hasScalarWork)
                             .Case("narrow", transform::masks::hasNarrowBranches)
+                            .Case("channels", transform::memory::hasGuessedChannels)
                             .Default(nullptr);
         if (!group.applies ||
             (!inner.empty() && llvm::errorToBool(builder.parsePassPipeline(group.passes, spell(inner)))))

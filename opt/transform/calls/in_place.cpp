@@ -201,12 +201,14 @@ Function *copyOf(Function &function, StringRef suffix) {
     Function *copy = CloneFunction(&function, copies);
     copy->setName(function.getName() + suffix);
     copy->setLinkage(GlobalValue::InternalLinkage);
+    copy->removeFromParent();
+    function.getParent()->getFunctionList().insertAfter(function.getIterator(), copy);
     return copy;
 }
 
 /// Both versions become functions of their own, so that neither pays for the other's frame.
 void version(Function &function, const Plan &plan, const PassContext &context) {
-    Function *apart = copyOf(function, ".apart"), *inPlace = copyOf(function, ".in_place");
+    Function *inPlace = copyOf(function, ".in_place"), *apart = copyOf(function, ".apart");
     for (Argument &parameter : function.args())
         if (plan.apart.contains(&parameter))
             apart->addParamAttr(parameter.getArgNo(), Attribute::NoAlias);

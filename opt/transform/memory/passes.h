@@ -10,4 +10,7 @@ FunctionPass promoteVariables, sinkAddresses, wrapOffsets, foldAccesses, planAcc
     reportGathers, hoistLoads, versionStrides;
 ModulePass absorbNanIndices, convertTables;
 
+/// Whether `version-strides` has given a loop over channels a constant count.
+bool hasGuessedChannels(llvm::Function &function, llvm::FunctionAnalysisManager &analyses);
+
 } // namespace weft::transform::memory

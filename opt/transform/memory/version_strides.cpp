@@ -1,10 +1,11 @@
-// version-strides: gives a loop a copy for when the strides that it learns at run time leave no gaps.
+// version-strides: gives a loop a copy for the value that a stride most likely has at run time.
 //
-//     for (i...) { out[i*s] = x;  out[i*s + 1] = y; }    =>    if (s == 2)  the loop, with lanes 8 bytes apart
+//     for (i...) { out[i*s] = x;  out[i*s + 1] = y; }    =>    if (s == 2)  the loop, with 2 for s
 //                                                              else         the loop as it was
 //
 // The guess is that a record has just the fields that the loop uses. One field alone is more often a column of a table,
-// so it counts only where nothing but the stride moves its address, as in a vector with an increment.
+// so it counts only where nothing but the stride moves its address, as in a vector with an increment. Where an inner
+// loop writes all the fields, they are taken for the three or four channels of a pixel.
 #include "opt/analysis/cost.h"
 #include "opt/analysis/registry.h"
 #include "opt/analysis/shape_analysis.h"
@@ -12,141 +13,224 @@
 #include "opt/transform/memory/passes.h"
 #include "opt/transform/versioning.h"
 
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
 namespace weft::transform::memory {
 
 using namespace llvm;
 
 namespace {
 
-WEFT_DIAGNOSTIC(StrideGuessed, Remark, "this loop has a faster copy for when program instances are {0} bytes apart",
-                std::int64_t);
+WEFT_DIAGNOSTIC(StrideGuessed, Remark, "this loop has a faster copy for a stride of {0}", std::int64_t);
 
+constexpr StringLiteral kGuessedChannels = "weft.guessed-channels";
+constexpr std::int64_t kUsualChannels[] = {3, 4};
 /// Longer records gain little from shuffles.
 constexpr std::int64_t kMostFields = 4;
 /// The least share of an iteration that the accesses must take.
 constexpr double kLeastShare = 0.2;
 
-/// Accesses to the fields of one record in each lane.
-struct Record {
-    /// The address of the record, without any constant, and the bytes from one lane's to the next.
-    LaneShape base, stride;
-    SmallVector<std::pair<Access, LaneShape>, 4> members;
-    /// The extent of the fields, in bytes from `base`.
-    std::int64_t begin = INT64_MAX, end = INT64_MIN;
-
-    std::int64_t bytes() const { return end - begin; }
-};
-
 LaneShape laneNumbers(unsigned lanes) {
     return LaneConstants(to_vector(seq<std::int64_t>(lanes)));
 }
 
-void addAccess(SmallVectorImpl<Record> &records, const Access &access, ShapeAnalysis &shapes) {
-    const LaneShape shape = shapes.of(access.address()).shape;
-    if (access.isRare() || prefixLength(access.mask()) || access.lanes() < 2 || !shape.isKnown() ||
-        shape.hasUniformBase() || !shapes.symbols.pointerOf(shape) || !isInt<32>(shape.offsets()[0]))
-        return;
-    const std::int64_t offset = shape.offsets()[0];
-    const LaneShape stride = shape.lane(1) - shape.lane(0);
-    if (shape.spread() != stride * laneNumbers(access.lanes()))
-        return;
-    Record *record = find_if(records, [&](const Record &other) { return other.base == shape - offset; });
-    if (record == records.end())
-        record = &records.emplace_back(Record{shape - offset, stride});
-    record->members.emplace_back(access, shape.lane(0));
-    record->begin = std::min(record->begin, offset);
-    record->end = std::max(record->end, offset + access.elementBytes());
+/// An access whose lanes are `stride * unit` bytes apart.
+struct Strided {
+    Access access;
+    LaneShape shape;
+    /// Otherwise the shape takes the index not to wrap.
+    bool isExact;
+    Value *stride;
+    std::int64_t unit;
+
+    std::int64_t offset() const { return shape.offsets()[0]; }
+    LaneShape record() const { return shape - offset(); }
+};
+
+std::optional<Strided> findStride(const Access &access, ShapeAnalysis &shapes) {
+    if (access.isRare() || prefixLength(access.mask()) || access.lanes() < 2)
+        return std::nullopt;
+    const LaneShape exact = shapes.of(access.address()).shape;
+    LaneShape shape = exact;
+    for (const LaneShape::Term &term : exact.terms())
+        if (Value *index = shapes.symbols.valueOf(term.product[0]);
+            term.hasVaryingSymbol() && term.product.size() == 1 && index && index->getType()->isIntOrIntVectorTy(32))
+            shape = shape + (shapes.wrappingOf(index) - term.product[0]) * term.coefficient;
+    if (!shape.isKnown() || !shapes.symbols.pointerOf(shape) || !isInt<32>(shape.offsets()[0]))
+        return std::nullopt;
+    const LaneShape step = shape.lane(1) - shape.lane(0);
+    if (step.terms().size() != 1 || step.terms()[0].product.size() != 1 || !step.offsets().isZero() ||
+        shape.spread() != step * laneNumbers(access.lanes()))
+        return std::nullopt;
+    Value *stride = shapes.symbols.valueOf(step.terms()[0].product[0]);
+    const std::int64_t unit = step.terms()[0].coefficient[0];
+    if (!stride || !stride->getType()->isIntegerTy() || stride->getType()->getIntegerBitWidth() < 8 || unit <= 0)
+        return std::nullopt;
+    return Strided{access, shape, exact.isKnown(), stride, unit};
 }
 
-bool isLikelyDense(const Record &record) {
-    const std::int64_t element = record.members.front().first.elementBytes();
-    if (record.stride.terms().size() != 1 || !record.stride.offsets().isZero() ||
-        record.bytes() > kMostFields * element)
-        return false;
-    const LaneShape::Term &step = record.stride.terms().front();
-    const auto isOther = [&](const LaneShape::Term &term) { return !std::ranges::includes(term.product, step.product); };
-    // The one other term is the pointer.
-    return step.coefficient[0] > 0 && record.bytes() % step.coefficient[0] == 0 &&
-           (record.bytes() > element || count_if(record.base.terms(), isOther) == 1);
-}
-
-/// The records of `loop` that are worth a copy of it.
-SmallVector<Record, 0> findRecords(const Loop &loop, ArrayRef<Access> accesses, ShapeAnalysis &shapes,
-                                   const Costs &costs) {
-    SmallVector<Record, 0> records;
-    for (const Access &access : accesses)
-        if (loop.contains(access.call))
-            addAccess(records, access, shapes);
-    // One stride cannot fit two sizes of record. The larger is the better guess.
-    const auto isOutgrown = [all = records](const Record &record) {
-        return any_of(all, [&](const Record &other) {
-            return other.stride == record.stride && other.bytes() > record.bytes();
-        });
+/// The stride at which the records of `one` have no gaps, or 0 if that is unlikely.
+std::int64_t denseStride(const Strided &one, ArrayRef<Strided> all, const Symbols &symbols) {
+    const std::int64_t element = one.access.elementBytes();
+    std::int64_t begin = one.offset(), end = begin + element;
+    for (const Strided &other : all) {
+        if (other.record() == one.record()) {
+            begin = std::min(begin, other.offset());
+            end = std::max(end, other.offset() + other.access.elementBytes());
+        }
+    }
+    const auto lacksStride = [&](const LaneShape::Term &term) {
+        return none_of(term.product, [&](Symbol symbol) { return symbols.valueOf(symbol) == one.stride; });
     };
-    erase_if(records, [&](const Record &record) {
-        return !isLikelyDense(record) || isOutgrown(record) ||
-               !shapes.symbols.isAvailableAt(record.stride, loop.getLoopPredecessor()->getTerminator());
-    });
-    double accessing = 0, iteration = 0;
-    for (const Record &record : records)
-        for (const Access &access : make_first_range(record.members))
-            accessing += costs.of(*access.call).cost;
-    if (!records.empty())
+    // One term without the stride is the pointer.
+    const bool isLikely = end - begin > element || count_if(one.shape.terms(), lacksStride) == 1;
+    return isLikely && end - begin <= kMostFields * element && (end - begin) % one.unit == 0 ? (end - begin) / one.unit
+                                                                                             : 0;
+}
+
+using Guesses = SmallMapVector<Value *, std::int64_t, 2>;
+
+class Planner {
+public:
+    Planner(Function &function, FunctionAnalysisManager &analyses, const PassContext &context)
+        : analyses(analyses), function(function), shapes(get<ShapeAnalysis>(function, analyses)), context(context) {}
+
+    struct Version {
+        Loop *loop;
+        /// Each is tried in turn.
+        SmallVector<Guesses, 2> guesses;
+        /// The addresses of accesses under the first of those. Their strides may have come in through a phi.
+        SmallVector<std::pair<Access, Value *>> addresses;
+        SmallVector<Value *, 2> tests;
+    };
+
+    void choose(Loop &loop, ArrayRef<Strided> all) {
+        SmallVector<Strided, 0> members;
+        copy_if(all, std::back_inserter(members), [&](const Strided &strided) {
+            return loop.contains(strided.access.call) && loop.isLoopInvariant(strided.stride);
+        });
+        if (!members.empty() && canVersion(loop) &&
+            (loop.isInnermost() ? guessFields(loop, members) : guessChannels(loop, members)))
+            return;
+        for (Loop *inner : loop)
+            choose(*inner, all);
+    }
+
+    SmallVector<Version, 0> versions;
+
+private:
+    bool guessFields(Loop &loop, ArrayRef<Strided> members) {
+        // One stride cannot fit two sizes of record. The larger is the better guess.
+        Guesses guesses;
+        for (const Strided &member : members)
+            if (const std::int64_t dense = denseStride(member, members, shapes.symbols))
+                guesses[member.stride] = std::max(guesses.lookup(member.stride), dense);
+        const auto guessed = make_filter_range(members, [&](const Strided &one) { return guesses.count(one.stride); });
+        const Costs costs(context);
+        double accessing = 0, iteration = 0;
+        for (const Strided &member : guessed)
+            accessing += costs.of(*member.access.call).cost;
         for (const BasicBlock *block : loop.blocks())
             for (const Instruction &instruction : *block)
                 iteration += costs.of(instruction).cost;
-    return accessing >= kLeastShare * iteration ? records : SmallVector<Record, 0>();
-}
+        if (accessing < kLeastShare * iteration)
+            return false;
+        Version &version = versions.emplace_back(Version{&loop, {guesses}});
+        for (const auto &[access, shape, isExact, stride, unit] : guessed) {
+            context.remark(*access.call, StrideGuessed, guesses[stride]);
+            IRBuilder<> builder(access.call);
+            const LaneShape dense = shape.lane(0) + laneNumbers(access.lanes()) * (unit * guesses[stride]);
+            if (isExact)
+                version.addresses.emplace_back(access, shapes.symbols.emitAddresses(builder, dense, access.lanes()));
+        }
+        return true;
+    }
 
-struct Version {
-    Loop *loop;
-    Value *test;
-    /// Each access, with its addresses under the test.
-    SmallVector<std::pair<Access, Value *>> members;
+    bool guessChannels(Loop &loop, ArrayRef<Strided> members) {
+        ScalarEvolution &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
+        const Strided *store = find_if(members, [&](const Strided &member) {
+            return member.access.isStore() && member.unit == member.access.elementBytes() &&
+                   any_of(loop, [&](const Loop *inner) {
+                       return inner->isInnermost() && inner->contains(member.access.call) &&
+                              SCEVExprContains(evolution.getBackedgeTakenCount(inner), [&](const SCEV *part) {
+                                  return part == evolution.getSCEV(member.stride);
+                              });
+                   });
+        });
+        if (store == members.end())
+            return false;
+        Version &version = versions.emplace_back(Version{&loop});
+        for (const std::int64_t channels : kUsualChannels) {
+            context.remark(*store->access.call, StrideGuessed, channels);
+            version.guesses.emplace_back()[store->stride] = channels;
+        }
+        function.addFnAttr(kGuessedChannels);
+        return true;
+    }
+
+    FunctionAnalysisManager &analyses;
+    Function &function;
+    ShapeAnalysis &shapes;
+    const PassContext &context;
 };
 
-Version plan(Loop &loop, ArrayRef<Record> records, Symbols &symbols, const PassContext &context) {
-    IRBuilder<> builder(loop.getLoopPredecessor()->getTerminator());
+Value *emitTest(const Loop &loop, const Guesses &guesses) {
+    IRBuilder<> builder(loop.getLoopPreheader()->getTerminator());
     Value *holds = builder.getTrue();
-    for (const Record &record : records)
-        holds = builder.CreateAnd(
-            builder.CreateICmpEQ(symbols.emit(builder, record.stride), builder.getInt64(record.bytes())), holds);
-    Version version{&loop, builder.CreateFreeze(holds)};
-    for (const Record &record : records) {
-        context.remark(*record.members.front().first.call, StrideGuessed, record.bytes());
-        for (const auto &[access, first] : record.members) {
-            builder.SetInsertPoint(access.call);
-            const LaneShape dense = first + laneNumbers(access.lanes()) * record.bytes();
-            version.members.emplace_back(access, symbols.emitAddresses(builder, dense, access.lanes()));
-        }
-    }
-    return version;
+    for (const auto &[stride, guess] : guesses)
+        holds = builder.CreateAnd(builder.CreateICmpEQ(stride, ConstantInt::get(stride->getType(), guess)), holds);
+    return builder.CreateFreeze(holds);
+}
+
+/// Makes `loop` the version for `guesses`, and returns the other.
+Loop *specialise(Loop &loop, const Guesses &guesses, Value *test, LoopInfo &loops, DominatorTree &dominators) {
+    prepareForVersioning(loop, loops, dominators);
+    ValueToValueMapTy copies;
+    versionLoop(loop, test, copies, loops, dominators);
+    for (BasicBlock *block : loop.blocks())
+        for (Instruction &instruction : *block)
+            for (Use &operand : instruction.operands())
+                if (const std::int64_t guess =
+                        guesses.lookup(operand->getType()->isVectorTy() ? getSplatValue(operand) : operand.get()))
+                    operand.set(ConstantInt::get(operand->getType(), guess));
+    return loops.getLoopFor(cast<BasicBlock>(copies[loop.getHeader()]));
 }
 
 } // namespace
 
+bool hasGuessedChannels(Function &function, FunctionAnalysisManager &) {
+    return function.hasFnAttribute(kGuessedChannels);
+}
+
 bool versionStrides(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
-    const SmallVector<Access> accesses = indexedAccessesOf(function);
-    if (accesses.empty() || function.hasOptSize())
+    SmallVector<Strided, 0> all;
+    for (const Access &access : indexedAccessesOf(function))
+        if (std::optional<Strided> strided = findStride(access, get<ShapeAnalysis>(function, analyses)))
+            all.push_back(std::move(*strided));
+    if (all.empty() || function.hasOptSize())
         return false;
     LoopInfo &loops = analyses.getResult<LoopAnalysis>(function);
-    ShapeAnalysis &shapes = get<ShapeAnalysis>(function, analyses);
-    SmallVector<Version, 0> versions;
-    for (Loop *loop : loops.getLoopsInPreorder()) {
-        if (!loop->isInnermost() || !loop->getLoopPredecessor() || !canVersion(*loop))
-            continue;
-        if (const auto records = findRecords(*loop, accesses, shapes, Costs(context)); !records.empty())
-            versions.push_back(plan(*loop, records, shapes.symbols, context));
-    }
+    Planner planner(function, analyses, context);
+    for (Loop *loop : loops)
+        planner.choose(*loop, all);
+    // The tests come first, since one loop may compute the stride of another.
     DominatorTree &dominators = analyses.getResult<DominatorTreeAnalysis>(function);
-    for (const Version &version : versions) {
-        prepareForVersioning(*version.loop, loops, dominators);
-        ValueToValueMapTy copies;
-        versionLoop(*version.loop, version.test, copies, loops, dominators);
-        for (const auto &[access, addresses] : version.members)
+    for (Planner::Version &version : planner.versions) {
+        if (!version.loop->getLoopPreheader())
+            InsertPreheaderForLoop(version.loop, &dominators, &loops, nullptr, /*PreserveLCSSA=*/false);
+        for (const Guesses &guesses : version.guesses)
+            version.tests.push_back(emitTest(*version.loop, guesses));
+    }
+    for (const Planner::Version &version : planner.versions) {
+        Loop *rest = version.loop;
+        for (const auto &[guesses, test] : zip(version.guesses, version.tests))
+            rest = specialise(*rest, guesses, test, loops, dominators);
+        for (const auto &[access, addresses] : version.addresses)
             access.call->setArgOperand(0, addresses);
     }
-    return !versions.empty();
+    return !planner.versions.empty();
 }
 
 } // namespace weft::transform::memory

@@ -42,6 +42,16 @@ define <8 x i32> @outside(<8 x float> %x, <8 x i1> %m) {
   ret <8 x i32> %kept
 }
 
+; AVX512-LABEL: @even_lanes(
+; AVX512: [[WHOLE:%.*]] = shufflevector <8 x i1> %mask, <8 x i1> poison, <8 x i32> <i32 0, i32 2, i32 4, i32 6, i32 poison
+; AVX512: shufflevector <8 x i1> [[WHOLE]], <8 x i1> poison, <4 x i32> <i32 0, i32 1, i32 2, i32 3>
+define <4 x float> @even_lanes(<8 x float> %x, <4 x float> %a, <4 x float> %b) {
+  %mask = fcmp olt <8 x float> %x, zeroinitializer
+  %even = shufflevector <8 x i1> %mask, <8 x i1> poison, <4 x i32> <i32 0, i32 2, i32 4, i32 6>
+  %chosen = select <4 x i1> %even, <4 x float> %a, <4 x float> %b
+  ret <4 x float> %chosen
+}
+
 ; CHECK-LABEL: @negated_spread(
 ; CHECK-NOT: xor <8 x
 ; CHECK: ret

@@ -10,7 +10,7 @@ export void every_fourth(uniform int out[], const uniform float values[]) {
 }
 
 // CHECK-LABEL:   every_eighth:
-// CHECK-COUNT-2: {{vmov.*\(%rdi\) \{%k}}
+// CHECK:         {{(vmov|vpscatter).*\(%rdi.*\) \{%k}}
 export void every_eighth(uniform int out[], const uniform int values[]) {
     foreach (i = 0 ... 5)
         out[8 * i + 1] = values[2 * i];

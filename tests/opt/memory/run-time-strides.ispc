@@ -1,7 +1,7 @@
 // A loop over records at a run-time stride has a copy for records with no gaps. Other strides give the same results.
 //
 // REQUIRES: avx2
-// RUN: %weft --pic --target=avx2-i32x8 --remarks %s -o %t.o 2>&1 | grep 'faster copy for when' \
+// RUN: %weft --pic --target=avx2-i32x8 --remarks %s -o %t.o 2>&1 | grep 'for a stride of' \
 // RUN:   | FileCheck %s --implicit-check-not=remark
 // RUN: %cxx %t.o %host -o %t && %t
 // RUN: %if avx512vl %{ %weft --pic --target=avx512skx-x16 %s -o %t.o && %cxx %t.o %host -o %t && %t %}
@@ -12,21 +12,45 @@ extern "C" uniform int opaque(uniform int value);
 static noinline unmasked void spread(uniform int to[], uniform int toStride, const uniform int from[],
                                      uniform int fromStride, uniform int count) {
     foreach (i = 0 ... count) {
-        // CHECK-DAG: :[[@LINE+1]]:{{.*}} are 4 bytes apart
+        // CHECK-DAG: :[[@LINE+1]]:{{.*}} a stride of 1
         const int value = from[i * fromStride];
         if (value % 5 == 0)
             continue;
-        // CHECK-DAG: :[[@LINE+1]]:{{.*}} are 12 bytes apart
+        // CHECK-DAG: :[[@LINE+3]]:{{.*}} a stride of 3
+        // CHECK-DAG: :[[@LINE+3]]:{{.*}} a stride of 3
+        // CHECK-DAG: :[[@LINE+3]]:{{.*}} a stride of 3
         to[i * toStride + 2] = value;
         to[i * toStride + 1] = 2 * value;
         to[i * toStride + 3] = 3 * value;
     }
 }
 
+static noinline unmasked void scale(uniform uint8 to[], const uniform uint8 from[], uniform uint channels,
+                                    uniform int count) {
+    foreach (i = 0 ... count)
+        for (uniform uint c = 0; c < channels; ++c)
+            // CHECK-DAG: :[[@LINE+2]]:{{.*}} a stride of 3
+            // CHECK-DAG: :[[@LINE+1]]:{{.*}} a stride of 4
+            to[i * channels + c] = from[i * channels + c] * (c + 2);
+}
+
 // A column is not guessed to be its whole table.
 export void column(uniform int to[], const uniform int table[], uniform int width, uniform int x, uniform int count) {
     foreach (y = 0 ... count)
         to[y] = table[y * width + x];
+}
+
+// The second loop takes its stride from the first.
+export void chained(uniform int to[], uniform int stride, uniform int count) {
+    uniform int j = 0, next;
+    do {
+        // CHECK-DAG: :[[@LINE+1]]:{{.*}} a stride of 1
+        to[(j + programIndex) * stride] = 1;
+        next = to[-j];
+    } while ((j += programCount) < count);
+    foreach (i = 0 ... count)
+        // CHECK-DAG: :[[@LINE+1]]:{{.*}} a stride of 1
+        to[i * next] = 2;
 }
 
 export uniform int check() {
@@ -48,5 +72,15 @@ export uniform int check() {
                     return 10 * toStride + fromStride;
             }
         }
+    for (uniform int channels = 0; channels < 6; ++channels) {
+        uniform uint8 *uniform from = (uniform uint8 *uniform)guarded_end(count * channels);
+        uniform uint8 *uniform to = (uniform uint8 *uniform)guarded_end(count * channels);
+        for (uniform int i = 0; i < count * channels; ++i)
+            from[i] = i;
+        scale(to, from, channels, count);
+        for (uniform int i = 0; i < count * channels; ++i)
+            if (to[i] != (uniform uint8)(i * (i % channels + 2)))
+                return 100 + channels;
+    }
     return 0;
 }

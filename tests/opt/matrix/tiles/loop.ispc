@@ -17,11 +17,11 @@
 // CHECK-NOT: {{call|tile|tdp|%[xyz]mm|LBB}}
 // CHECK: j{{[a-z]+}} .LBB
 // CHECK-NOT: {{tdp|tileloadd}}
-// CHECK: .Lfunc_end0:
+// CHECK: .Lfunc_end1:
 
 // LOADS-COUNT-4: tileloadd
 // LOADS-NOT: tileloadd
-// LOADS: .Lfunc_end0:
+// LOADS: .Lfunc_end1:
 __attribute__((external_only))
 export void multiply(const uniform uint8 a[], const uniform int8 b[], uniform int c[]) {
     const uniform int size = 512;
