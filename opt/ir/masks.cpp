@@ -166,7 +166,8 @@ bool hasScalarForm(const Instruction &instruction) {
     return isLaneWise(instruction);
 }
 
-Value *createScalarForm(IRBuilderBase &builder, Instruction &vector, function_ref<Value *(Value *)> scalarOf, unsigned lanes) {
+Value *createScalarForm(IRBuilderBase &builder, Instruction &vector, function_ref<Value *(Value *)> scalarOf,
+                        unsigned lanes) {
     Type *type = vector.getType()->getScalarType();
     if (lanes > 1)
         type = FixedVectorType::get(type, lanes);

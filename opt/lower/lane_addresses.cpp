@@ -37,13 +37,14 @@ bool indexLanes(Function &function, FunctionAnalysisManager &, const PassContext
         if (isNew)
             indexing = emitIndexing(builder, step, ranges, /*machineScale=*/false);
         const auto *number = dyn_cast<ConstantInt>(lane);
-        const bool isFixed = number && number->getValue().ult(lanesOf(step)) && step->getParent() == address.getParent();
+        const bool isFixed =
+            number && number->getValue().ult(lanesOf(step)) && step->getParent() == address.getParent();
         if (isFixed && scalars.empty())
             scalars = emitScalarIndices(builder, indexing.index);
         builder.SetInsertPoint(&address);
-        address.replaceAllUsesWith(emitLaneAddress(
-            builder, indexing,
-            isFixed ? scalars[number->getZExtValue()] : builder.CreateExtractElement(indexing.index, lane)));
+        address.replaceAllUsesWith(emitLaneAddress(builder, indexing,
+                                                   isFixed ? scalars[number->getZExtValue()]
+                                                           : builder.CreateExtractElement(indexing.index, lane)));
         replaced.emplace_back(&address);
     }
     return RecursivelyDeleteTriviallyDeadInstructionsPermissive(replaced);

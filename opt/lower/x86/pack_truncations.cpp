@@ -87,7 +87,7 @@ bool packTruncations(Function &function, FunctionAnalysisManager &, const PassCo
             continue;
         Value *wide = truncation.getOperand(0);
         const bool isSigned = !ranges.fitsUnsigned(wide, bits);
-        Value *unclamped = !isSigned                        ? stripClamps(wide, 0, maxUIntN(bits), ranges)
+        Value *unclamped = !isSigned                       ? stripClamps(wide, 0, maxUIntN(bits), ranges)
                            : ranges.fitsSigned(wide, bits) ? stripClamps(wide, minIntN(bits), maxIntN(bits), ranges)
                                                            : wide;
         if (unclamped != wide) {

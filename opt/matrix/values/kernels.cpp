@@ -42,8 +42,8 @@ public:
         scheme.fuses &= out.context.settings.fusedMultiplyAdd && !out.context.settings.reproducible;
     }
 
-    /// The block with which to cover `whole`. If the right operands are shallow, it leaves them the registers to stay in
-    /// for all the rows.
+    /// The block with which to cover `whole`. If the right operands are shallow, it leaves them the registers to stay
+    /// in for all the rows.
     BlockShape chooseBlock(BlockShape whole) {
         const BlockShape largest = scheme.chooseBlock(whole);
         unsigned kept = 0;

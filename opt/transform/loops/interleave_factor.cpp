@@ -113,7 +113,8 @@ Factor chooseFactor(const Interleaving &plan, Form form, const LoopAnalyses &ana
     const auto fits = [&](unsigned copies) {
         return copies <= mostCopies && (mostIterations == 0 || copies <= mostIterations) &&
                (copies == 2 ? copies * size <= kMostPairedInstructions
-                            : copies * size <= kMostInterleavedInstructions && copies * model.registers() <= room && copies * privateBytes <= kMostPrivateBytes);
+                            : copies * size <= kMostInterleavedInstructions && copies * model.registers() <= room &&
+                                  copies * privateBytes <= kMostPrivateBytes);
     };
     const double leastGain = plan.merged.empty() ? kLeastGain : kLeastDivergentGain;
     const double alone = model.cyclesPerCopy(1);

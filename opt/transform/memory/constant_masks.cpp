@@ -87,10 +87,10 @@ Value *emitParts(const Access &access, ArrayRef<Part> parts) {
     for (const auto [first, lanes] : parts) {
         Value *address = offsetBy(builder, access.address(), std::int64_t{first} * access.elementBytes());
         if (access.isStore()) {
-            builder.CreateAlignedStore(
-                lanes == 1 ? builder.CreateExtractElement(stored, first)
-                           : builder.CreateShuffleVector(stored, createSequentialMask(first, lanes, 0)),
-                address, alignment);
+            builder.CreateAlignedStore(lanes == 1
+                                           ? builder.CreateExtractElement(stored, first)
+                                           : builder.CreateShuffleVector(stored, createSequentialMask(first, lanes, 0)),
+                                       address, alignment);
         } else if (lanes == 1) {
             result = builder.CreateInsertElement(result, builder.CreateAlignedLoad(element, address, alignment), first);
         } else {
