@@ -120,6 +120,7 @@ constexpr NamedPass kPasses[] = {
     {"guard-agreement", memory::guardAgreement},
     {"guard-neighbours", memory::guardNeighbours},
     {"guard-unsigned", memory::guardUnsigned},
+    {"guard-windows", memory::guardWindows},
     {"hoist-loads", memory::hoistLoads},
     {"narrow-gathers", memory::narrowGathers},
     {"plan-accesses", memory::planAccesses},

@@ -16,6 +16,7 @@ namespace {
 
 constexpr StringLiteral kRare = "weft-rare";
 constexpr StringLiteral kOftenEmpty = "weft-often-empty";
+constexpr StringLiteral kScattered = "weft-scattered";
 constexpr StringLiteral kZeros = "weft.zeros";
 constexpr unsigned kPageBytes = 4096;
 
@@ -92,6 +93,14 @@ bool Access::isOftenEmpty() const {
 
 void Access::markOftenEmpty() const {
     call->addFnAttr(Attribute::get(call->getContext(), kOftenEmpty));
+}
+
+bool Access::isScattered() const {
+    return call->hasFnAttr(kScattered);
+}
+
+void Access::markScattered() const {
+    call->addFnAttr(Attribute::get(call->getContext(), kScattered));
 }
 
 Replacements::~Replacements() {

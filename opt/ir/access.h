@@ -70,6 +70,9 @@ struct Access {
     /// Whether no branch guards it, although its mask often has no lane on in a whole register.
     bool isOftenEmpty() const;
     void markOftenEmpty() const;
+    /// Whether a test has found its lanes far apart.
+    bool isScattered() const;
+    void markScattered() const;
 };
 
 /// Removes accesses when it goes out of scope, so that analyses never see a deleted value.

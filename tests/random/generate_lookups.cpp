@@ -99,7 +99,12 @@ void Generator::addLattice(Block &block) {
         for (int count = between(10, 20); count > 0; --count) {
             const Expr index =
                 operation(pick({Op::Add, Op::Xor}), {pick(indices), with(Op::Multiply, pick(indices), between(2, 9))});
-            const Expr element = keep(into, access(pick(views), plus(index, between(0, 40))));
+            // With one index for all, the lanes are often close enough for permutations.
+            const bool sharesIndex = program.seed % 3 == 0;
+            const unsigned view = pick(views);
+            const int offset = between(0, 40);
+            const Expr element =
+                keep(into, access(view, sharesIndex ? plus(indices.front(), 9 * offset) : plus(index, offset)));
             if (!isFloating(element.type) && chance(30))
                 indices.push_back(keep(into, with(Op::And, fit(element, Type::Int32, 31), 63)));
         }

@@ -10,9 +10,9 @@
 #include "opt/analysis/known_masks.h"
 #include "opt/analysis/registry.h"
 #include "opt/analysis/shape_analysis.h"
-#include "opt/ir/control_flow.h"
 #include "opt/ir/masks.h"
 #include "opt/ir/vectors.h"
+#include "opt/transform/memory/guards.h"
 #include "opt/transform/memory/passes.h"
 #include "opt/transform/versioning.h"
 
@@ -31,10 +31,6 @@ WEFT_DIAGNOSTIC(AgreementGuarded, Remark, "these {0} gathers become scalar loads
 /// Budgets for compile time and size.
 constexpr unsigned kMostRoots = 4;
 constexpr unsigned kDeepest = 24;
-constexpr unsigned kMostInstructions = 600;
-/// The share of an iteration that the test may take, and the least that the gathers must.
-constexpr double kMostTestShare = 0.03;
-constexpr double kLeastGatherShare = 0.25;
 
 /// Whether lanes that agree in the operands of `step` are as likely to agree in it. A quotient is more likely to.
 bool isFollowed(const Instruction &step) {
@@ -96,7 +92,7 @@ struct Run {
 };
 
 bool pays(const Run &run, const Loop *loop, const Costs &costs) {
-    if (run.roots.empty() || run.first()->getParent()->size() > kMostInstructions)
+    if (run.roots.empty())
         return false;
     double test = costs.model.biasedBranch + (Access::of(run.first())->isAllOn() ? 0 : 2 * costs.model.permutation);
     for (const Value *root : run.roots)
@@ -104,14 +100,7 @@ bool pays(const Run &run, const Loop *loop, const Costs &costs) {
     double gathering = 0;
     for (const Value *gather : run.gathers)
         gathering += costs.of(*cast<Instruction>(gather)).cost;
-    double iteration = 0;
-    for (const BasicBlock &block : *run.first()->getFunction())
-        if ((!loop || loop->contains(&block)) && !isRareBlock(block))
-            for (const Instruction &instruction : block)
-                iteration += costs.of(instruction).cost;
-    // Where the lanes agree half of the time, the branch is mispredicted as often.
-    return gathering >= 2 * costs.model.misprediction * costs.model.slotsPerCycle &&
-           gathering >= kLeastGatherShare * iteration && test <= kMostTestShare * iteration;
+    return isWorthTesting(*run.first(), loop, test, gathering, costs);
 }
 
 /// Computes for one lane what the addresses of a run are made from.
@@ -191,7 +180,7 @@ void version(const Run &run) {
 bool guardAgreement(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
     MapVector<std::pair<BasicBlock *, Value *>, SmallVector<Access>> candidates;
     for (const Access &access : indexedAccessesOf(function))
-        if (!access.isStore() && !access.isRare() && !prefixLength(access.mask()))
+        if (!access.isStore() && !access.isRare() && !access.isScattered() && !prefixLength(access.mask()))
             candidates[{access.call->getParent(), access.mask()}].push_back(access);
     const Costs costs(context);
     std::vector<Run> runs;

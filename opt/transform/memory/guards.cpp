@@ -1,5 +1,6 @@
 #include "opt/transform/memory/guards.h"
 
+#include "opt/ir/control_flow.h"
 #include "opt/ir/masks.h"
 
 namespace weft::transform::memory {
@@ -13,6 +14,11 @@ WEFT_DIAGNOSTIC(GuardedWrap, Remark, "{0} is kept only in case the index wraps",
 
 /// Under a mask, only accesses with about this stride in elements, or less, become anything better.
 constexpr std::int64_t kMaxMaskedStride = 8;
+/// The budget for the size of a block that is copied.
+constexpr unsigned kMostInstructions = 600;
+/// The share of an iteration that a test on data may take, and the least that the gathers must.
+constexpr double kMostTestShare = 0.03;
+constexpr double kLeastGatherShare = 0.25;
 
 bool isAtEdge(const LikelyShape &likely) {
     return any_of(likely.conditions, [](const Condition &test) { return test.kind == Condition::Kind::Interior; });
@@ -58,6 +64,19 @@ Value *emitConditionTest(IRBuilderBase &builder, const Condition &condition, Val
     if (condition.highest != INT64_MAX)
         holds = builder.CreateAnd(builder.CreateICmpSLE(greatest, builder.getInt64(condition.highest)), holds);
     return holds;
+}
+
+bool isWorthTesting(const Instruction &first, const Loop *loop, double test, double gathering, const Costs &costs) {
+    // Where the test passes half of the time, its branch is mispredicted as often.
+    if (gathering < 2 * costs.model.misprediction * costs.model.slotsPerCycle ||
+        first.getParent()->size() > kMostInstructions)
+        return false;
+    double iteration = 0;
+    for (const BasicBlock &block : *first.getFunction())
+        if ((!loop || loop->contains(&block)) && !isRareBlock(block))
+            for (const Instruction &instruction : block)
+                iteration += costs.of(instruction).cost;
+    return gathering >= kLeastGatherShare * iteration && test <= kMostTestShare * iteration;
 }
 
 void remarkOnGuard(const Access &access, const LikelyShape &likely, const PassContext &context) {

@@ -7,7 +7,7 @@ namespace weft::transform::memory {
 
 FunctionPass promoteVariables, sinkAddresses, wrapOffsets, foldAccesses, planAccesses, versionLoops, splitEdges,
     guardAccesses, guardNeighbours, guardAgreement, guardUnsigned, narrowGathers, shareIndices, splitConstantMasks,
-    reportGathers, hoistLoads, versionStrides;
+    reportGathers, hoistLoads, versionStrides, guardWindows;
 ModulePass absorbNanIndices, convertTables;
 
 /// Whether `version-strides` has given a loop over channels a constant count.
