@@ -138,6 +138,7 @@ constexpr PassRow kSimplify[] = {
     {"simplifycfg", Optimised},
     {"reassociate", Optimised},
     {"loop-mssa(loop-rotate,licm,simple-loop-unswitch)", Optimised},
+    {"switching(loop-mssa(simple-loop-unswitch<nontrivial>),simplifycfg)", ForSpeed},
     {"hoist-branches", ForSpeed},
     {"promote-masked", ForSpeed},
     {"loop(indvars)", Optimised},

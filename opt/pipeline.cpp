@@ -110,6 +110,7 @@ void registerConditionalPasses(llvm::PassBuilder &builder) {
                             .Case("scalar", transform::uniform::hasScalarWork)
                             .Case("narrow", transform::masks::hasNarrowBranches)
                             .Case("channels", transform::memory::hasGuessedChannels)
+                            .Case("switching", transform::uniform::hasFixedSwitch)
                             .Default(nullptr);
         if (!group.applies ||
             (!inner.empty() && llvm::errorToBool(builder.parsePassPipeline(group.passes, spell(inner)))))

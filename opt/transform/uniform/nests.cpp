@@ -48,6 +48,14 @@ bool markShortLoops(Function &function, FunctionAnalysisManager &analyses, const
     return changed;
 }
 
+bool hasFixedSwitch(Function &function, FunctionAnalysisManager &analyses) {
+    return any_of(function, [&](const BasicBlock &block) {
+        const auto *choice = dyn_cast<SwitchInst>(block.getTerminator());
+        const Loop *loop = choice ? analyses.getResult<LoopAnalysis>(function).getLoopFor(&block) : nullptr;
+        return loop && loop->isInnermost() && loop->isLoopInvariant(choice->getCondition());
+    });
+}
+
 bool unswitchUniformLoops(Function &function, FunctionAnalysisManager &analyses, const PassContext &) {
     if (!hasUniformLoop(function, analyses))
         return false;

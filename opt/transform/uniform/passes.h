@@ -16,5 +16,7 @@ constexpr llvm::StringLiteral kVariantOf = "weft.variant-of";
 bool hasUniformLoop(llvm::Function &function, llvm::FunctionAnalysisManager &analyses);
 /// The same, or whether it has a long stretch of uniform arithmetic, such as a product of small matrices.
 bool hasScalarWork(llvm::Function &function, llvm::FunctionAnalysisManager &analyses);
+/// Whether an innermost loop has a `switch` on a value that it does not change.
+bool hasFixedSwitch(llvm::Function &function, llvm::FunctionAnalysisManager &analyses);
 
 } // namespace weft::transform::uniform
