@@ -33,15 +33,15 @@ bool indexLanes(Function &function, FunctionAnalysisManager &, const PassContext
             continue;
         const auto [entry, isNew] = known.try_emplace(step);
         auto &[indexing, scalars] = entry->second;
-        IRBuilder<> builder(step);
+        IRBuilder<> builder(step->getNextNode());
         if (isNew)
             indexing = emitIndexing(builder, step, ranges, /*machineScale=*/false);
+        builder.SetInsertPoint(&address);
         const auto *number = dyn_cast<ConstantInt>(lane);
         const bool isFixed =
             number && number->getValue().ult(lanesOf(step)) && step->getParent() == address.getParent();
         if (isFixed && scalars.empty())
             scalars = emitScalarIndices(builder, indexing.index);
-        builder.SetInsertPoint(&address);
         address.replaceAllUsesWith(emitLaneAddress(builder, indexing,
                                                    isFixed ? scalars[number->getZExtValue()]
                                                            : builder.CreateExtractElement(indexing.index, lane)));

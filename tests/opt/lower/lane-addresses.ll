@@ -12,3 +12,13 @@ define ptr @one_lane(ptr %base, <8 x i32> %indices, i32 %lane) {
   %address = inttoptr i64 %number to ptr
   ret ptr %address
 }
+
+; An address with several indices is used whole.
+; CHECK-LABEL: @several_indices(
+; CHECK:       %addresses = getelementptr
+; CHECK:       ptrtoint <8 x ptr> %addresses
+define ptr @several_indices(ptr %base, <8 x i64> %rows, <8 x i64> %columns) {
+  %addresses = getelementptr [5 x i32], ptr %base, <8 x i64> %rows, <8 x i64> %columns
+  %address = extractelement <8 x ptr> %addresses, i32 3
+  ret ptr %address
+}
