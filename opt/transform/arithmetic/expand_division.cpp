@@ -13,6 +13,7 @@
 #include "opt/analysis/registry.h"
 #include "opt/ir/lane_loop.h"
 #include "opt/ir/masks.h"
+#include "opt/ir/vectors.h"
 #include "opt/transform/arithmetic/long_division.h"
 #include "opt/transform/arithmetic/passes.h"
 
@@ -297,12 +298,17 @@ Value *divideTailByLanes(BinaryOperator &division) {
     return isRemainder ? results : builder.CreateSelect(guard->mask, results, dividend);
 }
 
+/// The back end pads other vectors with whatever a register holds, and converting that could raise an exception.
+bool fillsRegisters(unsigned lanes) {
+    return lanes >= 4 && has_single_bit(lanes);
+}
+
 } // namespace
 
 bool expandDivision(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
     SmallVector<BinaryOperator *> divisions;
     for (Instruction &instruction : instructions(function))
-        if (instruction.isIntDivRem() && instruction.getType()->isVectorTy() &&
+        if (instruction.isIntDivRem() && fillsRegisters(lanesOf(&instruction)) &&
             instruction.getType()->getScalarSizeInBits() <= 64)
             divisions.push_back(cast<BinaryOperator>(&instruction));
 

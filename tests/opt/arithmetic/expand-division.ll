@@ -57,3 +57,11 @@ define <8 x i32> @blended_divisor(<8 x i32> %x, <8 x i32> %d, <8 x i1> %m) {
   %q = sdiv <8 x i32> %x, %safe
   ret <8 x i32> %q
 }
+
+; The lanes that pad an odd vector could raise floating-point exceptions.
+; CHECK-LABEL: @odd_length(
+; CHECK: srem <5 x i64>
+define <5 x i64> @odd_length(<5 x i64> %x, <5 x i64> %y) {
+  %r = srem <5 x i64> %x, %y
+  ret <5 x i64> %r
+}
