@@ -51,7 +51,8 @@ template <varying WideNumbers T> inline T atomic_min_global(uniform T *varying a
 template <varying WideNumbers T> inline T atomic_min_global(uniform T *uniform address, T value) {
     if (__is_floating(T)) {
         const uniform T nothing = __not_a_number(value);
-        const uniform T combined = all(isnan(value)) ? nothing : reduce_min(select(isnan(value), (T)__greatest(value), value));
+        const uniform T combined =
+            all(isnan(value)) ? nothing : reduce_min(select(isnan(value), (T)__greatest(value), value));
         return __found_in_turn(__min_scan, atomic_min_global(address, combined), value, nothing);
     } else {
         const uniform T first = atomic_min_global(address, reduce_min(value));
@@ -74,7 +75,8 @@ template <varying WideNumbers T> inline T atomic_max_global(uniform T *varying a
 template <varying WideNumbers T> inline T atomic_max_global(uniform T *uniform address, T value) {
     if (__is_floating(T)) {
         const uniform T nothing = __not_a_number(value);
-        const uniform T combined = all(isnan(value)) ? nothing : reduce_max(select(isnan(value), (T)__least(value), value));
+        const uniform T combined =
+            all(isnan(value)) ? nothing : reduce_max(select(isnan(value), (T)__least(value), value));
         return __found_in_turn(__max_scan, atomic_max_global(address, combined), value, nothing);
     } else {
         const uniform T first = atomic_max_global(address, reduce_max(value));

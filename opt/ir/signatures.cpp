@@ -28,4 +28,15 @@ Value *fromMachineForm(IRBuilderBase &builder, Value *value, Type *type) {
     return value->getType()->isVectorTy() ? builder.CreateIsNeg(value) : builder.CreateBitCast(value, type);
 }
 
+void returnFromCopy(IRBuilderBase &builder, Function &copy) {
+    Function &function = *builder.GetInsertBlock()->getParent();
+    CallInst *call = builder.CreateCall(&copy, SmallVector<Value *>(make_pointer_range(function.args())));
+    call->setCallingConv(copy.getCallingConv());
+    call->setAttributes(function.getAttributes().removeFnAttributes(function.getContext()));
+    if (call->getType()->isVoidTy())
+        builder.CreateRetVoid();
+    else
+        builder.CreateRet(call);
+}
+
 } // namespace weft::ir

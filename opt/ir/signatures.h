@@ -15,4 +15,7 @@ llvm::Function *moveBody(llvm::Function &old, llvm::FunctionType *type);
 llvm::Value *toMachineForm(llvm::IRBuilderBase &builder, llvm::Value *value, const Target &target);
 llvm::Value *fromMachineForm(llvm::IRBuilderBase &builder, llvm::Value *value, llvm::Type *type);
 
+/// Ends the builder's block by passing its function's arguments to `copy`, and returning what that does.
+void returnFromCopy(llvm::IRBuilderBase &builder, llvm::Function &copy);
+
 } // namespace weft::ir

@@ -7,7 +7,7 @@
 //     m1 = m & (x < y)             =>     w1 = w & sext (x < y)
 //     select m1, a, b                     select (w1 < 0), a, b
 //
-// InstCombine would undo this. On AVX-512 masks stay as they are.
+// InstCombine would undo this. On AVX-512 masks keep their width, and are only put in forms that select well.
 #include "opt/analysis/registry.h"
 #include "opt/ir/masks.h"
 #include "opt/ir/vectors.h"

@@ -1,5 +1,6 @@
 #include "opt/matrix/vector/bfloat_versions.h"
 
+#include "opt/ir/signatures.h"
 #include "opt/matrix/ir/control_flow.h"
 #include "opt/matrix/ir/routines.h"
 #include "target/libc_calls.h"
@@ -106,13 +107,7 @@ Function *addBFloatVersion(Function &function, const Target &target) {
     Instruction *end = SplitBlockAndInsertIfThen(mayUse, builder.GetInsertPoint(), /*Unreachable=*/true);
     builder.SetInsertPoint(end);
     builder.SetCurrentDebugLocation(position);
-    CallInst *call = builder.CreateCall(copy, SmallVector<Value *>(make_pointer_range(function.args())));
-    call->setCallingConv(copy->getCallingConv());
-    call->setAttributes(function.getAttributes().removeFnAttributes(function.getContext()));
-    if (call->getType()->isVoidTy())
-        builder.CreateRetVoid();
-    else
-        builder.CreateRet(call);
+    ir::returnFromCopy(builder, *copy);
     end->eraseFromParent();
     return copy;
 }

@@ -11,6 +11,7 @@
 #include "opt/analysis/registry.h"
 #include "opt/ir/access.h"
 #include "opt/ir/masks.h"
+#include "opt/ir/signatures.h"
 #include "opt/transform/calls/passes.h"
 
 namespace weft::transform::calls {
@@ -224,13 +225,7 @@ void version(Function &function, const Plan &plan, const PassContext &context) {
     context.remark(*builder.CreateCondBr(builder.CreateFreeze(differ), arms[0], arms[1]), VersionedInPlace);
     for (const auto [arm, callee] : zip(arms, std::array{apart, inPlace})) {
         builder.SetInsertPoint(arm);
-        CallInst *call = builder.CreateCall(callee, SmallVector<Value *>(make_pointer_range(function.args())));
-        call->setCallingConv(callee->getCallingConv());
-        call->setAttributes(function.getAttributes().removeFnAttributes(function.getContext()));
-        if (call->getType()->isVoidTy())
-            builder.CreateRetVoid();
-        else
-            builder.CreateRet(call);
+        ir::returnFromCopy(builder, *callee);
     }
     EliminateUnreachableBlocks(function);
 }

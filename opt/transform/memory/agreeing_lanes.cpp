@@ -162,10 +162,8 @@ void version(const Run &run) {
         differs =
             builder.CreateOr(builder.CreateICmpNE(frozen, builder.CreateVectorSplat(first.lanes(), scalar)), differs);
     }
-    auto *last = cast<Instruction>(run.gathers.back());
-    while (isa<ExtractValueInst>(last->getNextNode()))
-        last = last->getNextNode();
-    versionRun(*first.call, *last, createAnyTest(builder, builder.CreateAnd(differs, first.mask())), copies);
+    Instruction &last = endOfGather(*cast<Instruction>(run.gathers.back()));
+    versionRun(*first.call, last, createAnyTest(builder, builder.CreateAnd(differs, first.mask())), copies);
 
     Replacements replacements;
     for (Value *gather : run.gathers) {

@@ -79,6 +79,13 @@ bool isWorthTesting(const Instruction &first, const Loop *loop, double test, dou
     return gathering >= kLeastGatherShare * iteration && test <= kMostTestShare * iteration;
 }
 
+Instruction &endOfGather(Instruction &gather) {
+    Instruction *last = &gather;
+    while (isa<ExtractValueInst>(last->getNextNode()))
+        last = last->getNextNode();
+    return *last;
+}
+
 void remarkOnGuard(const Access &access, const LikelyShape &likely, const PassContext &context) {
     context.remark(*access.call, isAtEdge(likely) ? GuardedEdge : GuardedWrap, access.noun());
 }

@@ -24,6 +24,9 @@ llvm::Value *emitConditionTest(llvm::IRBuilderBase &builder, const Condition &co
 bool isWorthTesting(const llvm::Instruction &first, const llvm::Loop *loop, double test, double gathering,
                     const Costs &costs);
 
+/// `gather` itself, or the last of the instructions after it that take its fields apart.
+llvm::Instruction &endOfGather(llvm::Instruction &gather);
+
 void remarkOnGuard(const Access &access, const LikelyShape &likely, const PassContext &context);
 
 } // namespace weft::transform::memory

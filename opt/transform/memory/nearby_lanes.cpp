@@ -104,11 +104,9 @@ void version(const Run &run, const PassContext &context) {
         builder.CreateSelect(first.mask(), index, ConstantInt::get(type, INT32_MAX)), /*IsSigned=*/true);
     Value *distances = builder.CreateSub(index, builder.CreateVectorSplat(first.lanes(), least));
     Value *isFar = builder.CreateICmpUGE(distances, ConstantInt::get(type, reach));
-    Instruction *last = run.members.back().first.call;
-    while (isa<ExtractValueInst>(last->getNextNode()))
-        last = last->getNextNode();
+    Instruction &last = endOfGather(*run.members.back().first.call);
     ValueToValueMapTy copies;
-    versionRun(*first.call, *last, createAnyTest(builder, builder.CreateAnd(isFar, first.mask())), copies);
+    versionRun(*first.call, last, createAnyTest(builder, builder.CreateAnd(isFar, first.mask())), copies);
 
     builder.SetInsertPoint(cast<Instruction>(copies[first.call]));
     Value *extent = builder.CreateIntMaxReduce(

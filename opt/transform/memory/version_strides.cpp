@@ -205,11 +205,13 @@ bool hasGuessedChannels(Function &function, FunctionAnalysisManager &) {
 }
 
 bool versionStrides(Function &function, FunctionAnalysisManager &analyses, const PassContext &context) {
+    if (function.hasOptSize())
+        return false;
     SmallVector<Strided, 0> all;
     for (const Access &access : indexedAccessesOf(function))
         if (std::optional<Strided> strided = findStride(access, get<ShapeAnalysis>(function, analyses)))
             all.push_back(std::move(*strided));
-    if (all.empty() || function.hasOptSize())
+    if (all.empty())
         return false;
     LoopInfo &loops = analyses.getResult<LoopAnalysis>(function);
     Planner planner(function, analyses, context);
